@@ -33,10 +33,22 @@ var (
 // falkorDBWheels gives the wheel tag of each platform for which FalkorDB's makers publish the module.
 var falkorDBWheels = map[string]string{
 	"linux/amd64": "manylinux_2_38_x86_64",
+	"linux/arm64": "manylinux_2_38_aarch64",
 }
 
-// CacheDir returns the folder that the services are installed in.
+// CacheDir returns the folder that the services are installed in, and makes it if it is new.
 func CacheDir() (string, error) {
+	dir, err := chooseCache()
+	if err == nil {
+		err = mkdirPublic(dir)
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot use the cache folder (%w): set MEMORYGUARD_CACHE to another", err)
+	}
+	return dir, nil
+}
+
+func chooseCache() (string, error) {
 	if dir := os.Getenv("MEMORYGUARD_CACHE"); dir != "" {
 		return filepath.Abs(dir)
 	}
@@ -44,10 +56,7 @@ func CacheDir() (string, error) {
 		return "/var/cache/memoryguard", nil // Postgres runs as nobody, who cannot enter root's home
 	}
 	dir, err := os.UserCacheDir()
-	if err != nil {
-		return "", fmt.Errorf("no cache folder (%w): set MEMORYGUARD_CACHE", err)
-	}
-	return filepath.Join(dir, "memoryguard"), nil
+	return filepath.Join(dir, "memoryguard"), err
 }
 
 // installation is the folder that holds one set of pinned versions. It cannot be moved.
