@@ -137,6 +137,7 @@ func (p *process) failure(what string) error {
 
 // lastComplaint picks the last line of a log that reports an error, or else its last line.
 func lastComplaint(log string) string {
+	log, _, _ = strings.Cut(log, "\nException ignored in") // Python's noise on the way out
 	lines := strings.Split(strings.TrimSpace(log), "\n")
 	chosen := lines[len(lines)-1]
 	for _, line := range slices.Backward(lines) {

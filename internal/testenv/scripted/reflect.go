@@ -1,75 +1,56 @@
 package scripted
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/sashabaranov/go-openai"
+	"github.com/tidwall/gjson"
 )
 
-// reflect takes one turn of Hindsight's tool loop.
-func reflect(call chat) (Stage, message) {
-	offered := map[string]object{}
-	for _, tool := range call.Tools {
-		offered[tool.Function.Name] = tool.Function.Parameters.Properties
-	}
-	var called []string
-	for _, m := range call.Messages {
-		for _, earlier := range m.ToolCalls {
-			called = append(called, earlier.Function.Name)
+// reflect takes one turn of Hindsight's tool loop. Tools come as a response schema: either the arguments of the one
+// that must be called, or a choice named next_call.
+func reflect(call chat) (Stage, string) {
+	user := call.text("user")
+	query, _, _ := strings.Cut(user, "\n")
+	seen := read(user)
+
+	format := gjson.ParseBytes(call.Format.JSONSchema)
+	name, parameters := format.Get("name").Str, format.Get("schema.properties")
+	free := parameters.Get("call").Exists()
+	if free {
+		choices := parameters.Get("call.anyOf")
+		for _, name = range []string{"search_mental_models", "read_mental_models", "search_observations", "recall", "answer_ready", "done"} {
+			parameters = choices.Get(`#(properties.name.enum.0=="` + name + `").properties.arguments.properties`)
+			pointless := strings.Contains(user, "Result of `"+name+"`") || (name == "read_mental_models" && len(seen.cited["mental_model_ids"]) == 0)
+			if parameters.Exists() && !pointless {
+				break
+			}
 		}
 	}
-	query, _, _ := strings.Cut(call.text("user"), "\n")
-	seen := read(call.text("tool"))
 
-	name := nextTool(call, offered, called, len(seen.cited["mental_model_ids"]) > 0)
-	arguments := object{}
-	for parameter, value := range (object{
+	known := object{
 		"reason": "scripted", "query": query, "answer_found": len(seen.texts) > 0, "directive_compliance": "Followed.",
 		"answer": seen.answer(), "markdown": "## Summary\n\n" + seen.answer(),
-	}) {
-		if offered[name][parameter] != nil {
-			arguments[parameter] = value
-		}
 	}
-	cited := false
+	answering := parameters.Get("answer").Exists() || parameters.Get("markdown").Exists()
 	for _, list := range []string{"memory_ids", "observation_ids", "mental_model_ids"} {
 		ids := append([]string{}, seen.cited[list]...)
-		if name == "done" && cued(query, CueUncited) && len(ids) > 0 {
-			if ids = ids[:1]; cited {
-				ids = ids[:0]
-			}
-			cited = true
+		if answering && cued(query, CueUncited) {
+			ids = ids[:min(1, len(ids))] // an empty list would stand for all
 		}
-		if offered[name][list] != nil {
-			arguments[list] = ids
-		}
+		known[list] = ids
 	}
-	stage := Search
-	if name == "done" {
-		stage = Answer
+	reply := object{}
+	for parameter := range parameters.Map() {
+		reply[parameter] = known[parameter]
 	}
-	return stage, message{ToolCalls: []openai.ToolCall{{
-		ID: fmt.Sprint("call_", len(called)), Type: openai.ToolTypeFunction,
-		Function: openai.FunctionCall{Name: name, Arguments: encode(arguments).Content},
-	}}}
-}
-
-func nextTool(call chat, offered map[string]object, called []string, foundModels bool) string {
-	if choice, ok := call.ToolChoice.(object); ok {
-		function, _ := choice["function"].(object)
-		return fmt.Sprint(function["name"])
+	if free {
+		reply = object{"call": object{"name": name, "arguments": reply}}
 	}
-	if len(call.Tools) == 1 { // Hindsight also forces a tool by offering no other
-		return call.Tools[0].Function.Name
+	if answering {
+		return Answer, encode(reply)
 	}
-	for _, name := range []string{"search_mental_models", "read_mental_models", "search_observations", "recall", "answer_ready"} {
-		if offered[name] != nil && !slices.Contains(called, name) && (name != "read_mental_models" || foundModels) {
-			return name
-		}
-	}
-	return "done"
+	return Search, encode(reply)
 }
 
 // reading is what the tools have returned.

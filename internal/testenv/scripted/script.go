@@ -15,24 +15,17 @@ const (
 	CueCopy = "copycat"
 	// CueMerge, in a fact, appends it to the closest observation, which then cites the facts of both.
 	CueMerge = "furthermore"
-	// CueUncited, in a reflect query, makes the answer cite only the first thing that it read.
+	// CueUncited, in a reflect query, makes the answer cite only the first fact, observation and model that it read.
 	CueUncited = "uncited"
 )
 
-type (
-	object  = map[string]any
-	message = openai.ChatCompletionMessage
-)
+type object = map[string]any
 
 type chat struct {
-	Messages []message
-	Tools    []struct {
-		Function struct {
-			Name       string
-			Parameters struct{ Properties object }
-		}
-	}
-	ToolChoice any `json:"tool_choice"`
+	Messages []openai.ChatCompletionMessage
+	Format   struct {
+		JSONSchema json.RawMessage `json:"json_schema"`
+	} `json:"response_format"`
 }
 
 // text joins the messages of a role, or of all roles.
@@ -49,10 +42,10 @@ func (c chat) text(role string) string {
 	return strings.TrimSpace(strings.Join(parts, "\n"))
 }
 
-func respond(call chat) (Stage, message) {
+func respond(call chat) (Stage, string) {
 	system, user := call.text("system"), call.text("user")
 	switch {
-	case len(call.Tools) > 0:
+	case strings.Contains(system, "You act by calling these functions"):
 		return reflect(call)
 	case strings.Contains(user, "Extract facts from the following chunk."):
 		return Extract, encode(extract(between(user, "\nContent:\n", "")))
@@ -63,9 +56,9 @@ func respond(call chat) (Stage, message) {
 	case strings.Contains(user, "## CURRENT DOCUMENT"):
 		return Edit, encode(edit(user))
 	case strings.HasPrefix(system, "You write search queries"):
-		return Search, message{Content: user}
+		return Search, user
 	default:
-		return Answer, message{Content: read(user).answer()}
+		return Answer, read(user).answer()
 	}
 }
 
@@ -171,7 +164,7 @@ func decodeFirst(text string, target any) {
 	_ = json.NewDecoder(strings.NewReader(text)).Decode(target)
 }
 
-func encode(value object) message {
+func encode(value object) string {
 	content, _ := json.Marshal(value) // only strings, slices and maps
-	return message{Content: string(content)}
+	return string(content)
 }

@@ -113,15 +113,10 @@ func (l *LLM) complete(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, `{"error": {"message": "refused by a test"}}`, http.StatusBadRequest)
 		return
 	}
-	reply.Role = "assistant"
-	finish := "stop"
-	if len(reply.ToolCalls) > 0 {
-		finish = "tool_calls"
-	}
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(object{ // fails only if Hindsight has hung up
 		"id": "scripted", "object": "chat.completion", "model": "scripted",
-		"choices": []object{{"index": 0, "message": reply, "finish_reason": finish}},
+		"choices": []object{{"index": 0, "message": object{"role": "assistant", "content": reply}, "finish_reason": "stop"}},
 		"usage":   object{"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
 	})
 }
