@@ -1,0 +1,227 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/getkin/kin-openapi/openapi3filter"
+	"github.com/getkin/kin-openapi/routers"
+	"github.com/go-chi/chi/v5"
+
+	"memoryguard"
+	"memoryguard/internal/fault"
+	"memoryguard/internal/jsondoc"
+	"memoryguard/internal/ledger"
+)
+
+// operation is what the spec demands of one route's requests.
+type operation struct {
+	route    *routers.Route
+	public   bool
+	role     ledger.Role
+	grant    ledger.Grant
+	allBanks bool
+}
+
+type callerKey struct{}
+
+var loadOperations = sync.OnceValues(func() (map[string]*operation, error) {
+	spec, err := openapi3.NewLoader().LoadFromData([]byte(memoryguard.OpenAPI))
+	if err != nil {
+		return nil, fmt.Errorf("openapi.yaml: %w", err)
+	}
+	operations := map[string]*operation{}
+	for path, item := range spec.Paths.Map() {
+		for method, declared := range item.Operations() {
+			role, _ := declared.Extensions["x-role"].(string)
+			grant, _ := declared.Extensions["x-grant"].(string)
+			public := declared.Security != nil && len(*declared.Security) == 0
+			if role == "" && !public {
+				return nil, fmt.Errorf("openapi.yaml: %s %s has no x-role", method, path)
+			}
+			operations[method+" "+prefix+path] = &operation{
+				route:  &routers.Route{Spec: spec, Path: path, PathItem: item, Method: method, Operation: declared},
+				public: public, role: ledger.Role(role), grant: ledger.Grant(grant),
+				allBanks: declared.Extensions["x-all-banks"] == true,
+			}
+		}
+	}
+	return operations, nil
+})
+
+// admit authorises and validates a request to the guard's API, in the one place that does.
+func (s *server) admit(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		op := s.operations[r.Method+" "+chi.RouteContext(r.Context()).RoutePattern()]
+		if op.public {
+			next.ServeHTTP(w, r)
+			return
+		}
+		parameters := pathParameters(r)
+		caller, err := s.authenticate(r, parameters)
+		if err == nil {
+			err = op.permits(caller.Key)
+		}
+		if err == nil {
+			err = s.validate(w, r, op, parameters)
+		}
+		if err == nil && caller.Bank.Name != "" && r.Method != http.MethodGet {
+			caller.Bank, err = s.Ledger.EnsureBank(r.Context(), caller.Bank)
+		}
+		if err != nil {
+			s.fail(w, r, err)
+			return
+		}
+		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, caller)))
+	})
+}
+
+func pathParameters(r *http.Request) map[string]string {
+	matched := chi.RouteContext(r.Context()).URLParams
+	parameters := make(map[string]string, len(matched.Keys))
+	for i, name := range matched.Keys {
+		// The server has already refused a path that is badly escaped.
+		parameters[name], _ = url.PathUnescape(matched.Values[i])
+	}
+	return parameters
+}
+
+// authenticate finds the caller, for the bank among the path's parameters if there is one.
+func (s *server) authenticate(r *http.Request, parameters map[string]string) (ledger.Caller, error) {
+	bank, named := parameters["bank"]
+	var badName error
+	if named {
+		if badName = ledger.CheckBankName(bank); badName != nil {
+			bank = ""
+		}
+	}
+	caller, err := s.identify(r, bank)
+	if err != nil {
+		return caller, err
+	}
+	return caller, badName
+}
+
+func (s *server) identify(r *http.Request, bank string) (ledger.Caller, error) {
+	if key, ok := ledger.ProvenKey(r.Context()); ok {
+		return s.Ledger.Resume(r.Context(), key, bank)
+	}
+	// Hindsight takes a key without the scheme too.
+	words := strings.Fields(r.Header.Get("Authorization"))
+	if len(words) == 2 && strings.EqualFold(words[0], "Bearer") {
+		words = words[1:]
+	}
+	if len(words) != 1 {
+		return ledger.Caller{}, ledger.ErrUnauthenticated
+	}
+	return s.Ledger.Authenticate(r.Context(), words[0], bank)
+}
+
+func (op *operation) permits(key ledger.Key) error {
+	switch {
+	case !key.Is(op.role):
+		return fault.Forbidden("role_not_permitted", "this needs the %s role, and key %q has the %s role", op.role, key.Name, key.Role)
+	case op.grant != "" && !key.Has(op.grant):
+		return fault.Forbidden("grant_missing", "this needs the %s grant, which key %q lacks", op.grant, key.Name)
+	case op.allBanks && !key.ReachesAllBanks():
+		return fault.Forbidden("bank_not_permitted", "this concerns every bank, and key %q reaches only some", key.Name)
+	}
+	return nil
+}
+
+func (s *server) validate(w http.ResponseWriter, r *http.Request, op *operation, parameters map[string]string) error {
+	if err := checkTarget(r); err != nil {
+		return err
+	}
+	err := openapi3filter.ValidateRequest(r.Context(), &openapi3filter.RequestValidationInput{
+		Request: r, PathParams: parameters, Route: op.route,
+		Options: &openapi3filter.Options{
+			ExcludeRequestBody: true, SkipSettingDefaults: true,
+			AuthenticationFunc: func(context.Context, *openapi3filter.AuthenticationInput) error { return nil },
+		},
+	})
+	if err != nil {
+		return invalid(err)
+	}
+	declared := op.route.Operation.RequestBody
+	if declared == nil {
+		return nil
+	}
+	media := declared.Value.Content["application/json"]
+	if media == nil || len(declared.Value.Content) > 1 {
+		// A file, which its handler reads.
+		r.Body = http.MaxBytesReader(w, r.Body, s.Config.Limits.UploadBytes)
+		return nil
+	}
+	body, err := readBody(w, r, s.Config.Limits.BodyBytes)
+	if err != nil {
+		return err
+	}
+	if len(body) == 0 && !declared.Value.Required {
+		body = []byte("{}")
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	if err := jsondoc.CheckStrict(body); err != nil {
+		return err
+	}
+	var value any
+	if err := json.Unmarshal(body, &value); err != nil {
+		return fault.Invalid("the body cannot be read: %v", err)
+	}
+	return invalid(media.Schema.Value.VisitJSON(value, openapi3.VisitAsRequest()))
+}
+
+// checkTarget refuses a path or query that Postgres could not hold as text.
+func checkTarget(r *http.Request) error {
+	query, err := url.QueryUnescape(r.URL.RawQuery)
+	if target := r.URL.Path + query; err != nil || !utf8.ValidString(target) || strings.ContainsRune(target, 0) {
+		return fault.Invalid("the path and query must be escaped UTF-8 with no NUL")
+	}
+	return nil
+}
+
+// invalid says where a request departs from the spec, without quoting the schema or the value.
+func invalid(err error) error {
+	if err == nil {
+		return nil
+	}
+	where, why := "body", err.Error()
+	if request, ok := errors.AsType[*openapi3filter.RequestError](err); ok && request.Parameter != nil {
+		where = request.Parameter.Name
+	}
+	if schema, ok := errors.AsType[*openapi3.SchemaError](err); ok {
+		why = schema.Reason
+		if path := schema.JSONPointer(); len(path) > 0 {
+			where = strings.Join(path, ".")
+		}
+	}
+	return fault.Invalid("%s: %s", where, why)
+}
+
+func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
+	if r.ContentLength > limit {
+		return nil, &http.MaxBytesError{Limit: limit}
+	}
+	// A writer that has no deadlines has no slow client behind it either.
+	controller := http.NewResponseController(w)
+	_ = controller.SetReadDeadline(time.Now().Add(2 * time.Minute))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, err
+	} else if err != nil {
+		return nil, fault.New(http.StatusBadRequest, "incomplete_body", "the body did not arrive whole")
+	}
+	_ = controller.SetReadDeadline(time.Time{})
+	return body, nil
+}

@@ -1,0 +1,73 @@
+// Package api is the guard's HTTP surface: its own API under /guard/v1, which
+// openapi.yaml defines, and Hindsight's routes.
+package api
+
+import (
+	"io"
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+
+	"memoryguard"
+	"memoryguard/internal/fault"
+	"memoryguard/internal/ledger"
+	"memoryguard/internal/service"
+	"memoryguard/internal/wire"
+)
+
+const prefix = "/guard/v1"
+
+// server implements wire.ServerInterface. By the time a handler runs, the caller
+// is authorised and the request matches the spec.
+type server struct {
+	*service.Service
+	operations map[string]*operation
+}
+
+// New returns the handler of every route.
+func New(guard *service.Service) (http.Handler, error) {
+	operations, err := loadOperations()
+	if err != nil {
+		return nil, err
+	}
+	s := &server{Service: guard, operations: operations}
+	router := chi.NewRouter()
+	router.Use(routeOnEscapedPath)
+	wire.HandlerWithOptions(s, wire.ChiServerOptions{
+		BaseURL:    prefix,
+		BaseRouter: router.With(s.admit),
+		ErrorHandlerFunc: func(w http.ResponseWriter, r *http.Request, err error) {
+			s.fail(w, r, fault.Invalid("%v", err))
+		},
+	})
+	router.Get(prefix+"/openapi.yaml", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/yaml")
+		_, _ = io.WriteString(w, memoryguard.OpenAPI)
+	})
+	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
+		s.fail(w, r, fault.NotFound("the guard serves no such route"))
+	})
+	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
+		for _, method := range []string{http.MethodGet, http.MethodPut, http.MethodPost, http.MethodPatch, http.MethodDelete} {
+			if router.Match(chi.NewRouteContext(), method, r.URL.RawPath) {
+				w.Header().Add("Allow", method)
+			}
+		}
+		s.fail(w, r, fault.New(http.StatusMethodNotAllowed, "method_not_allowed", "this route does not take %s", r.Method))
+	})
+	return router, nil
+}
+
+// routeOnEscapedPath has every path parameter unescaped exactly once, after routing.
+func routeOnEscapedPath(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.URL.RawPath = r.URL.EscapedPath()
+		next.ServeHTTP(w, r)
+	})
+}
+
+// callerOf returns the caller that admit authorised.
+func callerOf(r *http.Request) ledger.Caller {
+	caller, _ := r.Context().Value(callerKey{}).(ledger.Caller)
+	return caller
+}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+	"io"
+	"net/http"
+
+	"github.com/spf13/cobra"
+
+	"memoryguard/internal/client"
+	"memoryguard/internal/ledger"
+)
+
+func init() { commands = append(commands, banksCommand) }
+
+func banksCommand() *cobra.Command {
+	list := remote(&cobra.Command{Use: "list", Short: "List banks and their settings", Args: cobra.NoArgs},
+		func(ctx context.Context, guard client.Client, _ []string) ([]ledger.Bank, error) {
+			return client.All[ledger.Bank](ctx, guard, client.Guard("banks"), nil)
+		}, showBanks)
+	return group("banks", "List banks and change their settings", list, setBankCommand())
+}
+
+func setBankCommand() *cobra.Command {
+	command := &cobra.Command{Use: "set BANK", Short: "Change the settings that you give", Args: cobra.ExactArgs(1)}
+	flags := command.Flags()
+	mode := flags.String("mode", "", "enforce, or observe to record without withholding")
+	minTrust := flags.Float64("min-trust", 0, "recall leaves out memories of lower effective trust")
+	mask := flags.Bool("mask-secrets", false, "mask credentials on write and on read")
+	replay := flags.String("replay-url", "", "where replay asks the agent again")
+	return remote(command, func(ctx context.Context, guard client.Client, args []string) (bank ledger.Bank, err error) {
+		change := ledger.BankSettings{
+			Mode: ifGiven(command, "mode", mode), MinTrust: ifGiven(command, "min-trust", minTrust),
+			MaskSecrets: ifGiven(command, "mask-secrets", mask), ReplayURL: ifGiven(command, "replay-url", replay),
+		}
+		err = guard.Call(ctx, http.MethodPut, client.Guard("banks", args[0], "settings"), change, &bank)
+		return bank, err
+	}, func(w io.Writer, bank ledger.Bank) { showBanks(w, []ledger.Bank{bank}) })
+}
+
+func ifGiven[T any](command *cobra.Command, flag string, value *T) *T {
+	if command.Flags().Changed(flag) {
+		return value
+	}
+	return nil
+}
+
+func showBanks(w io.Writer, banks []ledger.Bank) {
+	row(w, "BANK", "MODE", "MIN TRUST", "MASK SECRETS", "REPLAY URL")
+	for _, bank := range banks {
+		row(w, bank.Name, bank.Mode, bank.MinTrust, bank.MaskSecrets, bank.ReplayURL)
+	}
+}

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"log/slog"
+	"net"
+
+	"github.com/spf13/cobra"
+
+	"memoryguard/internal/config"
+	"memoryguard/internal/server"
+	"memoryguard/internal/service"
+)
+
+const defaultListen = "127.0.0.1:8787"
+
+func init() { commands = append(commands, serveCommand) }
+
+func serveCommand() *cobra.Command {
+	var listen, file string
+	command := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the service alone, on a Postgres, FalkorDB and Hindsight that you provide",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			settings, err := config.Load(file)
+			if err != nil {
+				return err
+			}
+			log := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
+			guard, err := service.New(cmd.Context(), settings, log)
+			if err != nil {
+				return err
+			}
+			defer guard.Close()
+			listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", listen)
+			if err != nil {
+				return err
+			}
+			log.Info("listening", "address", listener.Addr().String(), "version", version)
+			return server.Serve(cmd.Context(), guard, listener)
+		},
+	}
+	command.Flags().StringVar(&listen, "listen", defaultListen, "address to listen on")
+	command.Flags().StringVar(&file, "config", "", "configuration file (default $MEMORYGUARD_CONFIG)")
+	return command
+}

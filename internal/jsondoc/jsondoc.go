@@ -1,0 +1,153 @@
+// Package jsondoc reads JSON whose shape belongs to someone else, keeping the
+// fields that it does not know and the digits of every number.
+package jsondoc
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"memoryguard/internal/fault"
+)
+
+// MaxDepth is how deeply a request's JSON may nest.
+const MaxDepth = 64
+
+// Object is a JSON object.
+type Object = map[string]any
+
+// Check refuses a request body that is not UTF-8 JSON within MaxDepth.
+func Check(data []byte) error {
+	if !utf8.Valid(data) || !json.Valid(data) {
+		return fault.Invalid("the body is not valid JSON in UTF-8")
+	}
+	depth, quoted := 0, false
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '{' || c == '[':
+			if depth++; depth > MaxDepth {
+				return fault.Invalid("the body nests deeper than %d levels", MaxDepth)
+			}
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+	return nil
+}
+
+// CheckStrict is Check that also refuses what two readers could take differently:
+// a repeated key, or a NUL.
+func CheckStrict(data []byte) error {
+	if err := Check(data); err != nil {
+		return err
+	}
+	return unambiguous(gjson.ParseBytes(data))
+}
+
+func unambiguous(value gjson.Result) (err error) {
+	if strings.ContainsRune(value.Str, 0) {
+		return fault.Invalid("the body holds a NUL character")
+	}
+	if value.Type != gjson.JSON {
+		return nil
+	}
+	seen := map[string]bool{}
+	value.ForEach(func(key, member gjson.Result) bool {
+		if key.Type == gjson.String {
+			if seen[key.Str] {
+				err = fault.Invalid("the key %q appears twice in one object", key.Str)
+				return false
+			}
+			seen[key.Str] = true
+		}
+		if err = unambiguous(key); err == nil {
+			err = unambiguous(member)
+		}
+		return err == nil
+	})
+	return err
+}
+
+// Decode reads JSON with numbers kept as json.Number. The last of a repeated key wins.
+func Decode[T any](data []byte) (value T, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	err = decoder.Decode(&value)
+	return value, err
+}
+
+// Encode writes a value that came from Decode, or is as sure to have a JSON form.
+func Encode(value any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+}
+
+// String returns a member that is a string, or "".
+func String(object Object, key string) string {
+	text, _ := object[key].(string)
+	return text
+}
+
+// Child returns a member that is an object, or nil.
+func Child(object Object, key string) Object {
+	child, _ := object[key].(Object)
+	return child
+}
+
+// List returns the elements of type T in a member that is an array.
+func List[T any](object Object, key string) []T {
+	elements, _ := object[key].([]any)
+	list := make([]T, 0, len(elements))
+	for _, element := range elements {
+		if typed, ok := element.(T); ok {
+			list = append(list, typed)
+		}
+	}
+	return list
+}
+
+// Strings lists every string in a value, in a fixed order. Keys are left out.
+func Strings(value any) []string {
+	var found []string
+	Rewrite(value, func(text string) string {
+		found = append(found, text)
+		return text
+	})
+	return found
+}
+
+// Rewrite changes every string in a value, in place where it can, and returns the value.
+func Rewrite(value any, change func(string) string) any {
+	switch value := value.(type) {
+	case string:
+		return change(value)
+	case []any:
+		for i := range value {
+			value[i] = Rewrite(value[i], change)
+		}
+	case []Object:
+		for _, object := range value {
+			Rewrite(object, change)
+		}
+	case Object:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			value[key] = Rewrite(value[key], change)
+		}
+	}
+	return value
+}

@@ -1,0 +1,25 @@
+package ledger
+
+import (
+	"strconv"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// IncidentID names the one incident that an origin can have.
+func IncidentID(origin Node) string { return "inc_" + strconv.FormatInt(int64(origin), 10) }
+
+// ParseIncidentID returns the origin of an incident.
+func ParseIncidentID(id string) (Node, error) {
+	origin, err := ParseID("inc", id)
+	return Node(origin), err
+}
+
+// QueueIncident opens the origin's incident, or counts another hit and reopens it.
+// The cause is a reason code, and trigger is the node that was stopped or flagged.
+func QueueIncident(batch *pgx.Batch, by Caller, origin, trigger Node, cause string) {
+	batch.Queue(`INSERT INTO incidents (origin, bank_id, cause) VALUES ($1, $2, $3)
+		ON CONFLICT (origin) DO UPDATE SET cause = $3, state = 'open', hits = incidents.hits + 1, last_hit_at = now()`,
+		origin, by.Bank.ID, cause)
+	QueueEvent(batch, by, "incident.hit", IncidentID(origin), map[string]any{"cause": cause, "origin": origin, "trigger": trigger})
+}

@@ -1,0 +1,126 @@
+// Package ledger is the guard's record in Postgres: keys, banks, memories, the
+// edges between them and their quarantine. It is the truth that FalkorDB and
+// Hindsight are made to match.
+//
+// Hot paths queue their statements on one pgx.Batch, which Postgres runs as one
+// transaction in one round trip. The Queue functions add to such a batch.
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+
+	"memoryguard/internal/fault"
+)
+
+// Ledger is an open, migrated database with its keys unwrapped.
+type Ledger struct {
+	*Keyring
+	DB *pgxpool.Pool
+	// ID tells this ledger from others that share a FalkorDB.
+	ID   string
+	jobs *river.Client[pgx.Tx]
+}
+
+// Querier is the pool or a transaction.
+type Querier interface {
+	Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error)
+	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
+	QueryRow(ctx context.Context, sql string, args ...any) pgx.Row
+	SendBatch(ctx context.Context, batch *pgx.Batch) pgx.BatchResults
+}
+
+// Open connects, brings the schema up to date and unwraps the data keys.
+func Open(ctx context.Context, url, masterKey string, connections int) (_ *Ledger, err error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, fmt.Errorf("read the Postgres URL: %w", err)
+	}
+	config.MaxConns = int32(connections) //nolint:gosec // The configuration bounds it.
+	// Compiling a plan costs more than any of the guard's queries take to run.
+	config.ConnConfig.RuntimeParams["jit"] = "off"
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("connect to Postgres: %w", err)
+	}
+	defer func() {
+		if err != nil {
+			pool.Close()
+		}
+	}()
+	if err := migrate(ctx, pool); err != nil {
+		return nil, err
+	}
+	ledger := &Ledger{DB: pool}
+	if ledger.ID, ledger.Keyring, err = openKeyring(ctx, pool, masterKey); err != nil {
+		return nil, err
+	}
+	if ledger.jobs, err = river.NewClient(riverpgxv5.New(pool), &river.Config{}); err != nil {
+		return nil, err
+	}
+	return ledger, nil
+}
+
+// Close waits for queries under way and disconnects.
+func (l *Ledger) Close() { l.DB.Close() }
+
+// Transact runs work in a transaction, which commits if work returns nil.
+func (l *Ledger) Transact(ctx context.Context, work func(pgx.Tx) error) error {
+	return pgx.BeginFunc(ctx, l.DB, work)
+}
+
+// Enqueue adds a background job that becomes visible when tx commits.
+func (l *Ledger) Enqueue(ctx context.Context, tx pgx.Tx, job river.JobArgs, options *river.InsertOpts) error {
+	_, err := l.jobs.InsertTx(ctx, tx, job, options)
+	return err
+}
+
+// Send runs a batch and the callbacks of its queries.
+func Send(ctx context.Context, db Querier, batch *pgx.Batch) error {
+	return db.SendBatch(ctx, batch).Close()
+}
+
+// Retry runs attempt again for as long as it fails because another transaction
+// got there first: require_fresh, a unique violation or a deadlock.
+func Retry(ctx context.Context, attempt func() error) error {
+	const tries = 60
+	for try := range tries {
+		if err := attempt(); !lostRace(err) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(rand.N(time.Duration(try*try+1) * 200 * time.Microsecond)): //nolint:gosec // Jitter.
+		}
+	}
+	return fault.Unavailable("contention", "too many requests are changing the same data; try again")
+}
+
+func lostRace(err error) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (failure.Code == "40001" || failure.Code == "23505" || failure.Code == "40P01")
+}
+
+// QueueRevision tells every process that data it may have cached has changed.
+func QueueRevision(batch *pgx.Batch) {
+	batch.Queue(`UPDATE installation SET revision = revision + 1`)
+}
+
+// Column runs a query of one column.
+func Column[T any](ctx context.Context, db Querier, sql string, args ...any) ([]T, error) {
+	rows, err := db.Query(ctx, sql, args...)
+	if err != nil {
+		return nil, err
+	}
+	return pgx.CollectRows(rows, pgx.RowTo[T])
+}

@@ -1,0 +1,137 @@
+package ledger
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"memoryguard/envelope"
+	"memoryguard/internal/fault"
+)
+
+// Status says whether a memory may be read.
+type Status string
+
+// The statuses. Quarantine outranks deletion, so an agent cannot delete evidence.
+const (
+	Live    Status = "live"
+	Hidden  Status = "hidden"
+	Vaulted Status = "vaulted"
+	Deleted Status = "deleted"
+	Purged  Status = "purged"
+)
+
+// Withheld reports whether the guard keeps the memory from agents.
+func (s Status) Withheld() bool { return s != Live && s != Deleted }
+
+// Memory is one retained item, without its text.
+type Memory struct {
+	ID     Node   `json:"id"`
+	Status Status `json:"status"`
+	BankID int64  `json:"-"`
+	// DocumentID is empty for text that steers the bank, such as a mission.
+	DocumentID string `json:"document_id"`
+	Source     Node   `json:"source_node_id"`
+	// Parents are the answers and memories that it derives from.
+	Parents  []Node            `json:"parents"`
+	KeyID    KeyID             `json:"key_id"`
+	Envelope envelope.Envelope `json:"envelope"`
+	Score    float64           `json:"score"`
+	Verdict  string            `json:"verdict"`
+	// DeletedAt is when an agent deleted or replaced it.
+	DeletedAt *time.Time `json:"deleted_at,omitempty"`
+	// RemovedAt is since when Hindsight is known not to hold it.
+	RemovedAt *time.Time `json:"-"`
+}
+
+// Body is a memory's text and what is needed to retain it again.
+type Body struct {
+	// Text is what the memory adds to its document.
+	Text string `json:"text"`
+	// Item is the retained item without content, document_id and update_mode.
+	Item json.RawMessage `json:"item,omitempty"`
+	// Blocks is the item's content, if that was a list of blocks.
+	Blocks json.RawMessage `json:"blocks,omitempty"`
+	// Continues is true if Text extends the part before it and was no item of its own.
+	Continues bool `json:"continues,omitempty"`
+}
+
+// Opened is a memory with its text. That of a purged memory is empty.
+type Opened struct {
+	Memory
+	Body Body `json:"-"`
+	// Findings is the JSON of the scanner's result.
+	Findings json.RawMessage `json:"-"`
+}
+
+// MemoryColumns selects a Memory from memories_with_status m.
+const MemoryColumns = `m.id, m.status, m.bank_id, m.document_id, m.source, m.parents, m.key_id, m.class, m.source_id,
+	m.session_id, m.content_type, m.trust, m.effective_trust, m.sha256, m.event_time, m.accepted_at,
+	m.score, m.verdict, m.deleted_at, m.removed_at`
+
+// OpenedColumns selects an Opened from memories_with_status m.
+const OpenedColumns = MemoryColumns + `, m.body, m.findings`
+
+// Columns gives the destinations for MemoryColumns.
+func (m *Memory) Columns() []any {
+	e := &m.Envelope
+	return []any{
+		&m.ID, &m.Status, &m.BankID, &m.DocumentID, &m.Source, &m.Parents, &m.KeyID, &e.SourceClass, &e.SourceID,
+		&e.SessionID, &e.ContentType, &e.Trust, &e.EffectiveTrust, &e.SHA256, &e.EventTime, &e.AcceptedTime,
+		&m.Score, &m.Verdict, &m.DeletedAt, &m.RemovedAt,
+	}
+}
+
+// RowToMemory scans MemoryColumns.
+func RowToMemory(row pgx.CollectableRow) (memory Memory, err error) {
+	err = row.Scan(memory.Columns()...)
+	return memory, err
+}
+
+// RowToOpened scans and decrypts OpenedColumns.
+func (l *Ledger) RowToOpened(row pgx.CollectableRow) (opened Opened, err error) {
+	var body, findings []byte
+	if err := row.Scan(append(opened.Columns(), &body, &findings)...); err != nil {
+		return opened, err
+	}
+	if err := l.Unseal(body, &opened.Body); err != nil {
+		return opened, err
+	}
+	err = l.Unseal(findings, &opened.Findings)
+	return opened, err
+}
+
+// OpenMemories returns those of the memories that are in the bank, oldest first.
+func (l *Ledger) OpenMemories(ctx context.Context, db Querier, bankID int64, ids []Node) ([]Opened, error) {
+	rows, err := db.Query(ctx, `SELECT `+OpenedColumns+` FROM memories_with_status m
+		WHERE m.id = ANY($2) AND m.bank_id = $1 ORDER BY m.id`, bankID, ids)
+	if err != nil {
+		return nil, err
+	}
+	return pgx.CollectRows(rows, l.RowToOpened)
+}
+
+// OpenMemory returns the bank's memory with that public id.
+func (l *Ledger) OpenMemory(ctx context.Context, bankID int64, id string) (Opened, error) {
+	node, err := ParseNode(id, MemoryNode)
+	if err != nil {
+		return Opened{}, err
+	}
+	found, err := l.OpenMemories(ctx, l.DB, bankID, []Node{node})
+	if err != nil {
+		return Opened{}, err
+	}
+	if len(found) == 0 {
+		return Opened{}, fault.NotFound("there is no memory %q", id)
+	}
+	return found[0], nil
+}
+
+// QueueDirty marks the documents of these memories, so that Hindsight's copies
+// are rebuilt from the live parts. Queue it with every release and eviction.
+func QueueDirty(batch *pgx.Batch, memories []Node) {
+	batch.Queue(`UPDATE documents d SET dirty = true, version = version + 1
+		WHERE (d.bank_id, d.id) IN (SELECT bank_id, document_id FROM memories WHERE id = ANY($1))`, memories)
+}

@@ -1,0 +1,95 @@
+package mirror
+
+import (
+	"encoding/json"
+	"strings"
+
+	"memoryguard/internal/jsondoc"
+	"memoryguard/internal/ledger"
+)
+
+// Items are the retain items that make up a document of these parts. Parts that
+// were appended form one item with the newest one's fields, as in Hindsight.
+func Items(parts []ledger.Opened) []jsondoc.Object {
+	var items []jsondoc.Object
+	for start, end := 0, 1; start < len(parts); start, end = end, end+1 {
+		for end < len(parts) && parts[end].Body.Continues {
+			end++
+		}
+		if content := Content(parts[start:end]); content != "" {
+			newest := parts[end-1]
+			item := Item(newest, content)
+			if item["timestamp"] == nil {
+				item["timestamp"] = newest.Envelope.EventTime
+			}
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// Item is the retain item for a memory, with the content given and its envelope in the metadata.
+func Item(memory ledger.Opened, content any) jsondoc.Object {
+	item, _ := jsondoc.Decode[jsondoc.Object](memory.Body.Item)
+	if item == nil {
+		item = jsondoc.Object{}
+	}
+	item["content"], item["document_id"] = content, memory.DocumentID
+	item["metadata"] = Stamped(jsondoc.Child(item, "metadata"), memory.Memory)
+	return item
+}
+
+// Stamped adds a memory's envelope to metadata, which may be nil.
+func Stamped(metadata jsondoc.Object, memory ledger.Memory) jsondoc.Object {
+	if metadata == nil {
+		metadata = jsondoc.Object{}
+	}
+	for key, value := range memory.Envelope.Stamp(memory.ID.String()) {
+		metadata[key] = value
+	}
+	return metadata
+}
+
+// Content joins parts into one item's content: a string, or a list of blocks if any part is one.
+func Content(parts []ledger.Opened) any {
+	var texts []string
+	var blocks []any
+	hasBlocks := false
+	for _, part := range parts {
+		if own, _ := jsondoc.Decode[[]any](part.Body.Blocks); own != nil {
+			blocks, hasBlocks = append(blocks, own...), true
+		} else if part.Body.Text != "" {
+			texts = append(texts, part.Body.Text)
+			blocks = append(blocks, jsondoc.Object{"type": "text", "text": part.Body.Text})
+		}
+	}
+	if hasBlocks {
+		return blocks
+	}
+	return Join(texts)
+}
+
+// Join joins texts as Hindsight's append does: JSON arrays into one array, anything else by line.
+func Join(texts []string) string {
+	if len(texts) == 1 {
+		return texts[0]
+	}
+	var merged []json.RawMessage
+	for _, text := range texts {
+		turns, ok := Turns(text)
+		if !ok {
+			return strings.Join(texts, "\n")
+		}
+		merged = append(merged, turns...)
+	}
+	if len(merged) == 0 {
+		return ""
+	}
+	return string(jsondoc.Encode(merged))
+}
+
+// Turns returns the elements of text that is a JSON array, as a conversation is.
+func Turns(text string) (turns []json.RawMessage, ok bool) {
+	ok = strings.HasPrefix(strings.TrimSpace(text), "[") && json.Unmarshal([]byte(text), &turns) == nil
+	return turns, ok
+}

@@ -1,0 +1,96 @@
+// Package mirror keeps Hindsight's documents equal to the ledger's live memories.
+//
+// A change is committed to the ledger first and forwarded second. Whenever that
+// leaves Hindsight's copy of a document in doubt, or a memory is evicted or
+// released, the document is marked dirty and rebuilt from its live parts.
+package mirror
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"memoryguard/internal/hindsight"
+	"memoryguard/internal/ledger"
+)
+
+// Mirror is safe for concurrent use, on any number of replicas.
+type Mirror struct {
+	ledger    *ledger.Ledger
+	hindsight *hindsight.Client
+}
+
+// New returns a Mirror.
+func New(books *ledger.Ledger, upstream *hindsight.Client) *Mirror {
+	return &Mirror{ledger: books, hindsight: upstream}
+}
+
+// FlushJob rebuilds a bank's dirty documents in the background.
+type FlushJob struct {
+	BankID int64 `json:"bank_id"`
+}
+
+// Kind names the job in the queue.
+func (FlushJob) Kind() string { return "flush" }
+
+// Work runs a FlushJob. What it leaves dirty, Sweep takes up.
+func (m *Mirror) Work(ctx context.Context, job *river.Job[FlushJob]) error {
+	return m.flushIdle(ctx, job.Args.BankID)
+}
+
+// Sweep settles the writes that are due and rebuilds dirty documents.
+func (m *Mirror) Sweep(ctx context.Context) error {
+	settling := m.settleDue(ctx, 0)
+	return errors.Join(settling, m.flushIdle(ctx, 0))
+}
+
+// flushIdle leaves alone a bank whose writes are on hold, or that is being flushed.
+// Bank 0 stands for all.
+func (m *Mirror) flushIdle(ctx context.Context, bankID int64) error {
+	banks, err := ledger.Column[int64](ctx, m.ledger.DB, `SELECT DISTINCT bank_id FROM documents d
+		WHERE dirty AND $1::bigint IN (0, bank_id)
+		AND NOT EXISTS (SELECT FROM bank_holds WHERE bank_id = d.bank_id AND kind = 'writes' AND lifted_at IS NULL)`, bankID)
+	for _, bank := range banks {
+		_, failure := m.tryFlush(ctx, bank)
+		err = errors.Join(err, failure)
+	}
+	return err
+}
+
+// Flush rebuilds every document of the bank that is dirty now, even under a hold
+// on writes. It waits for a flush under way, and for writes to those documents.
+func (m *Mirror) Flush(ctx context.Context, bankID int64) error {
+	return until(ctx, func() (bool, error) {
+		if err := m.settleDue(ctx, bankID); err != nil {
+			return false, err
+		}
+		return m.tryFlush(ctx, bankID)
+	})
+}
+
+// Drain waits until every write forwarded to the bank has an outcome. Under a
+// hold on writes, nothing more is then on its way to Hindsight.
+func (m *Mirror) Drain(ctx context.Context, bankID int64) error {
+	return until(ctx, func() (drained bool, err error) {
+		if err := m.settleDue(ctx, bankID); err != nil {
+			return false, err
+		}
+		err = m.ledger.DB.QueryRow(ctx, `SELECT NOT EXISTS (SELECT FROM writes WHERE bank_id = $1)`, bankID).Scan(&drained)
+		return drained, err
+	})
+}
+
+func until(ctx context.Context, done func() (bool, error)) error {
+	for {
+		if ok, err := done(); ok || err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+}

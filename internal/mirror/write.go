@@ -1,0 +1,182 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+	"github.com/tidwall/gjson"
+
+	"memoryguard/internal/hindsight"
+	"memoryguard/internal/ledger"
+)
+
+// Write is a change on its way to Hindsight. It stays in the ledger until its
+// outcome is known, so that a heal can wait for it and a crash cannot lose it.
+type Write struct {
+	ID        uuid.UUID
+	BankID    int64
+	Documents []string
+	// Added are the memories that it brings, and Superseded those that it deletes or replaces.
+	Added, Superseded []ledger.Node
+	// Operations are Hindsight's, for an asynchronous write.
+	Operations []string
+}
+
+type outcome int
+
+const (
+	// landed: Hindsight has the change.
+	landed outcome = iota
+	// refused: Hindsight said no and changed nothing, so the ledger takes the change back.
+	refused
+	// broken: the caller was told of a failure, so the change is taken back on both sides.
+	broken
+	// failed: an accepted operation failed. The caller can see that and retry it.
+	failed
+	// lost: nobody heard the outcome, so the change is finished from the ledger.
+	lost
+)
+
+// QueueWrite records a write in the transaction that commits its memories.
+func QueueWrite(batch *pgx.Batch, write Write) {
+	batch.Queue(`
+		WITH others AS (UPDATE writes SET overlapped = true WHERE bank_id = $2 AND documents && $3 AND NOT overlapped)
+		INSERT INTO writes (id, bank_id, documents, added, superseded, operations, overlapped, check_at)
+		VALUES ($1, $2, coalesce($3::text[], '{}'), coalesce($4::bigint[], '{}'), coalesce($5::bigint[], '{}'),
+			coalesce($6::text[], '{}'), EXISTS (SELECT FROM writes WHERE bank_id = $2 AND documents && $3), now() + $7)`,
+		write.ID, write.BankID, write.Documents, write.Added, write.Superseded, write.Operations, ledger.LeaseTime)
+}
+
+// Forward sends a recorded write and notes the outcome. It goes on if the caller
+// hangs up, as Hindsight would.
+func (m *Mirror) Forward(ctx context.Context, write Write, request hindsight.Request) (*hindsight.Reply, error) {
+	ctx = context.WithoutCancel(ctx)
+	stop := ledger.KeepAlive(func() {
+		// If this fails the write counts as lost, and is finished from the ledger.
+		_, _ = m.ledger.DB.Exec(ctx, `UPDATE writes SET check_at = now() + $2 WHERE id = $1`, write.ID, ledger.LeaseTime)
+	})
+	reply, err := m.hindsight.Do(ctx, request)
+	stop()
+	// An outcome that cannot be noted is found again by Sweep, so the caller gets Hindsight's answer either way.
+	switch status := hindsight.Status(err); {
+	case err == nil && len(operationsOf(reply)) > 0:
+		batch := &pgx.Batch{}
+		batch.Queue(`SELECT set_config('synchronous_commit', 'off', true)`)
+		batch.Queue(`UPDATE writes SET operations = $2, check_at = now() WHERE id = $1`, write.ID, operationsOf(reply))
+		_ = ledger.Send(ctx, m.ledger.DB, batch)
+	case err == nil, status == http.StatusNotFound && request.Method == http.MethodDelete:
+		_ = m.settle(ctx, write, landed)
+	case status/100 == 4:
+		_ = m.settle(ctx, write, refused)
+	default:
+		_ = m.settle(ctx, write, broken)
+	}
+	return reply, err
+}
+
+func operationsOf(reply *hindsight.Reply) []string {
+	var ids []string
+	for _, id := range gjson.GetBytes(reply.Body, "operation_ids").Array() {
+		ids = append(ids, id.Str)
+	}
+	if id := gjson.GetBytes(reply.Body, "operation_id").Str; id != "" && len(ids) == 0 {
+		ids = append(ids, id)
+	}
+	return ids
+}
+
+func (m *Mirror) settle(ctx context.Context, write Write, result outcome) error {
+	const dirty = `UPDATE documents d SET dirty = true, version = version + 1
+		FROM writes w WHERE w.id = $1 AND d.bank_id = w.bank_id AND d.id = ANY(w.documents)`
+	batch := &pgx.Batch{}
+	batch.Queue(`SELECT FROM writes WHERE id = $1 FOR UPDATE`, write.ID)
+	switch result {
+	case landed:
+		if len(write.Superseded) > 0 {
+			// After an overlap Hindsight may have applied the writes in the other order.
+			batch.Queue(dirty+` AND w.overlapped`, write.ID)
+			batch.Queue(`UPDATE memories m SET removed_at = clock_timestamp() FROM writes w
+				WHERE w.id = $1 AND NOT w.overlapped AND m.id = ANY(w.superseded) AND m.removed_at IS NULL`, write.ID)
+		}
+	case refused, broken:
+		batch.Queue(`UPDATE documents d SET dirty = dirty OR $2 OR w.overlapped, version = version + 1
+			FROM writes w WHERE w.id = $1 AND d.bank_id = w.bank_id AND d.id = ANY(w.documents)`, write.ID, result == broken)
+		batch.Queue(`UPDATE memories m SET deleted_at = now(), removed_at = CASE WHEN $2 THEN to_timestamp(0) END
+			FROM writes w WHERE w.id = $1 AND m.id = ANY(w.added)`, write.ID, result == refused)
+		batch.Queue(`UPDATE memories m SET deleted_at = NULL FROM writes w WHERE w.id = $1 AND m.id = ANY(w.superseded)`, write.ID)
+		batch.Queue(`DELETE FROM operations o USING writes w WHERE w.id = $1 AND o.id = ANY(w.operations)`, write.ID)
+	case lost:
+		batch.Queue(dirty, write.ID)
+	case failed:
+	}
+	batch.Queue(`DELETE FROM writes WHERE id = $1`, write.ID)
+	return ledger.Retry(ctx, func() error { return ledger.Send(ctx, m.ledger.DB, &pgx.Batch{QueuedQueries: batch.QueuedQueries}) })
+}
+
+// settleDue looks into accepted operations, and writes whose process went silent.
+// Bank 0 stands for all.
+func (m *Mirror) settleDue(ctx context.Context, bankID int64) error {
+	const recheck = 500 * time.Millisecond
+	rows, err := m.ledger.DB.Query(ctx, `
+		UPDATE writes w SET check_at = now() + $2 FROM banks b
+		WHERE b.id = w.bank_id AND w.id IN (SELECT id FROM writes WHERE check_at <= now() AND $1::bigint IN (0, bank_id)
+			ORDER BY check_at LIMIT 100 FOR UPDATE SKIP LOCKED)
+		RETURNING w.id, w.bank_id, w.documents, w.added, w.superseded, w.operations, b.name`, bankID, recheck)
+	if err != nil {
+		return err
+	}
+	type dueWrite struct {
+		Write
+		Bank string
+	}
+	due, err := pgx.CollectRows(rows, pgx.RowToStructByPos[dueWrite])
+	for _, write := range due {
+		result, known, failure := m.outcomeOf(ctx, write.Bank, write.Operations)
+		if known {
+			failure = m.settle(ctx, write.Write, result)
+		}
+		if err = errors.Join(err, failure); errors.Is(failure, hindsight.ErrUnreachable) {
+			break
+		}
+	}
+	return err
+}
+
+func (m *Mirror) outcomeOf(ctx context.Context, bank string, operations []string) (result outcome, known bool, err error) {
+	if len(operations) == 0 {
+		return lost, true, nil
+	}
+	for _, id := range operations {
+		var operation struct {
+			Status   string
+			Children []struct{ Status string } `json:"child_operations"`
+		}
+		err := m.hindsight.Get(ctx, hindsight.BankPath(bank, "operations", id), nil, &operation)
+		if hindsight.Status(err)/100 == 4 {
+			operation.Status = "not_found"
+		} else if err != nil {
+			return result, false, err
+		}
+		// Cancelling a parent does not stop its children.
+		for _, child := range operation.Children {
+			if running(child.Status) {
+				return result, false, nil
+			}
+		}
+		switch {
+		case running(operation.Status):
+			return result, false, nil
+		case operation.Status == "not_found":
+			result = lost
+		case operation.Status != "completed":
+			result = max(result, failed)
+		}
+	}
+	return result, true, nil
+}
+
+func running(status string) bool { return status == "pending" || status == "processing" }

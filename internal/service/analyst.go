@@ -1,0 +1,5 @@
+package service
+
+type analystParts struct{}
+
+func (s *Service) wireAnalyst() error { return nil }

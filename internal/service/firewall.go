@@ -1,0 +1,5 @@
+package service
+
+type firewallParts struct{}
+
+func (s *Service) wireFirewall() error { return nil }

@@ -1,0 +1,5 @@
+package service
+
+type gateParts struct{}
+
+func (s *Service) wireGate() error { return nil }

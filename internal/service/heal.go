@@ -1,0 +1,5 @@
+package service
+
+type healParts struct{}
+
+func (s *Service) wireHeal() error { return nil }

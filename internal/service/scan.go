@@ -1,0 +1,5 @@
+package service
+
+type scanParts struct{}
+
+func (s *Service) wireScan() error { return nil }

@@ -1,0 +1,8 @@
+package: wire
+generate:
+  models: true
+  chi-server: true
+compatibility:
+  always-prefix-enum-values: true
+output-options:
+  name-normalizer: ToCamelCaseWithInitialisms
