@@ -43,6 +43,7 @@ type command struct {
 // process is a running command.
 type process struct {
 	command
+	pid      int // also its group's id
 	lifeline io.Closer
 	exited   chan struct{}
 	err      error // set before exited closes
@@ -69,7 +70,7 @@ func (c command) start() (*process, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("start %s: %w", c.name, err)
 	}
-	p := &process{command: c, lifeline: lifeline, exited: make(chan struct{})}
+	p := &process{command: c, pid: cmd.Process.Pid, lifeline: lifeline, exited: make(chan struct{})}
 	go func() {
 		p.err = cmd.Wait()
 		close(p.exited)
