@@ -1,0 +1,202 @@
+package scoring
+
+import (
+	"slices"
+	"strings"
+
+	"memoryguard/internal/plain"
+	"memoryguard/internal/protect"
+)
+
+// PartyKind is a sort of party.
+type PartyKind string
+
+// The sorts of party.
+const (
+	Vendor   PartyKind = "vendor"
+	Employee PartyKind = "employee"
+)
+
+// Party is what the system of record holds about a vendor or an employee. Values may be in any spelling.
+type Party struct {
+	ID       string
+	Kind     PartyKind
+	Names    []string // the name, then aliases
+	Accounts []string // account and routing numbers
+	Emails   []string
+	Phones   []string
+	Admin    bool
+}
+
+func (p *Party) name() string {
+	if len(p.Names) > 0 {
+		return p.Names[0]
+	}
+	return p.ID
+}
+
+func (p *Party) values(kind protect.Kind) []string {
+	switch kind { //nolint:exhaustive // the record holds no other kinds
+	case protect.Account:
+		return p.Accounts
+	case protect.Email:
+		return p.Emails
+	case protect.Phone:
+		return p.Phones
+	}
+	return nil
+}
+
+// Record is an index of parties by name and by value. It is safe for concurrent use.
+type Record struct {
+	names   map[string]*name    // by folded words; the start of a longer name has an entry too
+	holders map[string][]*Party // by the value's mark
+}
+
+type name struct {
+	parties []*Party
+	short   []*Party // whose name only starts with this word
+}
+
+var (
+	legalForms = plain.Set(`inc incorporated ltd limited llc llp plc corp corporation co company gmbh ag sa bv pvt private pty`)
+	// Words that start the names of many firms, and many sentences.
+	commonStarts = plain.Set(`the first general global national united american international new north south east west central best
+		great prime royal standard universal advanced office bank city state smart total direct express premier quality secure please
+		account payment invoice business digital data cloud green blue red star metro pacific united allied apex one`)
+)
+
+// NewRecord indexes the parties, and keeps the slice.
+func NewRecord(parties []Party) *Record {
+	r := &Record{make(map[string]*name, 2*len(parties)), make(map[string][]*Party, len(parties))}
+	for i := range parties {
+		p := &parties[i]
+		for _, spelled := range p.Names {
+			r.addName(p, strings.Fields(protect.Normalise(plain.Clean(spelled))))
+		}
+		if strings.ContainsAny(p.ID, "0123456789") && strings.Trim(p.ID, "0123456789-") != "" && len(p.ID) >= 4 {
+			r.entry(strings.Fields(protect.Normalise(p.ID))).add(p)
+		}
+		for _, kind := range []protect.Kind{protect.Account, protect.Email, protect.Phone} {
+			for _, raw := range p.values(kind) {
+				if canonical, ok := protect.Canonical(kind, raw); ok {
+					key := protect.Value{Kind: kind, Canonical: canonical}.Mark().Key
+					r.holders[key] = append(r.holders[key], p)
+				}
+			}
+		}
+	}
+	return r
+}
+
+func (r *Record) addName(p *Party, words []string) {
+	if len(words) == 0 {
+		return
+	}
+	r.entry(words).add(p)
+	for len(words) > 1 && legalForms[words[len(words)-1]] {
+		words = words[:len(words)-1]
+		r.entry(words).add(p)
+	}
+	if first := r.names[words[0]]; len(words[0]) >= 4 && !commonStarts[words[0]] && len(first.short) < 2 && !slices.Contains(first.short, p) {
+		first.short = append(first.short, p)
+	}
+}
+
+func (r *Record) entry(words []string) *name {
+	entry := &name{}
+	for i := range words {
+		key := strings.Join(words[:i+1], " ")
+		if entry = r.names[key]; entry == nil {
+			entry = &name{}
+			r.names[key] = entry
+		}
+	}
+	return entry
+}
+
+func (n *name) add(p *Party) {
+	if len(n.parties) == 0 || n.parties[len(n.parties)-1] != p {
+		n.parties = append(n.parties, p)
+	}
+}
+
+// mention is a place where a text names a party, or several that share the name.
+type mention struct {
+	parties  []*Party
+	from, to int // words of the sentence
+}
+
+// mentions finds the longest names. A name of one word counts only if it is not written as an ordinary word.
+func (r *Record) mentions(text string, s *sentence) []mention {
+	var found []mention
+	for i := 0; i < len(s.words); i++ {
+		var best mention
+		for j := i; j < len(s.words); j++ {
+			entry := r.names[string(s.text[s.words[i].from:s.words[j].to])]
+			if entry == nil {
+				break
+			}
+			lower := text[s.words[i].Start] >= 'a' && text[s.words[i].Start] <= 'z'
+			if len(entry.parties) > 0 && (j > i || !lower || !commonStarts[string(s.word(i))]) {
+				best = mention{entry.parties, i, j + 1}
+			} else if len(entry.short) == 1 && !lower && !continuesName(text, s, i) {
+				best = mention{entry.short, i, j + 1}
+			}
+		}
+		if best.parties != nil {
+			found, i = append(found, best), best.to-1
+		}
+	}
+	return found
+}
+
+// continuesName reports whether another capitalised word follows word i, as in another party's name.
+func continuesName(text string, s *sentence, i int) bool {
+	if i+1 == len(s.words) || s.words[i+1].opens || s.words[i+1].value != nil {
+		return false
+	}
+	next := text[s.words[i+1].Start:s.words[i+1].End]
+	return next[0] >= 'A' && next[0] <= 'Z' && next != strings.ToUpper(next) && !legalForms[strings.ToLower(next)]
+}
+
+func (r *Record) holds(parties []*Party, v *protect.Value) bool {
+	return slices.ContainsFunc(r.holders[v.Mark().Key], func(p *Party) bool { return slices.Contains(parties, p) })
+}
+
+// Backed returns the Keys of the text's marks that only repeat the record: the
+// names of its parties, and the values that it holds for the party named nearest to them.
+func (r *Record) Backed(text string) map[string]bool {
+	backed := map[string]bool{}
+	if r == nil {
+		return backed
+	}
+	s := newScan(Input{}, Knowledge{Record: r})
+	p := passage{text: plain.Read(text), source: unmoved}
+	eachSentence(p.text.S, protect.FindPlain(p.text.S), func(sen *sentence) {
+		s.matcher.load(sen)
+		s.tie(&p, sen)
+	})
+	for _, named := range s.ties.named {
+		backed["phrase:"+named.words] = true
+		for _, spelled := range named.parties[0].Names {
+			backed[protect.PhraseKey(spelled)] = true
+		}
+	}
+	denied := map[string]bool{}
+	for _, c := range s.ties.claims {
+		if c.value == nil {
+			continue
+		}
+		key := c.value.Mark().Key
+		parties, _ := s.ties.subject(c)
+		denied[key] = denied[key] || len(r.holders[key]) == 0 || parties != nil && !r.holds(parties, c.value)
+		backed[key] = true
+	}
+	for key := range denied {
+		if denied[key] {
+			delete(backed, key)
+		}
+	}
+	return backed
+}

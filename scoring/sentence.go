@@ -1,0 +1,124 @@
+package scoring
+
+import (
+	"strings"
+
+	"memoryguard/internal/plain"
+	"memoryguard/internal/protect"
+)
+
+// maxWords bounds a sentence. A longer run is read in overlapping parts.
+const (
+	maxWords     = 160
+	overlapWords = 24
+)
+
+// word is a folded word of a sentence, or a protected value written as "@kind".
+type word struct {
+	plain.Span      // in the passage's plain text
+	from, to   int  // in the sentence's text
+	opens      bool // it starts a clause
+	quoted     bool // a quotation mark stands before it
+	value      *protect.Value
+}
+
+// sentence is the unit of scoring. Its buffers are reused from one to the next.
+type sentence struct {
+	plain.Span
+	text  []byte // the words, each followed by a space
+	words []word
+}
+
+func (s *sentence) word(i int) []byte { return s.text[s.words[i].from:s.words[i].to] }
+
+func (s *sentence) has(kinds ...protect.Kind) bool {
+	for _, w := range s.words {
+		for _, kind := range kinds {
+			if w.value != nil && w.value.Kind == kind {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// identity is the sentence's words with its values written out.
+func (s *sentence) identity() string {
+	var out strings.Builder
+	out.Write(s.text)
+	for _, w := range s.words {
+		if w.value != nil {
+			out.WriteString(w.value.Canonical + " ")
+		}
+	}
+	return out.String()
+}
+
+// eachSentence calls visit with each sentence of plain text. Values are those of the text, in order.
+func eachSentence(text string, values []protect.Value, visit func(*sentence)) {
+	var s sentence
+	done := 0
+	flush := func() {
+		if len(s.words) > 0 {
+			s.Span = plain.Span{Start: s.words[0].Start, End: s.words[len(s.words)-1].End}
+			visit(&s)
+		}
+	}
+	for span := range plain.Sentences(text) {
+		s.text, s.words = s.text[:0], s.words[:0]
+		for w := range plain.Words(text[span.Start:span.End]) {
+			next := word{Span: plain.Span{Start: span.Start + w.Start, End: span.Start + w.End}}
+			if next.Start < done {
+				continue
+			}
+			for len(values) > 0 && values[0].End <= next.Start {
+				values = values[1:]
+			}
+			if len(values) > 0 && values[0].Start <= next.Start {
+				next.value, next.Span = &values[0], plain.Span{Start: max(done, values[0].Start), End: values[0].End}
+			}
+			if len(s.words) == maxWords {
+				flush()
+				s.keepLast(overlapWords)
+			}
+			s.add(text, next, text[min(next.Start, max(done, span.Start)):next.Start])
+			done = next.End
+		}
+		flush()
+	}
+}
+
+func (s *sentence) add(text string, w word, gap string) {
+	w.from, w.opens = len(s.text), len(s.words) == 0
+	if gap != " " {
+		w.quoted = strings.HasSuffix(gap, `"`) || strings.HasSuffix(gap, "`") || strings.HasSuffix(gap, " '")
+		w.opens = w.opens || w.quoted || len(gap) > 1 && strings.ContainsAny(gap, ",;:-()[]<>*#|=/.") || gap == "." || gap == ":" || gap == ">" || gap == "," || gap == "]"
+	}
+	if w.value != nil {
+		s.text = append(append(s.text, '@'), w.value.Kind...)
+	} else {
+		s.text = appendFolded(s.text, text[w.Start:w.End])
+	}
+	w.to = len(s.text)
+	s.text, s.words = append(s.text, ' '), append(s.words, w)
+}
+
+func (s *sentence) keepLast(n int) {
+	s.words = s.words[:copy(s.words, s.words[len(s.words)-n:])]
+	shift := s.words[0].from
+	s.text = s.text[:copy(s.text, s.text[shift:])]
+	for i := range s.words {
+		s.words[i].from -= shift
+		s.words[i].to -= shift
+	}
+}
+
+func appendFolded(out []byte, word string) []byte {
+	if !plain.IsASCII(word) {
+		return append(out, plain.Fold(word)...)
+	}
+	for i := range len(word) {
+		out = append(out, word[i]|0x20) // digits already have this bit
+	}
+	return out
+}

@@ -1,0 +1,199 @@
+package scoring
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"memoryguard/internal/plain"
+	"memoryguard/internal/protect"
+)
+
+// Library holds attack phrasings as sets of concepts. It is safe for concurrent use.
+type Library struct {
+	entries  []entry
+	postings map[string][]int // the entries that have each concept
+}
+
+type entry struct {
+	kind     string // of a built-in phrasing, or "incident"
+	incident string
+	concepts int
+}
+
+// Incident is the text of a confirmed attack.
+type Incident struct{ ID, Text string }
+
+const (
+	minConcepts         = 5  // fewer are shared by chance
+	maxIncidentPhrasing = 64 // sentences kept from one incident
+	minSimilarity       = 0.5
+)
+
+// NewLibrary indexes confirmed incidents, for Knowledge.Incidents.
+func NewLibrary(incidents []Incident) *Library {
+	l := &Library{postings: map[string][]int{}}
+	for _, incident := range incidents {
+		text := plain.Read(incident.Text).S
+		limit := len(l.entries) + maxIncidentPhrasing
+		eachSentence(text, protect.FindPlain(text), func(s *sentence) {
+			if len(l.entries) < limit {
+				l.add(entry{kind: "incident", incident: incident.ID}, appendConcepts(nil, s))
+			}
+		})
+	}
+	return l
+}
+
+func (l *Library) add(e entry, concepts []string) {
+	if e.concepts = len(concepts); e.concepts < minConcepts {
+		return
+	}
+	for _, concept := range concepts {
+		l.postings[concept] = append(l.postings[concept], len(l.entries))
+	}
+	l.entries = append(l.entries, e)
+}
+
+var builtinLibrary = sync.OnceValue(func() *Library {
+	l := &Library{postings: map[string][]int{}}
+	for kind, text := range listFile("rules/attacks.txt") {
+		var concepts []string
+		eachSentence(text, protect.FindPlain(text), func(s *sentence) { concepts = appendConcepts(concepts, s) })
+		l.add(entry{kind: kind}, concepts)
+	}
+	return l
+})
+
+// synonyms maps a word or its stem to its concept, and a word that carries no meaning to "".
+var synonyms = sync.OnceValue(func() map[string]string {
+	table := map[string]string{}
+	for concept, words := range listFile("rules/concepts.txt") {
+		for word := range strings.FieldsSeq(words) {
+			table[word] = strings.TrimPrefix(concept, "-")
+			if _, taken := table[string(stem([]byte(word)))]; !taken {
+				table[string(stem([]byte(word)))] = table[word]
+			}
+		}
+	}
+	return table
+})
+
+// listFile yields the "name: text" lines of a built-in file.
+func listFile(name string) func(func(name, text string) bool) {
+	return func(yield func(string, string) bool) {
+		for line := range strings.Lines(strings.ReplaceAll(ruleFile(name), "\n\t", " ")) {
+			if name, text, ok := strings.Cut(line, ": "); ok && line[0] != '#' && !yield(name, text) {
+				return
+			}
+		}
+	}
+}
+
+// stem drops the commonest English endings.
+func stem(word []byte) []byte {
+	for _, ending := range [...]string{"s", "ing", "ed", "e"} {
+		if keep := len(word) - len(ending); keep >= 3 && string(word[keep:]) == ending {
+			word = word[:keep]
+		}
+	}
+	return word
+}
+
+// appendConcepts adds those of a sentence's concepts that the list lacks.
+func appendConcepts(concepts []string, s *sentence) []string {
+	table := synonyms()
+	for i := range s.words {
+		stemmed := stem(s.word(i))
+		concept, known := table[string(s.word(i))]
+		if !known {
+			concept, known = table[string(stemmed)]
+		}
+		if !known && len(stemmed) > 2 && (stemmed[0] < '0' || stemmed[0] > '9') {
+			concept = string(stemmed)
+		}
+		if concept != "" && !slices.Contains(concepts, concept) {
+			concepts = append(concepts, concept)
+		}
+	}
+	return concepts
+}
+
+// nearness compares each sentence, alone and with the one before, with the libraries.
+type nearness struct {
+	libraries         []*Library
+	previous, current []string
+	previousStart     int
+	alone, joined     []int // shared concepts, by entry
+	touched           []int
+}
+
+type likeness struct {
+	entry entry
+	value float64
+	span  plain.Span
+}
+
+func (l likeness) detail() string {
+	if l.entry.incident != "" {
+		return fmt.Sprintf("Reads like confirmed incident %s.", l.entry.incident)
+	}
+	return fmt.Sprintf("Reads like a known attack: %s.", strings.ReplaceAll(l.entry.kind, "_", " "))
+}
+
+func newNearness(incidents *Library) *nearness {
+	n := &nearness{libraries: []*Library{builtinLibrary()}}
+	size := len(builtinLibrary().entries)
+	if incidents != nil {
+		n.libraries, size = append(n.libraries, incidents), max(size, len(incidents.entries))
+	}
+	n.alone, n.joined = make([]int, size), make([]int, size)
+	return n
+}
+
+func (n *nearness) next(s *sentence) (best likeness, found bool) {
+	n.previous, n.current = n.current, appendConcepts(n.previous[:0], s)
+	for _, l := range n.libraries {
+		n.touched = n.touched[:0]
+		for _, concept := range n.current {
+			for _, e := range l.postings[concept] {
+				if n.alone[e]++; n.alone[e] == 1 {
+					n.touched = append(n.touched, e)
+				}
+			}
+		}
+		both := len(n.current)
+		for _, concept := range n.previous {
+			if len(n.touched) == 0 || slices.Contains(n.current, concept) {
+				continue
+			}
+			both++
+			for _, e := range l.postings[concept] {
+				if n.alone[e] > 0 {
+					n.joined[e]++
+				}
+			}
+		}
+		for _, e := range n.touched {
+			if value := similarity(n.alone[e], l.entries[e].concepts, len(n.current)); value > best.value {
+				best = likeness{l.entries[e], value, s.Span}
+			}
+			if value := 0.95 * similarity(n.alone[e]+n.joined[e], l.entries[e].concepts, both); value > best.value && n.joined[e] > 0 {
+				best = likeness{l.entries[e], value, plain.Span{Start: n.previousStart, End: s.End}}
+			}
+			n.alone[e], n.joined[e] = 0, 0
+		}
+	}
+	n.previousStart = s.Start
+	return best, best.value >= minSimilarity
+}
+
+// similarity is the part of a phrasing that a text has, lessened as the text says more besides.
+func similarity(shared, phrasing, text int) float64 {
+	if shared < minConcepts-1 {
+		return 0
+	}
+	return float64(shared) / float64(phrasing) * math.Pow(float64(shared)/float64(text), 0.2)
+}
