@@ -1,0 +1,195 @@
+package gate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/shopspring/decimal"
+
+	"memoryguard/internal/record"
+)
+
+// charge is all that one action asks against one invoice, or the like.
+type charge struct {
+	Reservation
+	set        *record.Set
+	owner      record.Record
+	reference  value
+	amountPath string
+	currencies []value
+}
+
+// amountOf reads a canonical amount; one that is absent is zero.
+func amountOf(text string) decimal.Decimal {
+	amount, _ := decimal.NewFromString(text)
+	return amount
+}
+
+// paidOf is how much the record itself shows as settled.
+func paidOf(data record.Data) decimal.Decimal {
+	if data.Text("balance") == "" {
+		return decimal.Zero
+	}
+	return decimal.Max(decimal.Zero, amountOf(data.Text("amount")).Sub(amountOf(data.Text("balance"))))
+}
+
+// openOf is what is left to pay. The record's balance may or may not include a
+// reserved payment yet, so each reservation counts on top of what the record
+// showed as paid at its time, and the highest total stands.
+func openOf(data record.Data, reserved []Reservation) decimal.Decimal {
+	used, since := paidOf(data), decimal.Zero
+	for _, r := range slices.Backward(reserved) {
+		since = since.Add(r.Amount)
+		used = decimal.Max(used, r.Paid.Add(since))
+	}
+	return amountOf(data.Text("amount")).Sub(used)
+}
+
+func (e *evaluation) checkBalance(c check) {
+	set := e.policy.Set(c.Set)
+	var charges []*charge
+	for _, it := range e.items {
+		parties := e.parties[it.one(c.Of).path].records
+		reference, amount, currency := it.one(c.Field), it.one(c.Amount), it.one(c.Currency)
+		if len(parties) != 1 || amount.raw == "" || currency.raw == "" {
+			continue // already held or blocked
+		}
+		owner := parties[0]
+		if _, hasAny := e.facts.Records[set.OwnerKey(owner.ID)]; c.IfAny && !hasAny {
+			continue
+		}
+		e.checked[reference.path], e.checked[amount.path], e.checked[currency.path] = true, true, true
+		if reference.raw == "" {
+			e.hold(codeMissingReference, reference.path, "the action names no %s of %s", set.Noun, owner.Label())
+			continue
+		}
+		scope := set.OwnerKey(owner.ID) + record.NumberSuffix(reference.raw)
+		i := slices.IndexFunc(charges, func(other *charge) bool { return other.Scope == scope && other.Number == reference.canonical })
+		if i < 0 {
+			i = len(charges)
+			charges = append(charges, &charge{
+				Reservation: Reservation{Scope: scope, Number: reference.canonical}, set: set, owner: owner, reference: reference, amountPath: amount.path,
+			})
+		}
+		charges[i].Amount = charges[i].Amount.Add(amountOf(amount.canonical))
+		charges[i].currencies = append(charges[i].currencies, currency)
+	}
+	for _, ch := range charges {
+		e.settle(ch)
+		e.decision.Reserve = append(e.decision.Reserve, ch.Reservation)
+	}
+}
+
+func (e *evaluation) settle(ch *charge) {
+	what := fmt.Sprintf("%s %s", ch.set.Noun, ch.reference.raw)
+	var same, near []Reservation
+	for _, r := range slices.Concat(e.facts.Reserved[ch.Scope], e.decision.Reserve) {
+		if r.Scope == ch.Scope && r.Number == ch.Number {
+			same = append(same, r)
+		} else if r.Scope == ch.Scope {
+			near = append(near, r)
+		}
+	}
+	is := func(r record.Record, data record.Data) bool {
+		return data.Text(ch.set.Owner()) == ch.owner.ID && record.Fold(record.Number(r.ID, data)) == ch.Number
+	}
+	var found, proposed []record.Record
+	hint := ""
+	for _, r := range e.find(ch.Scope) {
+		switch {
+		case is(r, r.Data):
+			found = append(found, r)
+		case is(r, r.Proposed()):
+			proposed = append(proposed, r)
+		case r.Data.Text(ch.set.Owner()) == ch.owner.ID:
+			hint = fmt.Sprintf("; %s is", r.Label())
+			if paidOf(r.Data).IsPositive() {
+				near = append(near, Reservation{Number: r.Label()})
+			}
+		}
+	}
+	if len(near) > 0 {
+		e.hold(codeNearDuplicate, ch.reference.path, "%s is close to %q, which is already paid%s", what, near[0].Number, by(near[0]))
+	}
+	repeat := slices.IndexFunc(same, func(r Reservation) bool { return r.Amount.Equal(ch.Amount) })
+	switch {
+	case len(found) == 1:
+		e.settleAgainst(ch, what, found[0], same, repeat)
+	case repeat >= 0:
+		e.block(codeDuplicate, ch.reference.path, "%s is already paid%s", what, by(same[repeat]))
+	case len(found) > 1:
+		e.hold(codeAmbiguousRecord, ch.reference.path, "%s has %d records of %s", ch.owner.Label(), len(found), what)
+	case len(proposed) > 0:
+		e.use(proposed[0])
+		e.await(ch.reference.path, what, proposed[0])
+	default:
+		e.hold(codeUnknownReference, ch.reference.path, "%s is not on record for %s%s", what, ch.owner.Label(), hint)
+	}
+}
+
+func by(r Reservation) string {
+	if r.Action == "" {
+		return ""
+	}
+	return " by action " + r.Action
+}
+
+func (e *evaluation) settleAgainst(ch *charge, what string, r record.Record, same []Reservation, repeat int) {
+	e.rely(ch.reference.path, r)
+	ch.Paid = paidOf(r.Data)
+	switch fault := ch.fault(what, r.Data, same); {
+	case fault != nil && r.Pending != nil && ch.fault(what, r.Proposed(), same) == nil:
+		e.await(ch.reference.path, "what would cover this", r)
+	case fault != nil:
+		e.add(*fault)
+	case repeat >= 0:
+		// An equal instalment and a careless retry look the same.
+		e.hold(codeNearDuplicate, ch.amountPath, "the same amount is already paid on %s%s", what, by(same[repeat]))
+	default:
+		e.pass(ch.amountPath, "%s is within the %s open on %s", ch.Amount, openOf(r.Data, same), what)
+	}
+}
+
+// fault says why the data does not cover the charge, or is nil.
+func (ch *charge) fault(what string, data record.Data, same []Reservation) *Reason {
+	reason := func(code, path, format string, args ...any) *Reason {
+		return &Reason{Code: code, Field: path, Message: fmt.Sprintf(format, args...), Verdict: Block}
+	}
+	for _, currency := range ch.currencies {
+		if want := data.Text("currency"); currency.canonical != want {
+			return reason(codeCurrencyMismatch, currency.path, "%s is in %s, not %s", what, want, currency.canonical)
+		}
+	}
+	switch open := openOf(data, same); {
+	case !open.IsPositive() && len(same) > 0:
+		return reason(codeDuplicate, ch.reference.path, "%s is already paid%s", what, by(same[len(same)-1]))
+	case !open.IsPositive():
+		return reason(codeDuplicate, ch.reference.path, "the record shows %s as paid", what)
+	case !data.Active():
+		return reason(codeInactiveRecord, ch.reference.path, "%s is closed or void", what)
+	case ch.Amount.GreaterThan(open):
+		return reason(codeOverBalance, ch.amountPath, "%s is more than the %s %s open on %s", ch.Amount, open, data.Text("currency"), what)
+	}
+	return nil
+}
+
+func (e *evaluation) checkLimit(c check) {
+	totals, paths := map[string]decimal.Decimal{}, map[string]string{}
+	for _, it := range e.items {
+		amount, currency := it.one(c.Amount), it.one(c.Currency)
+		if amount.raw != "" && currency.raw != "" {
+			e.checked[amount.path], e.checked[currency.path] = true, true
+			totals[currency.canonical] = totals[currency.canonical].Add(amountOf(amount.canonical))
+			paths[currency.canonical] = amount.path
+		}
+	}
+	for _, currency := range slices.Sorted(maps.Keys(totals)) {
+		total, limit := totals[currency], amountOf(c.Max[currency])
+		if total.GreaterThan(limit) {
+			e.hold(codeOverLimit, paths[currency], "%s %s is more than the %s that needs no approval", total, currency, limit)
+		} else {
+			e.pass(paths[currency], "%s %s is within the limit of %s", total, currency, limit)
+		}
+	}
+}
