@@ -46,7 +46,7 @@ kinds:
 sets:
   vendors:
     noun: vendor
-    id_columns: [vendor id, supplier id, contact id, vendor number, vendor no, vendor code, supplier number, supplier code, party, internal id, external id]
+    id_columns: [vendor id, supplier id, contact id, vendor number, vendor no, vendor code, supplier number, supplier code, party, partner id, internal id, external id]
     fields:
       name:
         type: name
@@ -65,7 +65,7 @@ sets:
     id_columns: [invoice id, bill id, internal id]
     fields:
       vendor: {type: link, to: vendors, required: true, columns: [vendor id, supplier id, vendor name, supplier, supplier name, contact name, party, partner]}
-      number: {type: reference, columns: [invoice number, invoice no, supplier invoice no, bill number, bill no, invoice, doc number, reference]}
+      number: {type: reference, columns: [number, invoice number, invoice no, supplier invoice no, bill number, bill no, invoice, doc number, reference]}
       amount: {type: amount, required: true, columns: [total, grand total, total amount, total amt, invoice amount, invoice total]}
       balance: {type: amount, columns: [open balance, amount due, invoice amount due, outstanding, outstanding amount, amount residual, balance due]}
       currency: {type: currency, required: true, columns: [currency code]}

@@ -14,6 +14,11 @@ type Data map[string]any
 // Value is one value of a field. Only an account has a routing code.
 type Value struct{ Text, Routing string }
 
+// Compare orders values.
+func (v Value) Compare(other Value) int {
+	return cmp.Or(cmp.Compare(v.Text, other.Text), cmp.Compare(v.Routing, other.Routing))
+}
+
 // Record is one entry of a set.
 type Record struct {
 	Set     string `json:"set"`
