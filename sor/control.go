@@ -30,8 +30,10 @@ type step struct {
 }
 
 // opens reports whether the step starts a change, and closes whether it ends one.
-func (s step) opens() bool  { return changeID(s.after) != "" && changeID(s.after) != changeID(s.before) }
-func (s step) closes() bool { return changeID(s.before) != "" && changeID(s.after) != changeID(s.before) }
+func (s step) opens() bool { return changeID(s.after) != "" && changeID(s.after) != changeID(s.before) }
+func (s step) closes() bool {
+	return changeID(s.before) != "" && changeID(s.after) != changeID(s.before)
+}
 
 func changeID(r record.Record) string {
 	if r.Pending == nil {
