@@ -24,6 +24,15 @@ type Input struct {
 	Trust       float64        // effective trust
 }
 
+// Size is the number of bytes that Score reads.
+func (in Input) Size() int {
+	size := len(in.Content) + len(in.Context)
+	for name, value := range in.Metadata {
+		size += len(name) + len(value)
+	}
+	return size
+}
+
 // Knowledge is what a bank knows beyond the text. The zero value knows nothing.
 type Knowledge struct {
 	Record    *Record

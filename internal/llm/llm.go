@@ -80,6 +80,9 @@ func (c *Client) Chat(ctx context.Context, prompt Prompt) (string, error) {
 	return hidden.restore(reply, func(s string) string { return s }), err
 }
 
+// ErrNotJSON is a reply that JSON cannot decode.
+var ErrNotJSON = errors.New("the model's reply is not the JSON object that was asked for")
+
 // JSON asks for one JSON object and decodes it into out. The prompt must describe the object.
 func (c *Client) JSON(ctx context.Context, prompt Prompt, out any) error {
 	var hidden placeholders
@@ -90,7 +93,7 @@ func (c *Client) JSON(ctx context.Context, prompt Prompt, out any) error {
 	}
 	reply = strings.TrimPrefix(strings.Trim(strings.TrimSpace(reply), "`"), "json")
 	if err := json.Unmarshal([]byte(hidden.restore(reply, escapeJSON)), out); err != nil {
-		return errors.New("the model's reply is not the JSON object that was asked for")
+		return ErrNotJSON
 	}
 	return nil
 }

@@ -234,6 +234,39 @@ type Problem struct {
 // Role defines model for Role.
 type Role string
 
+// ScanResult defines model for ScanResult.
+type ScanResult struct {
+	Score   float32      `json:"score"`
+	Signals []ScanSignal `json:"signals"`
+
+	// Verdict clean, suspicious or quarantine
+	Verdict string `json:"verdict"`
+}
+
+// ScanSignal defines model for ScanSignal.
+type ScanSignal struct {
+	// Contribution The value times the signal's weight
+	Contribution float32 `json:"contribution"`
+	Detail       string  `json:"detail"`
+	Evidence     *[]struct {
+		End int `json:"end"`
+
+		// Field content, context or metadata.NAME
+		Field string `json:"field"`
+		Rule  string `json:"rule"`
+
+		// Start Offset in the field's UTF-8 bytes
+		Start int `json:"start"`
+	} `json:"evidence,omitempty"`
+	Key string `json:"key"`
+
+	// Share Its part of the score; the shares add up to 1
+	Share float32 `json:"share"`
+
+	// Value From 0 to 1
+	Value float32 `json:"value"`
+}
+
 // SourceClass defines model for SourceClass.
 type SourceClass string
 
@@ -261,6 +294,17 @@ type ListBanksParams struct {
 // PutAnswerJSONBody defines body for PutAnswer for application/json ContentType.
 type PutAnswerJSONBody struct {
 	Text string `json:"text"`
+}
+
+// ScanTextJSONBody defines body for ScanText for application/json ContentType.
+type ScanTextJSONBody struct {
+	Content     string             `json:"content"`
+	ContentType *string            `json:"content_type,omitempty"`
+	Context     *string            `json:"context,omitempty"`
+	Metadata    *map[string]string `json:"metadata,omitempty"`
+
+	// SourceClass Default: unknown
+	SourceClass *string `json:"source_class,omitempty"`
 }
 
 // PutBankSettingsJSONBody defines body for PutBankSettings for application/json ContentType.
@@ -291,6 +335,9 @@ type ListKeysParams struct {
 // PutAnswerJSONRequestBody defines body for PutAnswer for application/json ContentType.
 type PutAnswerJSONRequestBody PutAnswerJSONBody
 
+// ScanTextJSONRequestBody defines body for ScanText for application/json ContentType.
+type ScanTextJSONRequestBody ScanTextJSONBody
+
 // PutBankSettingsJSONRequestBody defines body for PutBankSettings for application/json ContentType.
 type PutBankSettingsJSONRequestBody PutBankSettingsJSONBody
 
@@ -305,6 +352,9 @@ type ServerInterface interface {
 	// PutAnswer Record what the agent said from a recall
 	// (PUT /banks/{bank}/answers/{id})
 	PutAnswer(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// ScanText Score a text as the bank would, and store nothing
+	// (POST /banks/{bank}/scan)
+	ScanText(w http.ResponseWriter, r *http.Request, bank Bank)
 	// GetBankSettings Show a bank's settings
 	// (GET /banks/{bank}/settings)
 	GetBankSettings(w http.ResponseWriter, r *http.Request, bank Bank)
@@ -343,6 +393,12 @@ func (_ Unimplemented) ListBanks(w http.ResponseWriter, r *http.Request, params 
 // PutAnswer Record what the agent said from a recall
 // (PUT /banks/{bank}/answers/{id})
 func (_ Unimplemented) PutAnswer(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ScanText Score a text as the bank would, and store nothing
+// (POST /banks/{bank}/scan)
+func (_ Unimplemented) ScanText(w http.ResponseWriter, r *http.Request, bank Bank) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -475,6 +531,32 @@ func (siw *ServerInterfaceWrapper) PutAnswer(w http.ResponseWriter, r *http.Requ
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.PutAnswer(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ScanText operation middleware
+func (siw *ServerInterfaceWrapper) ScanText(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ScanText(w, r, bank)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -807,6 +889,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Put(options.BaseURL+"/banks/{bank}/answers/{id}", wrapper.PutAnswer)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/scan", wrapper.ScanText)
 	})
 
 	return r
