@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // endpoint is a service's place on loopback. It is kept, so that URLs survive a restart.
@@ -41,6 +42,14 @@ func (s *Stack) endpoint(service string) (endpoint, error) {
 		e.Port = 20000 + mathrand.IntN(12000) //nolint:gosec // not a secret
 	}
 	return e, errors.New("found no free port on 127.0.0.1")
+}
+
+// own reports whether a URL or key holds the password of this folder's service. A shell that has loaded the last
+// run's settings passes them back in, and they must not be taken for a service that runs elsewhere.
+func (s *Stack) own(service, setting string) bool {
+	var e endpoint
+	saved, err := os.ReadFile(s.path(service + ".json"))
+	return err == nil && json.Unmarshal(saved, &e) == nil && strings.Contains(setting, e.Password)
 }
 
 func free(address string) bool {

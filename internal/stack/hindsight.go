@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"strings"
 )
 
 // StartHindsight runs a Hindsight with a database of that name in the embedded Postgres. Start runs the first.
@@ -39,7 +38,7 @@ func hindsightEnv(e endpoint, database, model string, llm LLM) []string {
 		"PORT":             fmt.Sprint(e.Port),
 		"TENANT_EXTENSION": "hindsight_api.extensions.builtin.tenant:ApiKeyTenantExtension",
 		"TENANT_API_KEY":   e.Password,
-		"DATABASE_URL":     strings.TrimSuffix(database, "?sslmode=disable"),
+		"DATABASE_URL":     database,
 		"WORKER_ID":        "embedded", // a worker takes back its own unfinished tasks after a crash
 
 		"LLM_PROVIDER":                           "none",

@@ -106,11 +106,11 @@ func (s *Stack) database(ctx context.Context, name string) (string, error) {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); err != nil && (!ok || refusal.Code != duplicateDatabase) {
 		return "", fmt.Errorf("create database %s: %w", name, err)
 	}
-	return s.cluster + name + "?sslmode=disable", nil
+	return s.cluster + name, nil
 }
 
 func (s *Stack) administer(ctx context.Context, statement string) error {
-	conn, err := pgx.Connect(ctx, s.cluster+"postgres?sslmode=disable")
+	conn, err := pgx.Connect(ctx, s.cluster+"postgres")
 	if err != nil {
 		return err
 	}

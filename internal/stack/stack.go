@@ -31,6 +31,8 @@ type Config struct {
 	LLM          LLM       // for Hindsight
 	HindsightEnv []string  // more NAME=value settings for Hindsight
 	Progress     io.Writer // takes messages for a person; may be nil
+	// Claimed, if set, is called once the data folder is this run's alone, before anything slow.
+	Claimed func() error
 }
 
 // Stack is a set of running services. Its methods are not for concurrent use.
@@ -62,8 +64,15 @@ func (s *Stack) start(ctx context.Context) error {
 	if err := s.claimData(ctx); err != nil {
 		return err
 	}
-	hindsight, falkorDB := s.Hindsight == "", s.FalkorDB == ""
-	postgres := s.Postgres == "" || hindsight // Hindsight's data stays out of a database that was given for the ledger
+	if s.config.Claimed != nil {
+		if err := s.config.Claimed(); err != nil {
+			return err
+		}
+	}
+	ledger := s.Postgres == "" || s.own("postgres", s.Postgres)
+	hindsight := s.Hindsight == "" || s.own("hindsight", s.HindsightKey)
+	falkorDB := s.FalkorDB == "" || s.own("falkordb", s.FalkorDB)
+	postgres := ledger || hindsight // Hindsight's data stays out of a database that was given for the ledger
 	if platform := runtime.GOOS + "/" + runtime.GOARCH; falkorDB && falkorDBWheels[platform] == "" {
 		s.withoutFalkorDB("it has no package for " + platform)
 		falkorDB = false
@@ -89,7 +98,7 @@ func (s *Stack) start(ctx context.Context) error {
 			return err
 		}
 	}
-	if s.Postgres == "" {
+	if ledger {
 		if s.Postgres, err = s.database(ctx, "memoryguard"); err != nil {
 			return err
 		}

@@ -1,0 +1,59 @@
+package embedded
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"memoryguard/internal/config"
+)
+
+// RunScratch is Run for a guard that leaves nothing behind. It has default settings, keys of its own and an empty
+// ledger; of the settings given, it takes only the services and the model.
+func RunScratch(ctx context.Context, options Options, use func(context.Context, Guard) error) (err error) {
+	given := options.Settings
+	s := config.Default()
+	s.Postgres, s.FalkorDB, s.Hindsight, s.LLM = given.Postgres, given.FalkorDB, given.Hindsight, given.LLM
+	//COOL
+	options.Settings, options.scratch = s, true
+	if options.Data, err = os.MkdirTemp("", "memoryguard-demo-"); err != nil {
+		return err
+	}
+	defer func() {
+		if err == nil || !strings.Contains(err.Error(), filepath.Join(options.Data, "logs")) { // keep a log that the error cites
+			_ = os.RemoveAll(options.Data)
+		}
+	}()
+	return Run(ctx, options, use)
+}
+
+// scratchSchema makes room for a ledger in a user's database, so that no fictional vendor joins their records.
+func scratchSchema(ctx context.Context, database string) (url string, drop func(), err error) {
+	schema := "memoryguard_demo_" + strings.ToLower(rand.Text()[:8])
+	execute := func(ctx context.Context, statement string) error {
+		conn, err := pgx.Connect(ctx, database)
+		if err != nil {
+			return err
+		}
+		defer conn.Close(ctx)
+		_, err = conn.Exec(ctx, statement)
+		return err
+	}
+	if err := execute(ctx, "CREATE SCHEMA "+schema); err != nil {
+		return "", nil, fmt.Errorf("make a scratch schema at MEMORYGUARD_POSTGRES_URL: %s", strings.Join(strings.Fields(err.Error()), " "))
+	}
+	separator := "&"
+	if !strings.Contains(database, "://") {
+		separator = " "
+	} else if !strings.Contains(database, "?") {
+		separator = "?"
+	}
+	return database + separator + "search_path=" + schema, func() {
+		_ = execute(context.WithoutCancel(ctx), "DROP SCHEMA "+schema+" CASCADE") // one left behind harms nothing
+	}, nil
+}
