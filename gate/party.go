@@ -187,7 +187,7 @@ func (e *evaluation) checkFlag(c check) {
 			}
 			e.add(Reason{
 				Code: codeFlagNotSet, Field: v.path, Verdict: Block, Message: fmt.Sprintf("%s is not on the %s list", label, c.Is),
-				Claim: Claim{Type: record.Name, Value: v.raw, Right: c.Is},
+				Claim: Claim{Type: record.Name, Value: v.raw, Right: c.Is, Name: label},
 			})
 		}
 	}

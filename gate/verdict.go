@@ -65,6 +65,8 @@ type Claim struct {
 	Value string
 	// Right is set when the claim is that Value has this right. No memory vouches for that.
 	Right string
+	// Name is the record's own name for Value, if it has one.
+	Name string
 }
 
 // Reservation is an amount set aside against an invoice, or the like.

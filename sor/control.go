@@ -11,22 +11,24 @@ import (
 	"memoryguard/internal/record"
 )
 
-// Effect is what a write does to one record.
-type Effect string
+// effect is what a write does to one record.
+type effect string
 
-// The effects of a write.
 const (
-	Created   Effect = "created"
-	Updated   Effect = "updated"
-	Proposed  Effect = "proposed"
-	Deleted   Effect = "deleted"
-	Unchanged Effect = "unchanged"
+	created    effect = "created"
+	updated    effect = "updated"
+	proposed   effect = "proposed"
+	deleted    effect = "deleted"
+	unchanged  effect = "unchanged"
+	approved   effect = "approved"
+	rejected   effect = "rejected"
+	tookEffect effect = "took_effect"
 )
 
 // step is the plan for one record.
 type step struct {
 	before, after record.Record
-	effect        Effect
+	effect        effect
 }
 
 // opens reports whether the step starts a change, and closes whether it ends one.
@@ -66,16 +68,16 @@ func plan(set *record.Set, stored record.Record, data record.Data, vetNew bool, 
 		after.CreatedAt = w.now
 	}
 	after = remember(set, after, w.now)
-	s := step{before: before, after: after, effect: Updated}
+	s := step{before: before, after: after, effect: updated}
 	switch {
 	case reflect.DeepEqual(before.Data, after.Data) && reflect.DeepEqual(before.Pending, after.Pending):
-		return step{before: before, after: before, effect: Unchanged}
+		return step{before: before, after: before, effect: unchanged}
 	case data == nil:
-		s.effect = Deleted
+		s.effect = deleted
 	case s.opens():
-		s.effect = Proposed
+		s.effect = proposed
 	case before.Version == 0:
-		s.effect = Created
+		s.effect = created
 	}
 	s.after.Version++
 	return s

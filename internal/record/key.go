@@ -1,6 +1,7 @@
 package record
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,7 +44,7 @@ func Skeleton(text string) string { return lookAlikes.Replace(strings.Join(Words
 // NameKey finds the records that answer to a name or to something like it.
 func (s *Set) NameKey(name string) string {
 	words := slices.DeleteFunc(Words(name), func(word string) bool { return slices.Contains(legalForms, word) })
-	return s.key("name", lookAlikes.Replace(strings.Join(words, "")))
+	return s.key("name", clip(lookAlikes.Replace(strings.Join(words, ""))))
 }
 
 // ValueKey finds the records that hold a canonical account, email address or phone number.
@@ -66,13 +67,16 @@ func (s *Set) OwnerKey(ownerID string) string { return s.key("owner", ownerID) }
 func NumberSuffix(number string) string {
 	groups := digitGroup.FindAllString(norm.NFKD.String(number), -1)
 	if groups == nil {
-		return separator + Skeleton(number)
+		return separator + clip(Skeleton(number))
 	}
 	for i, group := range groups {
 		groups[i] = strings.TrimLeft(group, "0")
 	}
-	return separator + strings.Join(groups, "")
+	return separator + clip(strings.Join(groups, ""))
 }
+
+// clip keeps a key within what Postgres can index; decomposing a text can make it many times longer.
+func clip(text string) string { return fmt.Sprintf("%.100s", text) }
 
 // Number is what a party calls the record: its number field, or else its id.
 func Number(id string, data Data) string {
@@ -126,4 +130,16 @@ func (x Index) Add(set *Set, r Record) {
 	for _, key := range set.Keys(r) {
 		x[key] = append(x[key], r)
 	}
+}
+
+// OwnedColumns gives the distinct Owned as three lists, as SQL takes them.
+func (q Query) OwnedColumns() (parties, prefixes, suffixes []string) {
+	seen := map[Owned]bool{}
+	for _, o := range q.Owned {
+		if !seen[o] {
+			seen[o] = true
+			parties, prefixes, suffixes = append(parties, o.PartyKey), append(prefixes, o.Prefix), append(suffixes, o.Suffix)
+		}
+	}
+	return parties, prefixes, suffixes
 }

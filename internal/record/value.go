@@ -92,7 +92,10 @@ func (t Type) Canonical(raw, region string) (string, error) {
 	case Flag, Link:
 		return text, nil
 	default:
-		return Fold(text), nil
+		if text = Fold(text); !printable(text) {
+			return "", errors.New("has a control or invisible character")
+		}
+		return text, nil
 	}
 }
 

@@ -1,0 +1,214 @@
+package sor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"memoryguard/internal/fault"
+	"memoryguard/internal/ledger"
+	"memoryguard/internal/record"
+)
+
+// ChangeRequest is what an approver is shown, as it stood when the change was requested.
+type ChangeRequest struct {
+	ID          string        `json:"id"`
+	Set         string        `json:"set"`
+	RecordID    string        `json:"record_id"`
+	Label       string        `json:"label"`
+	Fields      []FieldChange `json:"fields"`
+	RequestedBy []string      `json:"requested_by"`
+	RequestedAt time.Time     `json:"requested_at"`
+	// CallbackNumbers were on record before the request, so it cannot have supplied them.
+	CallbackNumbers []string  `json:"callback_numbers"`
+	Warnings        []Warning `json:"warnings"`
+}
+
+// Warning is a sign that a change may be a fraud.
+type Warning struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+// Change is a request and what became of it.
+type Change struct {
+	ChangeRequest
+	State       string     `json:"state"`
+	DecidedBy   string     `json:"decided_by,omitempty"`
+	DecidedAt   *time.Time `json:"decided_at,omitempty"`
+	Note        string     `json:"note,omitempty"`
+	Called      string     `json:"called,omitempty"`
+	EffectiveAt *time.Time `json:"effective_at,omitempty"`
+	position    int64
+}
+
+// Review is a person's word on a change.
+type Review struct {
+	Note string `json:"note"`
+	// Called is the number that the approver rang, if they give it.
+	Called string `json:"called,omitempty"`
+}
+
+// recently is how long a new call-back number stays suspect.
+const recently = 90 * 24 * time.Hour
+
+func newRequest(set *record.Set, s step, others record.Index, w writer) ChangeRequest {
+	r, data := s.after, s.after.Proposed()
+	request := ChangeRequest{
+		ID: r.Pending.ChangeID, Set: set.Name, RecordID: r.ID, Label: r.Label(), Fields: difference(r.Data, data, true),
+		RequestedBy: r.Pending.Requesters, RequestedAt: w.now, CallbackNumbers: append([]string{}, s.before.Callback...), Warnings: []Warning{},
+	}
+	warn := func(code, format string, args ...any) {
+		if warning := (Warning{code, fmt.Sprintf(format, args...)}); !slices.Contains(request.Warnings, warning) {
+			request.Warnings = append(request.Warnings, warning)
+		}
+	}
+	if len(s.before.Callback) == 0 && set.Owner() == "" {
+		warn("no_callback_number", "no phone number was on record; find one that did not come with the request")
+	} else if changed := s.before.CallbackChanged; w.now.Sub(changed) < recently {
+		warn("callback_number_changed", "the phone numbers on record changed on %s", changed.Format(time.DateOnly))
+	}
+	if s.before.Data == nil && len(s.before.Names) > 0 {
+		warn("made_again", "this %s was deleted and is being made again", set.Noun)
+	}
+	for _, name := range set.Names(r.ID, data) {
+		for _, other := range others[set.NameKey(name)] {
+			if other.ID != r.ID && len(other.Names) > 0 && !slices.Contains(set.Names(r.ID, r.Data), name) {
+				warn("name_in_use", "%q is, was or resembles a name of %s %s", name, set.Noun, other.ID)
+			}
+		}
+	}
+	held := set.OfType(r.Data, record.Account)
+	home := []string{strings.ToUpper(r.Data.Text("country"))}
+	for _, account := range held {
+		if record.IsIBAN(account) {
+			home = append(home, account[:2])
+		}
+	}
+	home = slices.DeleteFunc(home, func(country string) bool { return len(country) != 2 })
+	for _, account := range set.OfType(data, record.Account) {
+		if slices.Contains(held, account) {
+			continue
+		}
+		if record.IsIBAN(account) && len(home) > 0 && !slices.Contains(home, account[:2]) {
+			warn("foreign_account", "%s is in %s, and this %s has been in %s", account, account[:2], set.Noun, home[0])
+		}
+		for _, other := range others[set.ValueKey(account)] {
+			if other.ID != r.ID && slices.Contains(set.OfType(other.Data, record.Account), account) {
+				warn("shared_account", "%s is also an account of %s", account, other.Label())
+			}
+		}
+	}
+	return request
+}
+
+const selectChanges = `SELECT request, state, decided_by, decided_at, note, called, effective_at, position FROM (
+	SELECT id, position, set_name, request, decided_by, decided_at, note, called, effective_at,
+		CASE WHEN effective_at <= clock_timestamp() THEN 'active' ELSE state END AS state FROM record_changes) c `
+
+func rowToChange(row pgx.CollectableRow) (c Change, err error) {
+	err = row.Scan(&c.ChangeRequest, &c.State, &c.DecidedBy, &c.DecidedAt, &c.Note, &c.Called, &c.EffectiveAt, &c.position)
+	return c, err
+}
+
+// Changes lists changes, newest first. An empty state or set does not filter.
+func (s *Store) Changes(ctx context.Context, state, set string, page ledger.PageRequest) (ledger.Page[Change], error) {
+	rows, err := s.ledger.DB.Query(ctx, selectChanges+`WHERE ($1::bigint = 0 OR position < $1) AND $3 IN ('', state) AND $4 IN ('', set_name)
+		ORDER BY position DESC LIMIT $2`, page.After, page.Limit+1, state, set)
+	if err != nil {
+		return ledger.Page[Change]{}, err
+	}
+	changes, err := pgx.CollectRows(rows, rowToChange)
+	return ledger.NewPage(changes, page, func(c Change) int64 { return c.position }), err
+}
+
+// Change returns one change.
+func (s *Store) Change(ctx context.Context, id string) (Change, error) {
+	rows, err := s.ledger.DB.Query(ctx, selectChanges+`WHERE id = $1`, id)
+	if err != nil {
+		return Change{}, err
+	}
+	change, err := pgx.CollectOneRow(rows, rowToChange)
+	if errors.Is(err, pgx.ErrNoRows) {
+		err = fault.NotFound("there is no record change %q", id)
+	}
+	return change, err
+}
+
+// RequestedByPerson reports whether the person asked for the change, with any of their keys.
+func (c Change) RequestedByPerson(person string) bool {
+	return slices.ContainsFunc(c.RequestedBy, func(requester string) bool { return ledger.SamePerson(requester, person) })
+}
+
+// Approve seconds a change, which then cools off.
+func (s *Store) Approve(ctx context.Context, by ledger.Caller, id string, review Review) (Change, error) {
+	return s.decide(ctx, by, id, review, approved, func(w *session, change Change, r *record.Record) error {
+		called, _ := record.Phone.Canonical(review.Called, w.set.Region)
+		switch {
+		case change.RequestedByPerson(by.Key.Person):
+			return fault.Forbidden("same_person", "%s requested this change, so another person must approve it", by.Key.Person)
+		case !r.Pending.EffectiveAt.IsZero():
+			return fault.Conflict("not_pending", "change %s is already approved", id)
+		case len(record.Words(review.Note)) == 0:
+			return fault.Invalid("note: say whom you called back, at which number, and what they confirmed")
+		case review.Called != "" && (called == "" || len(change.CallbackNumbers) > 0 && !slices.Contains(change.CallbackNumbers, called)):
+			return fault.Invalid("called: ring a number that was on record before the request: %s", strings.Join(change.CallbackNumbers, ", "))
+		}
+		r.Pending.EffectiveAt = w.now.Add(s.coolingOff)
+		w.batch.Queue(`UPDATE record_changes SET state = 'cooling_off', effective_at = $2, called = $3, decided_by = $4, decided_at = $5, note = $6 WHERE id = $1`,
+			id, r.Pending.EffectiveAt, called, w.person, w.now, review.Note)
+		*r = settle(w.set, *r, w.now)
+		return nil
+	})
+}
+
+// Reject ends a change, also while it cools off. Its requester may do so.
+func (s *Store) Reject(ctx context.Context, by ledger.Caller, id string, review Review) (Change, error) {
+	return s.decide(ctx, by, id, review, rejected, func(w *session, change Change, r *record.Record) error {
+		r.Pending = nil
+		note := review.Note
+		if change.DecidedBy != "" {
+			note += fmt.Sprintf("\nApproved earlier by %s: %s", change.DecidedBy, change.Note)
+		}
+		w.batch.Queue(`UPDATE record_changes SET state = 'rejected', effective_at = NULL, decided_by = $2, decided_at = $3, note = $4 WHERE id = $1`,
+			id, w.person, w.now, strings.TrimSpace(note))
+		return nil
+	})
+}
+
+func (s *Store) decide(ctx context.Context, by ledger.Caller, id string, review Review, outcome effect,
+	apply func(*session, Change, *record.Record) error,
+) (Change, error) {
+	change, err := s.Change(ctx, id)
+	if err != nil {
+		return change, err
+	}
+	if strings.ContainsRune(review.Note, 0) {
+		return change, fault.Invalid("note: it has a NUL character")
+	}
+	err = s.write(ctx, by, change.Set, func(w *session) error {
+		stored, err := w.load(ctx, change.RecordID)
+		if err != nil {
+			return err
+		}
+		r := settle(w.set, stored[change.RecordID], w.now)
+		if changeID(r) != id {
+			return fault.Conflict("not_pending", "change %s is no longer open: it took effect, was rejected, or a later edit replaced it", id)
+		}
+		if err := apply(w, change, &r); err != nil {
+			return err
+		}
+		r.Version++
+		ledger.QueueEvent(w.batch, by, "record_change."+string(outcome), id, map[string]any{"set": r.Set, "record": r.ID, "version": r.Version})
+		return w.save([]step{{after: r, effect: outcome}})
+	})
+	if err != nil {
+		return change, err
+	}
+	return s.Change(ctx, id)
+}
