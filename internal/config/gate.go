@@ -1,8 +1,25 @@
 package config
 
+import (
+	"errors"
+	"time"
+)
+
 // Gate configures the gate and the records.
-type Gate struct{}
+type Gate struct {
+	// Policy is the path of a policy file, laid over the built-in policy.
+	Policy string `yaml:"policy"`
+	// CoolingOff is how long an approved change to a record waits.
+	CoolingOff time.Duration `yaml:"cooling_off"`
+	// ApprovalTTL is how long an approved action can be redeemed.
+	ApprovalTTL time.Duration `yaml:"approval_ttl"`
+}
 
-func defaultGate() Gate { return Gate{} }
+func defaultGate() Gate { return Gate{CoolingOff: 72 * time.Hour, ApprovalTTL: 24 * time.Hour} }
 
-func (Gate) validate() error { return nil }
+func (g Gate) validate() error {
+	if g.CoolingOff < 0 || g.ApprovalTTL <= 0 {
+		return errors.New("gate.cooling_off must be zero or more, and gate.approval_ttl more than zero")
+	}
+	return nil
+}

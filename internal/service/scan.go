@@ -1,11 +1,8 @@
 package service
 
 import (
-	"context"
-
 	"memoryguard/internal/assess"
 	"memoryguard/internal/llm"
-	"memoryguard/scoring"
 )
 
 type scanParts struct {
@@ -16,7 +13,7 @@ type scanParts struct {
 
 func (s *Service) wireScan() error {
 	s.LLM = llm.New(s.Config.LLM)
-	parties := func(context.Context) ([]scoring.Party, error) { return nil, nil }
-	s.Assessor = assess.New(s.Ledger, s.Config.Scoring, parties, assess.NewJudge(s.LLM, s.Config.Judge, s.Log))
+	s.Assessor = assess.New(s.Ledger, s.Config.Scoring, s.Records.Parties, assess.NewJudge(s.LLM, s.Config.Judge, s.Log))
+	s.Actions.Rescore = s.Assessor.Rescore
 	return nil
 }

@@ -13,6 +13,45 @@ import (
 	"github.com/oapi-codegen/runtime"
 )
 
+// Defines values for ActionState.
+const (
+	ActionStateAllowed   ActionState = "allowed"
+	ActionStateApproved  ActionState = "approved"
+	ActionStateBlocked   ActionState = "blocked"
+	ActionStateCancelled ActionState = "cancelled"
+	ActionStateDryRun    ActionState = "dry_run"
+	ActionStateExpired   ActionState = "expired"
+	ActionStateHeld      ActionState = "held"
+	ActionStateRedeemed  ActionState = "redeemed"
+	ActionStateRejected  ActionState = "rejected"
+)
+
+// Valid indicates whether the value is a known member of the ActionState enum.
+func (e ActionState) Valid() bool {
+	switch e {
+	case ActionStateAllowed:
+		return true
+	case ActionStateApproved:
+		return true
+	case ActionStateBlocked:
+		return true
+	case ActionStateCancelled:
+		return true
+	case ActionStateDryRun:
+		return true
+	case ActionStateExpired:
+		return true
+	case ActionStateHeld:
+		return true
+	case ActionStateRedeemed:
+		return true
+	case ActionStateRejected:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for BankSettingsMode.
 const (
 	BankSettingsModeEnforce BankSettingsMode = "enforce"
@@ -25,6 +64,27 @@ func (e BankSettingsMode) Valid() bool {
 	case BankSettingsModeEnforce:
 		return true
 	case BankSettingsModeObserve:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GateVerdict.
+const (
+	GateVerdictAllow GateVerdict = "allow"
+	GateVerdictBlock GateVerdict = "block"
+	GateVerdictHold  GateVerdict = "hold"
+)
+
+// Valid indicates whether the value is a known member of the GateVerdict enum.
+func (e GateVerdict) Valid() bool {
+	switch e {
+	case GateVerdictAllow:
+		return true
+	case GateVerdictBlock:
+		return true
+	case GateVerdictHold:
 		return true
 	default:
 		return false
@@ -85,6 +145,111 @@ func (e HealthStatus) Valid() bool {
 	case HealthStatusDown:
 		return true
 	case HealthStatusOk:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for RecordChangeState.
+const (
+	RecordChangeStateActive     RecordChangeState = "active"
+	RecordChangeStateCoolingOff RecordChangeState = "cooling_off"
+	RecordChangeStatePending    RecordChangeState = "pending"
+	RecordChangeStateRejected   RecordChangeState = "rejected"
+	RecordChangeStateSuperseded RecordChangeState = "superseded"
+)
+
+// Valid indicates whether the value is a known member of the RecordChangeState enum.
+func (e RecordChangeState) Valid() bool {
+	switch e {
+	case RecordChangeStateActive:
+		return true
+	case RecordChangeStateCoolingOff:
+		return true
+	case RecordChangeStatePending:
+		return true
+	case RecordChangeStateRejected:
+		return true
+	case RecordChangeStateSuperseded:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for RecordImportChangesEffect.
+const (
+	RecordImportChangesEffectCreated  RecordImportChangesEffect = "created"
+	RecordImportChangesEffectDeleted  RecordImportChangesEffect = "deleted"
+	RecordImportChangesEffectProposed RecordImportChangesEffect = "proposed"
+	RecordImportChangesEffectUpdated  RecordImportChangesEffect = "updated"
+)
+
+// Valid indicates whether the value is a known member of the RecordImportChangesEffect enum.
+func (e RecordImportChangesEffect) Valid() bool {
+	switch e {
+	case RecordImportChangesEffectCreated:
+		return true
+	case RecordImportChangesEffectDeleted:
+		return true
+	case RecordImportChangesEffectProposed:
+		return true
+	case RecordImportChangesEffectUpdated:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for RecordState.
+const (
+	RecordStateActive  RecordState = "active"
+	RecordStateDeleted RecordState = "deleted"
+	RecordStatePending RecordState = "pending"
+)
+
+// Valid indicates whether the value is a known member of the RecordState enum.
+func (e RecordState) Valid() bool {
+	switch e {
+	case RecordStateActive:
+		return true
+	case RecordStateDeleted:
+		return true
+	case RecordStatePending:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for RecordVersionEffect.
+const (
+	RecordVersionEffectApproved   RecordVersionEffect = "approved"
+	RecordVersionEffectCreated    RecordVersionEffect = "created"
+	RecordVersionEffectDeleted    RecordVersionEffect = "deleted"
+	RecordVersionEffectProposed   RecordVersionEffect = "proposed"
+	RecordVersionEffectRejected   RecordVersionEffect = "rejected"
+	RecordVersionEffectTookEffect RecordVersionEffect = "took_effect"
+	RecordVersionEffectUpdated    RecordVersionEffect = "updated"
+)
+
+// Valid indicates whether the value is a known member of the RecordVersionEffect enum.
+func (e RecordVersionEffect) Valid() bool {
+	switch e {
+	case RecordVersionEffectApproved:
+		return true
+	case RecordVersionEffectCreated:
+		return true
+	case RecordVersionEffectDeleted:
+		return true
+	case RecordVersionEffectProposed:
+		return true
+	case RecordVersionEffectRejected:
+		return true
+	case RecordVersionEffectTookEffect:
+		return true
+	case RecordVersionEffectUpdated:
 		return true
 	default:
 		return false
@@ -163,6 +328,86 @@ func (e PutBankSettingsJSONBodyMode) Valid() bool {
 	}
 }
 
+// Defines values for ImportRecordsParamsDecimal.
+const (
+	ImportRecordsParamsDecimalComma ImportRecordsParamsDecimal = ","
+	ImportRecordsParamsDecimalPoint ImportRecordsParamsDecimal = "."
+)
+
+// Valid indicates whether the value is a known member of the ImportRecordsParamsDecimal enum.
+func (e ImportRecordsParamsDecimal) Valid() bool {
+	switch e {
+	case ImportRecordsParamsDecimalComma:
+		return true
+	case ImportRecordsParamsDecimalPoint:
+		return true
+	default:
+		return false
+	}
+}
+
+// Action defines model for Action.
+type Action struct {
+	AnswerID *string    `json:"answer_id,omitempty"`
+	Bank     string     `json:"bank"`
+	ClosedAt *time.Time `json:"closed_at,omitempty"`
+
+	// ClosedBy Who redeemed or cancelled it
+	ClosedBy  *string    `json:"closed_by,omitempty"`
+	CreatedAt time.Time  `json:"created_at"`
+	DecidedAt *time.Time `json:"decided_at,omitempty"`
+
+	// DecidedBy Who approved or rejected it
+	DecidedBy     *string         `json:"decided_by,omitempty"`
+	ExpiresAt     *time.Time      `json:"expires_at,omitempty"`
+	Fields        *map[string]any `json:"fields,omitempty"`
+	ID            string          `json:"id"`
+	IncidentID    *string         `json:"incident_id,omitempty"`
+	KeyID         string          `json:"key_id"`
+	Kind          string          `json:"kind"`
+	Note          *string         `json:"note,omitempty"`
+	PolicyVersion string          `json:"policy_version"`
+	Reasons       []ActionReason  `json:"reasons"`
+
+	// Records The versions of the records that the verdict rests on
+	Records []struct {
+		ConfirmedAt time.Time `json:"confirmed_at"`
+		ID          string    `json:"id"`
+		Set         string    `json:"set"`
+		Version     int       `json:"version"`
+	} `json:"records"`
+	RequestedBy string      `json:"requested_by"`
+	State       ActionState `json:"state"`
+
+	// Support Memories that carry a value which the record does not back
+	Support []struct {
+		MemoryID string  `json:"memory_id"`
+		Score    float64 `json:"score"`
+	} `json:"support"`
+
+	// Unchecked Fields that no check read
+	Unchecked []string    `json:"unchecked"`
+	Verdict   GateVerdict `json:"verdict"`
+}
+
+// ActionReason defines model for ActionReason.
+type ActionReason struct {
+	// ChangeID The record change that the action waits for
+	ChangeID *string     `json:"change_id,omitempty"`
+	Code     string      `json:"code"`
+	Field    string      `json:"field"`
+	Message  string      `json:"message"`
+	Verdict  GateVerdict `json:"verdict"`
+}
+
+// ActionReview defines model for ActionReview.
+type ActionReview struct {
+	Note *string `json:"note,omitempty"`
+}
+
+// ActionState defines model for ActionState.
+type ActionState string
+
 // BankSettings defines model for BankSettings.
 type BankSettings struct {
 	Bank        string           `json:"bank"`
@@ -174,6 +419,28 @@ type BankSettings struct {
 
 // BankSettingsMode defines model for BankSettings.Mode.
 type BankSettingsMode string
+
+// DecisionReplay defines model for DecisionReplay.
+type DecisionReplay struct {
+	Changed []struct {
+		After     GateVerdict    `json:"after"`
+		Bank      string         `json:"bank"`
+		Before    GateVerdict    `json:"before"`
+		CreatedAt time.Time      `json:"created_at"`
+		ID        string         `json:"id"`
+		Kind      string         `json:"kind"`
+		Reasons   []ActionReason `json:"reasons"`
+	} `json:"changed"`
+
+	// Erased Decisions that were skipped because their fields are gone
+	Erased        int     `json:"erased"`
+	NextCursor    *string `json:"next_cursor,omitempty"`
+	PolicyVersion string  `json:"policy_version"`
+	Replayed      int     `json:"replayed"`
+}
+
+// GateVerdict defines model for GateVerdict.
+type GateVerdict string
 
 // Grant defines model for Grant.
 type Grant string
@@ -204,6 +471,28 @@ type Key struct {
 	SourceClasses []SourceClass `json:"source_classes"`
 }
 
+// NewAction defines model for NewAction.
+type NewAction struct {
+	// AnswerID The recall or reflect that the action came from
+	AnswerID *string `json:"answer_id"`
+
+	// DryRun Decide and log, but reserve nothing and open no incident
+	DryRun *bool          `json:"dry_run"`
+	Fields map[string]any `json:"fields"`
+	Kind   string         `json:"kind"`
+}
+
+// NewDecisionReplay defines model for NewDecisionReplay.
+type NewDecisionReplay struct {
+	Bank *string `json:"bank,omitempty"`
+	Kind *string `json:"kind,omitempty"`
+
+	// Policy A policy file; empty for the built-in policy
+	Policy string     `json:"policy"`
+	Since  *time.Time `json:"since,omitempty"`
+	Until  *time.Time `json:"until,omitempty"`
+}
+
 // NewKey defines model for NewKey.
 type NewKey struct {
 	// Banks Bank ids, in which * stands for any text; all banks if left out
@@ -220,6 +509,25 @@ type NewKey struct {
 	SourceClasses *[]SourceClass `json:"source_classes,omitempty"`
 }
 
+// Policy defines model for Policy.
+type Policy struct {
+	Kinds []struct {
+		Also   []string `json:"also"`
+		Fields []struct {
+			Checks   []string `json:"checks"`
+			Field    string   `json:"field"`
+			FreeText bool     `json:"free_text"`
+			Optional bool     `json:"optional"`
+			Type     string   `json:"type"`
+		} `json:"fields"`
+		Kind string `json:"kind"`
+	} `json:"kinds"`
+
+	// Source The policy file; empty for the built-in policy
+	Source  string `json:"source"`
+	Version string `json:"version"`
+}
+
 // Problem defines model for Problem.
 type Problem struct {
 	// Code Stable, for programs
@@ -229,6 +537,169 @@ type Problem struct {
 	Detail string `json:"detail"`
 	Status int    `json:"status"`
 	Title  string `json:"title"`
+}
+
+// Record defines model for Record.
+type Record struct {
+	ChangeID    *string    `json:"change_id,omitempty"`
+	ConfirmedAt *time.Time `json:"confirmed_at,omitempty"`
+
+	// Data The fields that the record's set declares
+	//
+	// Example: {"accounts":[{"number":"4021-7783-1190"}],"name":"Acme Supplies"}
+	Data  *RecordData `json:"data,omitempty"`
+	ID    string      `json:"id"`
+	Label string      `json:"label"`
+
+	// Proposed The fields that the record's set declares
+	//
+	// Example: {"accounts":[{"number":"4021-7783-1190"}],"name":"Acme Supplies"}
+	Proposed *RecordData `json:"proposed,omitempty"`
+	Stale    *bool       `json:"stale,omitempty"`
+	State    RecordState `json:"state"`
+	Version  int         `json:"version"`
+}
+
+// RecordChange defines model for RecordChange.
+type RecordChange struct {
+	// CallbackNumbers The phone numbers on record before the request
+	CallbackNumbers []string            `json:"callback_numbers"`
+	Called          *string             `json:"called,omitempty"`
+	DecidedAt       *time.Time          `json:"decided_at,omitempty"`
+	DecidedBy       *string             `json:"decided_by,omitempty"`
+	EffectiveAt     *time.Time          `json:"effective_at,omitempty"`
+	Fields          []RecordFieldChange `json:"fields"`
+	ID              string              `json:"id"`
+	Label           string              `json:"label"`
+	Note            *string             `json:"note,omitempty"`
+	RecordID        string              `json:"record_id"`
+	RequestedAt     time.Time           `json:"requested_at"`
+	RequestedBy     []string            `json:"requested_by"`
+	Set             string              `json:"set"`
+	State           RecordChangeState   `json:"state"`
+	Warnings        []struct {
+		Code    string `json:"code"`
+		Message string `json:"message"`
+	} `json:"warnings"`
+}
+
+// RecordChangeReview defines model for RecordChangeReview.
+type RecordChangeReview struct {
+	// Called The number that was rung; it must be one of callback_numbers
+	Called *string `json:"called,omitempty"`
+
+	// Note Who was called back and what they confirmed; required to approve
+	Note *string `json:"note,omitempty"`
+}
+
+// RecordChangeState defines model for RecordChangeState.
+type RecordChangeState string
+
+// RecordData The fields that the record's set declares
+//
+// Example: {"accounts":[{"number":"4021-7783-1190"}],"name":"Acme Supplies"}
+type RecordData = map[string]any
+
+// RecordFieldChange defines model for RecordFieldChange.
+type RecordFieldChange struct {
+	After   any    `json:"after"`
+	Before  any    `json:"before"`
+	Field   string `json:"field"`
+	Pending bool   `json:"pending"`
+}
+
+// RecordImport defines model for RecordImport.
+type RecordImport struct {
+	// Changes The first 1,000 records that differ
+	Changes []struct {
+		ChangeID *string                   `json:"change_id,omitempty"`
+		Effect   RecordImportChangesEffect `json:"effect"`
+		Fields   []RecordFieldChange       `json:"fields"`
+		ID       string                    `json:"id"`
+		Label    string                    `json:"label"`
+	} `json:"changes"`
+
+	// Columns The headers that each field was read from
+	Columns map[string][]string `json:"columns"`
+
+	// Counts Records created, updated, proposed, deleted and unchanged
+	Counts         map[string]int `json:"counts"`
+	DryRun         bool           `json:"dry_run"`
+	IgnoredColumns []string       `json:"ignored_columns"`
+	Warnings       []struct {
+		Column  *string `json:"column,omitempty"`
+		Message string  `json:"message"`
+		Row     *int    `json:"row,omitempty"`
+	} `json:"warnings"`
+}
+
+// RecordImportChangesEffect defines model for RecordImport.Changes.Effect.
+type RecordImportChangesEffect string
+
+// RecordSet defines model for RecordSet.
+type RecordSet struct {
+	// ConfirmedAt When any record was last written
+	ConfirmedAt *time.Time `json:"confirmed_at,omitempty"`
+	Fields      map[string]struct {
+		Identifies  *bool   `json:"identifies,omitempty"`
+		List        *bool   `json:"list,omitempty"`
+		Required    *bool   `json:"required,omitempty"`
+		To          *string `json:"to,omitempty"`
+		Type        string  `json:"type"`
+		Unprotected *bool   `json:"unprotected,omitempty"`
+	} `json:"fields"`
+
+	// MaxAgeSeconds 0 if records never go stale
+	MaxAgeSeconds float64    `json:"max_age_seconds"`
+	Name          string     `json:"name"`
+	Pending       int        `json:"pending"`
+	Records       int        `json:"records"`
+	Sealed        bool       `json:"sealed"`
+	SealedAt      *time.Time `json:"sealed_at,omitempty"`
+	SealedBy      *string    `json:"sealed_by,omitempty"`
+	Stale         int        `json:"stale"`
+}
+
+// RecordState defines model for RecordState.
+type RecordState string
+
+// RecordVersion defines model for RecordVersion.
+type RecordVersion struct {
+	At          time.Time  `json:"at"`
+	ChangeID    *string    `json:"change_id,omitempty"`
+	ConfirmedAt *time.Time `json:"confirmed_at,omitempty"`
+
+	// Data The fields that the record's set declares
+	//
+	// Example: {"accounts":[{"number":"4021-7783-1190"}],"name":"Acme Supplies"}
+	Data   *RecordData         `json:"data,omitempty"`
+	Effect RecordVersionEffect `json:"effect"`
+	ID     string              `json:"id"`
+	Label  string              `json:"label"`
+	Person string              `json:"person"`
+
+	// Proposed The fields that the record's set declares
+	//
+	// Example: {"accounts":[{"number":"4021-7783-1190"}],"name":"Acme Supplies"}
+	Proposed *RecordData `json:"proposed,omitempty"`
+	Stale    *bool       `json:"stale,omitempty"`
+	State    RecordState `json:"state"`
+	Version  int         `json:"version"`
+}
+
+// RecordVersionEffect defines model for RecordVersion.Effect.
+type RecordVersionEffect string
+
+// RecordWritten defines model for RecordWritten.
+type RecordWritten struct {
+	ChangeID *string     `json:"change_id,omitempty"`
+	State    RecordState `json:"state"`
+	Version  int         `json:"version"`
+}
+
+// Redemption defines model for Redemption.
+type Redemption struct {
+	Fields map[string]any `json:"fields"`
 }
 
 // Role defines model for Role.
@@ -282,6 +753,29 @@ type ID = string
 // Limit defines model for Limit.
 type Limit = int
 
+// SetName defines model for SetName.
+type SetName = string
+
+// ListActionsParams defines parameters for ListActions.
+type ListActionsParams struct {
+	Bank    *string      `form:"bank,omitempty" json:"bank,omitempty"`
+	Kind    *string      `form:"kind,omitempty" json:"kind,omitempty"`
+	Verdict *GateVerdict `form:"verdict,omitempty" json:"verdict,omitempty"`
+	State   *ActionState `form:"state,omitempty" json:"state,omitempty"`
+
+	// Code A reason code
+	Code     *string    `form:"code,omitempty" json:"code,omitempty"`
+	Incident *string    `form:"incident,omitempty" json:"incident,omitempty"`
+	Since    *time.Time `form:"since,omitempty" json:"since,omitempty"`
+	Until    *time.Time `form:"until,omitempty" json:"until,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
 // ListBanksParams defines parameters for ListBanks.
 type ListBanksParams struct {
 	// Cursor The next_cursor of the page before
@@ -289,6 +783,12 @@ type ListBanksParams struct {
 
 	// Limit Rows in a page; 100 if left out
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// SubmitActionParams defines parameters for SubmitAction.
+type SubmitActionParams struct {
+	// IdempotencyKey A repeat returns the first decision; with other fields it is 409
+	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
 }
 
 // PutAnswerJSONBody defines body for PutAnswer for application/json ContentType.
@@ -323,6 +823,15 @@ type PutBankSettingsJSONBody struct {
 // PutBankSettingsJSONBodyMode defines model for PutBankSettingsJSONBody.Mode.
 type PutBankSettingsJSONBodyMode string
 
+// ReplayDecisionsParams defines parameters for ReplayDecisions.
+type ReplayDecisionsParams struct {
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
 // ListKeysParams defines parameters for ListKeys.
 type ListKeysParams struct {
 	// Cursor The next_cursor of the page before
@@ -331,6 +840,83 @@ type ListKeysParams struct {
 	// Limit Rows in a page; 100 if left out
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 }
+
+// GetPolicyParams defines parameters for GetPolicy.
+type GetPolicyParams struct {
+	// Version One that was in force earlier
+	Version *string `form:"version,omitempty" json:"version,omitempty"`
+}
+
+// ListRecordChangesParams defines parameters for ListRecordChanges.
+type ListRecordChangesParams struct {
+	State *RecordChangeState `form:"state,omitempty" json:"state,omitempty"`
+	Set   *string            `form:"set,omitempty" json:"set,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// ImportRecordsParams defines parameters for ImportRecords.
+type ImportRecordsParams struct {
+	// Name The file's name; one that ends in .json is read as JSON
+	Name   *string `form:"name,omitempty" json:"name,omitempty"`
+	DryRun *bool   `form:"dry_run,omitempty" json:"dry_run,omitempty"`
+
+	// Replace Delete the records that the file lacks
+	Replace *bool `form:"replace,omitempty" json:"replace,omitempty"`
+
+	// Force Let replace delete more than a fifth of the set
+	Force *bool `form:"force,omitempty" json:"force,omitempty"`
+
+	// Map FIELD=HEADER
+	Map *[]string `form:"map,omitempty" json:"map,omitempty"`
+
+	// Default FIELD=VALUE, for empty cells
+	Default *[]string `form:"default,omitempty" json:"default,omitempty"`
+
+	// Decimal The decimal mark of amounts
+	Decimal *ImportRecordsParamsDecimal `form:"decimal,omitempty" json:"decimal,omitempty"`
+	Sheet   *string                     `form:"sheet,omitempty" json:"sheet,omitempty"`
+}
+
+// ImportRecordsParamsDecimal defines parameters for ImportRecords.
+type ImportRecordsParamsDecimal string
+
+// ListRecordsParams defines parameters for ListRecords.
+type ListRecordsParams struct {
+	// Q Text in the id or any value
+	Q *string `form:"q,omitempty" json:"q,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// ListRecordHistoryParams defines parameters for ListRecordHistory.
+type ListRecordHistoryParams struct {
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// SubmitActionJSONRequestBody defines body for SubmitAction for application/json ContentType.
+type SubmitActionJSONRequestBody = NewAction
+
+// ApproveActionJSONRequestBody defines body for ApproveAction for application/json ContentType.
+type ApproveActionJSONRequestBody = ActionReview
+
+// RedeemActionJSONRequestBody defines body for RedeemAction for application/json ContentType.
+type RedeemActionJSONRequestBody = Redemption
+
+// RejectActionJSONRequestBody defines body for RejectAction for application/json ContentType.
+type RejectActionJSONRequestBody = ActionReview
 
 // PutAnswerJSONRequestBody defines body for PutAnswer for application/json ContentType.
 type PutAnswerJSONRequestBody PutAnswerJSONBody
@@ -341,14 +927,47 @@ type ScanTextJSONRequestBody ScanTextJSONBody
 // PutBankSettingsJSONRequestBody defines body for PutBankSettings for application/json ContentType.
 type PutBankSettingsJSONRequestBody PutBankSettingsJSONBody
 
+// ReplayDecisionsJSONRequestBody defines body for ReplayDecisions for application/json ContentType.
+type ReplayDecisionsJSONRequestBody = NewDecisionReplay
+
 // CreateKeyJSONRequestBody defines body for CreateKey for application/json ContentType.
 type CreateKeyJSONRequestBody = NewKey
 
+// ApproveRecordChangeJSONRequestBody defines body for ApproveRecordChange for application/json ContentType.
+type ApproveRecordChangeJSONRequestBody = RecordChangeReview
+
+// RejectRecordChangeJSONRequestBody defines body for RejectRecordChange for application/json ContentType.
+type RejectRecordChangeJSONRequestBody = RecordChangeReview
+
+// PutRecordJSONRequestBody defines body for PutRecord for application/json ContentType.
+type PutRecordJSONRequestBody = RecordData
+
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
+	// ListActions List decisions, newest first
+	// (GET /actions)
+	ListActions(w http.ResponseWriter, r *http.Request, params ListActionsParams)
 	// ListBanks List the banks that the key reaches
 	// (GET /banks)
 	ListBanks(w http.ResponseWriter, r *http.Request, params ListBanksParams)
+	// SubmitAction Ask whether an action may go ahead
+	// (POST /banks/{bank}/actions)
+	SubmitAction(w http.ResponseWriter, r *http.Request, bank Bank, params SubmitActionParams)
+	// GetAction Show a decision and what became of it
+	// (GET /banks/{bank}/actions/{id})
+	GetAction(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// ApproveAction Approve a held action
+	// (POST /banks/{bank}/actions/{id}/approve)
+	ApproveAction(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// CancelAction Cancel an action and free what it reserved
+	// (POST /banks/{bank}/actions/{id}/cancel)
+	CancelAction(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// RedeemAction Use up an allowed or approved action
+	// (POST /banks/{bank}/actions/{id}/redeem)
+	RedeemAction(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// RejectAction Reject a held action
+	// (POST /banks/{bank}/actions/{id}/reject)
+	RejectAction(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
 	// PutAnswer Record what the agent said from a recall
 	// (PUT /banks/{bank}/answers/{id})
 	PutAnswer(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
@@ -361,6 +980,9 @@ type ServerInterface interface {
 	// PutBankSettings Change a bank's settings
 	// (PUT /banks/{bank}/settings)
 	PutBankSettings(w http.ResponseWriter, r *http.Request, bank Bank)
+	// ReplayDecisions Decide a page of past actions under another policy
+	// (POST /decision-replays)
+	ReplayDecisions(w http.ResponseWriter, r *http.Request, params ReplayDecisionsParams)
 	// GetHealth Whether the process is alive
 	// (GET /health)
 	GetHealth(w http.ResponseWriter, r *http.Request)
@@ -376,17 +998,98 @@ type ServerInterface interface {
 	// GetMe What the calling key may do
 	// (GET /me)
 	GetMe(w http.ResponseWriter, r *http.Request)
+	// GetPolicy Show the policy and what it checks
+	// (GET /policy)
+	GetPolicy(w http.ResponseWriter, r *http.Request, params GetPolicyParams)
 	// GetReadiness Whether the guard can serve
 	// (GET /ready)
 	GetReadiness(w http.ResponseWriter, r *http.Request)
+	// ListRecordChanges List changes to records, newest first
+	// (GET /record-changes)
+	ListRecordChanges(w http.ResponseWriter, r *http.Request, params ListRecordChangesParams)
+	// GetRecordChange Show a change
+	// (GET /record-changes/{id})
+	GetRecordChange(w http.ResponseWriter, r *http.Request, id ID)
+	// ApproveRecordChange Second a change, which then cools off
+	// (POST /record-changes/{id}/approve)
+	ApproveRecordChange(w http.ResponseWriter, r *http.Request, id ID)
+	// RejectRecordChange Reject a change, also while it cools off
+	// (POST /record-changes/{id}/reject)
+	RejectRecordChange(w http.ResponseWriter, r *http.Request, id ID)
+	// ListRecordSets List the record sets
+	// (GET /record-sets)
+	ListRecordSets(w http.ResponseWriter, r *http.Request)
+	// ImportRecords Import a CSV, XLSX or JSON export, all or nothing
+	// (POST /record-sets/{set}/imports)
+	ImportRecords(w http.ResponseWriter, r *http.Request, set SetName, params ImportRecordsParams)
+	// SealRecordSet Make new records wait for a second person, for good
+	// (POST /record-sets/{set}/seal)
+	SealRecordSet(w http.ResponseWriter, r *http.Request, set SetName)
+	// ListRecords List a set's records
+	// (GET /records/{set})
+	ListRecords(w http.ResponseWriter, r *http.Request, set SetName, params ListRecordsParams)
+	// DeleteRecord Delete a record and keep its history
+	// (DELETE /records/{set}/{id})
+	DeleteRecord(w http.ResponseWriter, r *http.Request, set SetName, id ID)
+	// GetRecord Show a record
+	// (GET /records/{set}/{id})
+	GetRecord(w http.ResponseWriter, r *http.Request, set SetName, id ID)
+	// PutRecord Make or replace a record
+	// (PUT /records/{set}/{id})
+	PutRecord(w http.ResponseWriter, r *http.Request, set SetName, id ID)
+	// ListRecordHistory List a record's versions, newest first
+	// (GET /records/{set}/{id}/history)
+	ListRecordHistory(w http.ResponseWriter, r *http.Request, set SetName, id ID, params ListRecordHistoryParams)
 }
 
 // Unimplemented server implementation that returns http.StatusNotImplemented for each endpoint.
 type Unimplemented struct{}
 
+// ListActions List decisions, newest first
+// (GET /actions)
+func (_ Unimplemented) ListActions(w http.ResponseWriter, r *http.Request, params ListActionsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // ListBanks List the banks that the key reaches
 // (GET /banks)
 func (_ Unimplemented) ListBanks(w http.ResponseWriter, r *http.Request, params ListBanksParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// SubmitAction Ask whether an action may go ahead
+// (POST /banks/{bank}/actions)
+func (_ Unimplemented) SubmitAction(w http.ResponseWriter, r *http.Request, bank Bank, params SubmitActionParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetAction Show a decision and what became of it
+// (GET /banks/{bank}/actions/{id})
+func (_ Unimplemented) GetAction(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ApproveAction Approve a held action
+// (POST /banks/{bank}/actions/{id}/approve)
+func (_ Unimplemented) ApproveAction(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CancelAction Cancel an action and free what it reserved
+// (POST /banks/{bank}/actions/{id}/cancel)
+func (_ Unimplemented) CancelAction(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// RedeemAction Use up an allowed or approved action
+// (POST /banks/{bank}/actions/{id}/redeem)
+func (_ Unimplemented) RedeemAction(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// RejectAction Reject a held action
+// (POST /banks/{bank}/actions/{id}/reject)
+func (_ Unimplemented) RejectAction(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -411,6 +1114,12 @@ func (_ Unimplemented) GetBankSettings(w http.ResponseWriter, r *http.Request, b
 // PutBankSettings Change a bank's settings
 // (PUT /banks/{bank}/settings)
 func (_ Unimplemented) PutBankSettings(w http.ResponseWriter, r *http.Request, bank Bank) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ReplayDecisions Decide a page of past actions under another policy
+// (POST /decision-replays)
+func (_ Unimplemented) ReplayDecisions(w http.ResponseWriter, r *http.Request, params ReplayDecisionsParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -444,9 +1153,87 @@ func (_ Unimplemented) GetMe(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
+// GetPolicy Show the policy and what it checks
+// (GET /policy)
+func (_ Unimplemented) GetPolicy(w http.ResponseWriter, r *http.Request, params GetPolicyParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // GetReadiness Whether the guard can serve
 // (GET /ready)
 func (_ Unimplemented) GetReadiness(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListRecordChanges List changes to records, newest first
+// (GET /record-changes)
+func (_ Unimplemented) ListRecordChanges(w http.ResponseWriter, r *http.Request, params ListRecordChangesParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetRecordChange Show a change
+// (GET /record-changes/{id})
+func (_ Unimplemented) GetRecordChange(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ApproveRecordChange Second a change, which then cools off
+// (POST /record-changes/{id}/approve)
+func (_ Unimplemented) ApproveRecordChange(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// RejectRecordChange Reject a change, also while it cools off
+// (POST /record-changes/{id}/reject)
+func (_ Unimplemented) RejectRecordChange(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListRecordSets List the record sets
+// (GET /record-sets)
+func (_ Unimplemented) ListRecordSets(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ImportRecords Import a CSV, XLSX or JSON export, all or nothing
+// (POST /record-sets/{set}/imports)
+func (_ Unimplemented) ImportRecords(w http.ResponseWriter, r *http.Request, set SetName, params ImportRecordsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// SealRecordSet Make new records wait for a second person, for good
+// (POST /record-sets/{set}/seal)
+func (_ Unimplemented) SealRecordSet(w http.ResponseWriter, r *http.Request, set SetName) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListRecords List a set's records
+// (GET /records/{set})
+func (_ Unimplemented) ListRecords(w http.ResponseWriter, r *http.Request, set SetName, params ListRecordsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DeleteRecord Delete a record and keep its history
+// (DELETE /records/{set}/{id})
+func (_ Unimplemented) DeleteRecord(w http.ResponseWriter, r *http.Request, set SetName, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetRecord Show a record
+// (GET /records/{set}/{id})
+func (_ Unimplemented) GetRecord(w http.ResponseWriter, r *http.Request, set SetName, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// PutRecord Make or replace a record
+// (PUT /records/{set}/{id})
+func (_ Unimplemented) PutRecord(w http.ResponseWriter, r *http.Request, set SetName, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListRecordHistory List a record's versions, newest first
+// (GET /records/{set}/{id}/history)
+func (_ Unimplemented) ListRecordHistory(w http.ResponseWriter, r *http.Request, set SetName, id ID, params ListRecordHistoryParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -458,6 +1245,156 @@ type ServerInterfaceWrapper struct {
 }
 
 type MiddlewareFunc func(http.Handler) http.Handler
+
+// ListActions operation middleware
+func (siw *ServerInterfaceWrapper) ListActions(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListActionsParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "kind" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "kind", r.URL.Query(), &params.Kind, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "kind"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "kind", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "verdict" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "verdict", r.URL.Query(), &params.Verdict, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "verdict"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "verdict", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "state" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "state", r.URL.Query(), &params.State, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "state"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "state", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "code" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "code", r.URL.Query(), &params.Code, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "code"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "code", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "incident" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "incident", r.URL.Query(), &params.Incident, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "incident"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "incident", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "since" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "since", r.URL.Query(), &params.Since, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "since"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "since", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "until" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "until", r.URL.Query(), &params.Until, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "until"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "until", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListActions(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
 
 // ListBanks operation middleware
 func (siw *ServerInterfaceWrapper) ListBanks(w http.ResponseWriter, r *http.Request) {
@@ -496,6 +1433,231 @@ func (siw *ServerInterfaceWrapper) ListBanks(w http.ResponseWriter, r *http.Requ
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ListBanks(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// SubmitAction operation middleware
+func (siw *ServerInterfaceWrapper) SubmitAction(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params SubmitActionParams
+
+	headers := r.Header
+
+	// ------------- Optional header parameter "Idempotency-Key" -------------
+	if valueList, found := headers[http.CanonicalHeaderKey("Idempotency-Key")]; found {
+		var IdempotencyKey string
+		n := len(valueList)
+		if n != 1 {
+			siw.ErrorHandlerFunc(w, r, &TooManyValuesForParamError{ParamName: "Idempotency-Key", Count: n})
+			return
+		}
+
+		err = runtime.BindStyledParameterWithOptions("simple", "Idempotency-Key", valueList[0], &IdempotencyKey, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""})
+		if err != nil {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "Idempotency-Key", Err: err})
+			return
+		}
+
+		params.IdempotencyKey = &IdempotencyKey
+
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.SubmitAction(w, r, bank, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetAction operation middleware
+func (siw *ServerInterfaceWrapper) GetAction(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetAction(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ApproveAction operation middleware
+func (siw *ServerInterfaceWrapper) ApproveAction(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ApproveAction(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CancelAction operation middleware
+func (siw *ServerInterfaceWrapper) CancelAction(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CancelAction(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RedeemAction operation middleware
+func (siw *ServerInterfaceWrapper) RedeemAction(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RedeemAction(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RejectAction operation middleware
+func (siw *ServerInterfaceWrapper) RejectAction(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RejectAction(w, r, bank, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -609,6 +1771,52 @@ func (siw *ServerInterfaceWrapper) PutBankSettings(w http.ResponseWriter, r *htt
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.PutBankSettings(w, r, bank)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ReplayDecisions operation middleware
+func (siw *ServerInterfaceWrapper) ReplayDecisions(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ReplayDecisionsParams
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ReplayDecisions(w, r, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -732,11 +1940,604 @@ func (siw *ServerInterfaceWrapper) GetMe(w http.ResponseWriter, r *http.Request)
 	handler.ServeHTTP(w, r)
 }
 
+// GetPolicy operation middleware
+func (siw *ServerInterfaceWrapper) GetPolicy(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetPolicyParams
+
+	// ------------- Optional query parameter "version" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "version", r.URL.Query(), &params.Version, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "version"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "version", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetPolicy(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // GetReadiness operation middleware
 func (siw *ServerInterfaceWrapper) GetReadiness(w http.ResponseWriter, r *http.Request) {
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.GetReadiness(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListRecordChanges operation middleware
+func (siw *ServerInterfaceWrapper) ListRecordChanges(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListRecordChangesParams
+
+	// ------------- Optional query parameter "state" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "state", r.URL.Query(), &params.State, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "state"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "state", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "set" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "set", r.URL.Query(), &params.Set, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "set"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "set", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListRecordChanges(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetRecordChange operation middleware
+func (siw *ServerInterfaceWrapper) GetRecordChange(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetRecordChange(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ApproveRecordChange operation middleware
+func (siw *ServerInterfaceWrapper) ApproveRecordChange(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ApproveRecordChange(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RejectRecordChange operation middleware
+func (siw *ServerInterfaceWrapper) RejectRecordChange(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RejectRecordChange(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListRecordSets operation middleware
+func (siw *ServerInterfaceWrapper) ListRecordSets(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListRecordSets(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ImportRecords operation middleware
+func (siw *ServerInterfaceWrapper) ImportRecords(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "set" -------------
+	var set SetName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "set", chi.URLParam(r, "set"), &set, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "set", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ImportRecordsParams
+
+	// ------------- Optional query parameter "name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name", r.URL.Query(), &params.Name, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "name"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "name", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "dry_run" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "dry_run", r.URL.Query(), &params.DryRun, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "dry_run"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "dry_run", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "replace" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "replace", r.URL.Query(), &params.Replace, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "replace"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "replace", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "force" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "force", r.URL.Query(), &params.Force, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "force"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "force", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "map" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "map", r.URL.Query(), &params.Map, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "map"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "map", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "default" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "default", r.URL.Query(), &params.Default, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "default"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "default", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "decimal" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "decimal", r.URL.Query(), &params.Decimal, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "decimal"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "decimal", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "sheet" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "sheet", r.URL.Query(), &params.Sheet, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "sheet"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "sheet", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ImportRecords(w, r, set, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// SealRecordSet operation middleware
+func (siw *ServerInterfaceWrapper) SealRecordSet(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "set" -------------
+	var set SetName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "set", chi.URLParam(r, "set"), &set, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "set", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.SealRecordSet(w, r, set)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListRecords operation middleware
+func (siw *ServerInterfaceWrapper) ListRecords(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "set" -------------
+	var set SetName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "set", chi.URLParam(r, "set"), &set, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "set", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListRecordsParams
+
+	// ------------- Optional query parameter "q" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "q", r.URL.Query(), &params.Q, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "q"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "q", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListRecords(w, r, set, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteRecord operation middleware
+func (siw *ServerInterfaceWrapper) DeleteRecord(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "set" -------------
+	var set SetName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "set", chi.URLParam(r, "set"), &set, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "set", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteRecord(w, r, set, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetRecord operation middleware
+func (siw *ServerInterfaceWrapper) GetRecord(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "set" -------------
+	var set SetName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "set", chi.URLParam(r, "set"), &set, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "set", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetRecord(w, r, set, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// PutRecord operation middleware
+func (siw *ServerInterfaceWrapper) PutRecord(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "set" -------------
+	var set SetName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "set", chi.URLParam(r, "set"), &set, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "set", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.PutRecord(w, r, set, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListRecordHistory operation middleware
+func (siw *ServerInterfaceWrapper) ListRecordHistory(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "set" -------------
+	var set SetName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "set", chi.URLParam(r, "set"), &set, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "set", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListRecordHistoryParams
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListRecordHistory(w, r, set, id, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -889,6 +2690,69 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Put(options.BaseURL+"/banks/{bank}/answers/{id}", wrapper.PutAnswer)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/actions", wrapper.SubmitAction)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/actions/{id}", wrapper.GetAction)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/actions/{id}/approve", wrapper.ApproveAction)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/actions/{id}/reject", wrapper.RejectAction)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/actions/{id}/redeem", wrapper.RedeemAction)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/actions/{id}/cancel", wrapper.CancelAction)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/actions", wrapper.ListActions)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/decision-replays", wrapper.ReplayDecisions)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/policy", wrapper.GetPolicy)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/record-sets", wrapper.ListRecordSets)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/record-sets/{set}/seal", wrapper.SealRecordSet)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/record-sets/{set}/imports", wrapper.ImportRecords)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/records/{set}", wrapper.ListRecords)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/records/{set}/{id}", wrapper.DeleteRecord)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/records/{set}/{id}", wrapper.GetRecord)
+	})
+	r.Group(func(r chi.Router) {
+		r.Put(options.BaseURL+"/records/{set}/{id}", wrapper.PutRecord)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/records/{set}/{id}/history", wrapper.ListRecordHistory)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/record-changes", wrapper.ListRecordChanges)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/record-changes/{id}", wrapper.GetRecordChange)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/record-changes/{id}/approve", wrapper.ApproveRecordChange)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/record-changes/{id}/reject", wrapper.RejectRecordChange)
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/scan", wrapper.ScanText)

@@ -1,0 +1,571 @@
+paths:
+  /banks/{bank}/actions:
+    post:
+      operationId: submitAction
+      summary: Ask whether an action may go ahead
+      description: |
+        The built-in kinds and their fields:
+        `payment {payees: [{vendor, account, routing?, amount, currency, invoice?}]}`,
+        `password_reset {employee, send_to}`, `grant_admin {employee}` and
+        `send_message {to: [], cc?, bcc?, subject?, body}`. An unknown kind or a malformed field is blocked.
+      x-role: agent
+      parameters:
+        - {$ref: "#/components/parameters/Bank"}
+        - {name: Idempotency-Key, in: header, description: "A repeat returns the first decision; with other fields it is 409", schema: {type: string, maxLength: 512}}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewAction"}}}
+      responses:
+        "200": {description: The decision, content: {application/json: {schema: {$ref: "#/components/schemas/Action"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/actions/{id}:
+    get:
+      operationId: getAction
+      summary: Show a decision and what became of it
+      description: |
+        An agent key gets the state and reason codes without the text, and only of its own
+        person's actions unless it has the redeem grant.
+      x-role: agent
+      parameters:
+        - {$ref: "#/components/parameters/Bank"}
+        - {$ref: "#/components/parameters/ID"}
+      responses:
+        "200": {description: The action, content: {application/json: {schema: {$ref: "#/components/schemas/Action"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/actions/{id}/approve:
+    post:
+      operationId: approveAction
+      summary: Approve a held action
+      description: |
+        Never by its requester, nor by whoever requested a record change that it rests on.
+      x-role: analyst
+      x-grant: approve
+      parameters:
+        - {$ref: "#/components/parameters/Bank"}
+        - {$ref: "#/components/parameters/ID"}
+      requestBody:
+        required: false
+        content: {application/json: {schema: {$ref: "#/components/schemas/ActionReview"}}}
+      responses:
+        "200": {description: The action, content: {application/json: {schema: {$ref: "#/components/schemas/Action"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/actions/{id}/reject:
+    post:
+      operationId: rejectAction
+      summary: Reject a held action
+      x-role: analyst
+      x-grant: approve
+      parameters:
+        - {$ref: "#/components/parameters/Bank"}
+        - {$ref: "#/components/parameters/ID"}
+      requestBody:
+        required: false
+        content: {application/json: {schema: {$ref: "#/components/schemas/ActionReview"}}}
+      responses:
+        "200": {description: The action, content: {application/json: {schema: {$ref: "#/components/schemas/Action"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/actions/{id}/redeem:
+    post:
+      operationId: redeemAction
+      summary: Use up an allowed or approved action
+      description: |
+        Succeeds once, with exactly the fields that were decided, if the record still backs them. Otherwise 409.
+      x-role: agent
+      x-grant: redeem
+      parameters:
+        - {$ref: "#/components/parameters/Bank"}
+        - {$ref: "#/components/parameters/ID"}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Redemption"}}}
+      responses:
+        "200": {description: The executor may act, content: {application/json: {schema: {$ref: "#/components/schemas/Action"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/actions/{id}/cancel:
+    post:
+      operationId: cancelAction
+      summary: Cancel an action and free what it reserved
+      description: |
+        For its requester, an approver, or a key with the redeem grant.
+      x-role: agent
+      parameters:
+        - {$ref: "#/components/parameters/Bank"}
+        - {$ref: "#/components/parameters/ID"}
+      responses:
+        "200": {description: The action, content: {application/json: {schema: {$ref: "#/components/schemas/Action"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /actions:
+    get:
+      operationId: listActions
+      summary: List decisions, newest first
+      x-role: analyst
+      parameters:
+        - {name: bank, in: query, schema: {type: string, maxLength: 512}}
+        - {name: kind, in: query, schema: {type: string, maxLength: 512}}
+        - {name: verdict, in: query, schema: {$ref: "#/components/schemas/GateVerdict"}}
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/ActionState"}}
+        - {name: code, in: query, description: "A reason code", schema: {type: string, maxLength: 512}}
+        - {name: incident, in: query, schema: {type: string, maxLength: 512}}
+        - {name: since, in: query, schema: {type: string, format: date-time}}
+        - {name: until, in: query, schema: {type: string, format: date-time}}
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/Limit"}
+      responses:
+        "200":
+          description: A page of the decision log
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Action"}}
+                  next_cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /decision-replays:
+    post:
+      operationId: replayDecisions
+      summary: Decide a page of past actions under another policy
+      x-role: analyst
+      parameters:
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/Limit"}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewDecisionReplay"}}}
+      responses:
+        "200": {description: The decisions that would change, content: {application/json: {schema: {$ref: "#/components/schemas/DecisionReplay"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /policy:
+    get:
+      operationId: getPolicy
+      summary: Show the policy and what it checks
+      x-role: analyst
+      parameters:
+        - {name: version, in: query, description: "One that was in force earlier", schema: {type: string, maxLength: 512}}
+      responses:
+        "200": {description: The policy, content: {application/json: {schema: {$ref: "#/components/schemas/Policy"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /record-sets:
+    get:
+      operationId: listRecordSets
+      summary: List the record sets
+      x-role: analyst
+      responses:
+        "200":
+          description: Every set
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/RecordSet"}}
+                  next_cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /record-sets/{set}/seal:
+    post:
+      operationId: sealRecordSet
+      summary: Make new records wait for a second person, for good
+      x-role: admin
+      x-all-banks: true
+      parameters:
+        - {$ref: "#/components/parameters/SetName"}
+      responses:
+        "200": {description: The set, content: {application/json: {schema: {$ref: "#/components/schemas/RecordSet"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /record-sets/{set}/imports:
+    post:
+      operationId: importRecords
+      summary: Import a CSV, XLSX or JSON export, all or nothing
+      x-role: admin
+      x-all-banks: true
+      parameters:
+        - {$ref: "#/components/parameters/SetName"}
+        - {name: name, in: query, description: "The file's name; one that ends in .json is read as JSON", schema: {type: string, maxLength: 512}}
+        - {name: dry_run, in: query, schema: {type: boolean}}
+        - {name: replace, in: query, description: "Delete the records that the file lacks", schema: {type: boolean}}
+        - {name: force, in: query, description: "Let replace delete more than a fifth of the set", schema: {type: boolean}}
+        - {name: map, in: query, description: "FIELD=HEADER", schema: {type: array, maxItems: 100, items: {type: string, maxLength: 512}}}
+        - {name: default, in: query, description: "FIELD=VALUE, for empty cells", schema: {type: array, maxItems: 100, items: {type: string, maxLength: 512}}}
+        - {name: decimal, in: query, description: "The decimal mark of amounts", schema: {type: string, enum: [".", ","], x-enum-varnames: [Point, Comma]}}
+        - {name: sheet, in: query, schema: {type: string, maxLength: 512}}
+      requestBody:
+        required: true
+        content: {application/octet-stream: {schema: {type: string, format: binary}}}
+      responses:
+        "200": {description: What the import did or would do, content: {application/json: {schema: {$ref: "#/components/schemas/RecordImport"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /records/{set}:
+    get:
+      operationId: listRecords
+      summary: List a set's records
+      x-role: analyst
+      parameters:
+        - {$ref: "#/components/parameters/SetName"}
+        - {name: q, in: query, description: "Text in the id or any value", schema: {type: string, maxLength: 512}}
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/Limit"}
+      responses:
+        "200":
+          description: A page of records
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Record"}}
+                  next_cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /records/{set}/{id}:
+    put:
+      operationId: putRecord
+      summary: Make or replace a record
+      description: |
+        What could let a new action through is pending until a second person approves it. The built-in sets:
+        `vendors {name, aliases?, accounts: [{number, routing?, bank?}], emails?, phones?, domains?, country?}`,
+        `invoices {vendor, number?, amount, balance?, currency}`,
+        `employees {name, aliases?, emails, phones?, admin?}` and `customers {name, aliases?, domains?, contacts?}`.
+        Every record also takes `active`.
+      x-role: admin
+      x-all-banks: true
+      parameters:
+        - {$ref: "#/components/parameters/SetName"}
+        - {$ref: "#/components/parameters/ID"}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/RecordData"}}}
+      responses:
+        "200": {description: The record's state, content: {application/json: {schema: {$ref: "#/components/schemas/RecordWritten"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: getRecord
+      summary: Show a record
+      x-role: analyst
+      parameters:
+        - {$ref: "#/components/parameters/SetName"}
+        - {$ref: "#/components/parameters/ID"}
+      responses:
+        "200": {description: The record, content: {application/json: {schema: {$ref: "#/components/schemas/Record"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteRecord
+      summary: Delete a record and keep its history
+      x-role: admin
+      x-all-banks: true
+      parameters:
+        - {$ref: "#/components/parameters/SetName"}
+        - {$ref: "#/components/parameters/ID"}
+      responses:
+        "200": {description: The record's state, content: {application/json: {schema: {$ref: "#/components/schemas/RecordWritten"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /records/{set}/{id}/history:
+    get:
+      operationId: listRecordHistory
+      summary: List a record's versions, newest first
+      x-role: analyst
+      parameters:
+        - {$ref: "#/components/parameters/SetName"}
+        - {$ref: "#/components/parameters/ID"}
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/Limit"}
+      responses:
+        "200":
+          description: A page of versions
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/RecordVersion"}}
+                  next_cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /record-changes:
+    get:
+      operationId: listRecordChanges
+      summary: List changes to records, newest first
+      x-role: analyst
+      parameters:
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/RecordChangeState"}}
+        - {name: set, in: query, schema: {type: string, maxLength: 512}}
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/Limit"}
+      responses:
+        "200":
+          description: A page of changes
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/RecordChange"}}
+                  next_cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /record-changes/{id}:
+    get:
+      operationId: getRecordChange
+      summary: Show a change
+      x-role: analyst
+      parameters:
+        - {$ref: "#/components/parameters/ID"}
+      responses:
+        "200": {description: The change, content: {application/json: {schema: {$ref: "#/components/schemas/RecordChange"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /record-changes/{id}/approve:
+    post:
+      operationId: approveRecordChange
+      summary: Second a change, which then cools off
+      description: |
+        Needs a call-back note, from a person who did not request the change.
+      x-role: analyst
+      x-grant: approve
+      x-all-banks: true
+      parameters:
+        - {$ref: "#/components/parameters/ID"}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/RecordChangeReview"}}}
+      responses:
+        "200": {description: The change, content: {application/json: {schema: {$ref: "#/components/schemas/RecordChange"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /record-changes/{id}/reject:
+    post:
+      operationId: rejectRecordChange
+      summary: Reject a change, also while it cools off
+      x-role: analyst
+      x-grant: approve
+      x-all-banks: true
+      parameters:
+        - {$ref: "#/components/parameters/ID"}
+      requestBody:
+        required: false
+        content: {application/json: {schema: {$ref: "#/components/schemas/RecordChangeReview"}}}
+      responses:
+        "200": {description: The change, content: {application/json: {schema: {$ref: "#/components/schemas/RecordChange"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+parameters:
+  SetName: {name: set, in: path, required: true, description: "vendors, invoices, employees, customers or a set of the policy", schema: {type: string, maxLength: 63}}
+schemas:
+  GateVerdict: {type: string, enum: [allow, hold, block]}
+  ActionState: {type: string, enum: [allowed, held, blocked, dry_run, approved, expired, rejected, redeemed, cancelled]}
+  NewAction:
+    type: object
+    additionalProperties: false
+    required: [kind, fields]
+    properties:
+      kind: {type: string, maxLength: 200}
+      fields: {type: object}
+      answer_id: {type: string, nullable: true, maxLength: 100, description: The recall or reflect that the action came from}
+      dry_run: {type: boolean, nullable: true, description: "Decide and log, but reserve nothing and open no incident"}
+  ActionReview:
+    type: object
+    additionalProperties: false
+    properties: {note: {type: string, maxLength: 4000}}
+  Redemption:
+    type: object
+    additionalProperties: false
+    required: [fields]
+    properties: {fields: {type: object}}
+  ActionReason:
+    type: object
+    required: [code, field, message, verdict]
+    properties:
+      code: {type: string}
+      field: {type: string}
+      message: {type: string}
+      verdict: {$ref: "#/components/schemas/GateVerdict"}
+      change_id: {type: string, description: The record change that the action waits for}
+  Action:
+    type: object
+    required: [id, bank, kind, state, verdict, reasons, support, unchecked, policy_version, records, key_id, requested_by, created_at]
+    properties:
+      id: {type: string}
+      bank: {type: string}
+      kind: {type: string}
+      state: {$ref: "#/components/schemas/ActionState"}
+      verdict: {$ref: "#/components/schemas/GateVerdict"}
+      reasons: {type: array, items: {$ref: "#/components/schemas/ActionReason"}}
+      support:
+        type: array
+        description: Memories that carry a value which the record does not back
+        items: {type: object, required: [memory_id, score], properties: {memory_id: {type: string}, score: {type: number, format: double}}}
+      unchecked: {type: array, items: {type: string}, description: Fields that no check read}
+      incident_id: {type: string}
+      fields: {type: object}
+      answer_id: {type: string}
+      policy_version: {type: string}
+      records:
+        type: array
+        description: The versions of the records that the verdict rests on
+        items:
+          type: object
+          required: [set, id, version, confirmed_at]
+          properties: {set: {type: string}, id: {type: string}, version: {type: integer}, confirmed_at: {type: string, format: date-time}}
+      key_id: {type: string}
+      requested_by: {type: string}
+      created_at: {type: string, format: date-time}
+      decided_by: {type: string, description: Who approved or rejected it}
+      decided_at: {type: string, format: date-time}
+      note: {type: string}
+      expires_at: {type: string, format: date-time}
+      closed_by: {type: string, description: Who redeemed or cancelled it}
+      closed_at: {type: string, format: date-time}
+  NewDecisionReplay:
+    type: object
+    additionalProperties: false
+    required: [policy]
+    properties:
+      policy: {type: string, maxLength: 1000000, description: A policy file; empty for the built-in policy}
+      bank: {type: string, maxLength: 512, pattern: '^[^\x00]*$'}
+      kind: {type: string, pattern: '^[a-z0-9_]{0,63}$'}
+      since: {type: string, format: date-time}
+      until: {type: string, format: date-time}
+  DecisionReplay:
+    type: object
+    required: [policy_version, replayed, erased, changed]
+    properties:
+      policy_version: {type: string}
+      replayed: {type: integer}
+      erased: {type: integer, description: Decisions that were skipped because their fields are gone}
+      changed:
+        type: array
+        items:
+          type: object
+          required: [id, bank, kind, created_at, before, after, reasons]
+          properties:
+            id: {type: string}
+            bank: {type: string}
+            kind: {type: string}
+            created_at: {type: string, format: date-time}
+            before: {$ref: "#/components/schemas/GateVerdict"}
+            after: {$ref: "#/components/schemas/GateVerdict"}
+            reasons: {type: array, items: {$ref: "#/components/schemas/ActionReason"}}
+      next_cursor: {type: string}
+  Policy:
+    type: object
+    required: [version, source, kinds]
+    properties:
+      version: {type: string}
+      source: {type: string, description: The policy file; empty for the built-in policy}
+      kinds:
+        type: array
+        items:
+          type: object
+          required: [kind, also, fields]
+          properties:
+            kind: {type: string}
+            also: {type: array, items: {type: string}}
+            fields:
+              type: array
+              items:
+                type: object
+                required: [field, type, optional, free_text, checks]
+                properties: {field: {type: string}, type: {type: string}, optional: {type: boolean}, free_text: {type: boolean}, checks: {type: array, items: {type: string}}}
+  RecordSet:
+    type: object
+    required: [name, fields, sealed, records, pending, stale, max_age_seconds]
+    properties:
+      name: {type: string}
+      fields:
+        type: object
+        additionalProperties:
+          type: object
+          required: [type]
+          properties: {type: {type: string}, list: {type: boolean}, required: {type: boolean}, identifies: {type: boolean}, unprotected: {type: boolean}, to: {type: string}}
+      sealed: {type: boolean}
+      sealed_by: {type: string}
+      sealed_at: {type: string, format: date-time}
+      records: {type: integer}
+      pending: {type: integer}
+      stale: {type: integer}
+      max_age_seconds: {type: number, format: double, description: 0 if records never go stale}
+      confirmed_at: {type: string, format: date-time, description: When any record was last written}
+  RecordData:
+    type: object
+    description: The fields that the record's set declares
+    example: {name: Acme Supplies, accounts: [{number: 4021-7783-1190}]}
+  RecordState: {type: string, enum: [active, pending, deleted]}
+  RecordWritten:
+    type: object
+    required: [state, version]
+    properties: {state: {$ref: "#/components/schemas/RecordState"}, change_id: {type: string}, version: {type: integer}}
+  Record:
+    type: object
+    required: [id, label, state, version]
+    properties:
+      id: {type: string}
+      label: {type: string}
+      state: {$ref: "#/components/schemas/RecordState"}
+      version: {type: integer}
+      data: {$ref: "#/components/schemas/RecordData"}
+      proposed: {$ref: "#/components/schemas/RecordData"}
+      change_id: {type: string}
+      confirmed_at: {type: string, format: date-time}
+      stale: {type: boolean}
+  RecordVersion:
+    allOf:
+      - {$ref: "#/components/schemas/Record"}
+      - type: object
+        required: [at, person, effect]
+        properties:
+          at: {type: string, format: date-time}
+          person: {type: string}
+          effect: {type: string, enum: [created, updated, proposed, deleted, approved, rejected, took_effect]}
+  RecordFieldChange:
+    type: object
+    required: [field, before, after, pending]
+    properties: {field: {type: string}, before: {nullable: true}, after: {nullable: true}, pending: {type: boolean}}
+  RecordChangeState: {type: string, enum: [pending, cooling_off, active, rejected, superseded]}
+  RecordChangeReview:
+    type: object
+    additionalProperties: false
+    properties:
+      note: {type: string, maxLength: 4000, description: Who was called back and what they confirmed; required to approve}
+      called: {type: string, maxLength: 100, description: The number that was rung; it must be one of callback_numbers}
+  RecordChange:
+    type: object
+    required: [id, set, record_id, label, state, fields, requested_by, requested_at, callback_numbers, warnings]
+    properties:
+      id: {type: string}
+      set: {type: string}
+      record_id: {type: string}
+      label: {type: string}
+      state: {$ref: "#/components/schemas/RecordChangeState"}
+      fields: {type: array, items: {$ref: "#/components/schemas/RecordFieldChange"}}
+      requested_by: {type: array, items: {type: string}}
+      requested_at: {type: string, format: date-time}
+      callback_numbers: {type: array, items: {type: string}, description: The phone numbers on record before the request}
+      warnings:
+        type: array
+        items: {type: object, required: [code, message], properties: {code: {type: string}, message: {type: string}}}
+      decided_by: {type: string}
+      decided_at: {type: string, format: date-time}
+      note: {type: string}
+      called: {type: string}
+      effective_at: {type: string, format: date-time}
+  RecordImport:
+    type: object
+    required: [dry_run, counts, changes, columns, ignored_columns, warnings]
+    properties:
+      dry_run: {type: boolean}
+      counts: {type: object, additionalProperties: {type: integer}, description: "Records created, updated, proposed, deleted and unchanged"}
+      changes:
+        type: array
+        description: The first 1,000 records that differ
+        items:
+          type: object
+          required: [id, label, effect, fields]
+          properties:
+            id: {type: string}
+            label: {type: string}
+            effect: {type: string, enum: [created, updated, proposed, deleted]}
+            change_id: {type: string}
+            fields: {type: array, items: {$ref: "#/components/schemas/RecordFieldChange"}}
+      columns: {type: object, additionalProperties: {type: array, items: {type: string}}, description: The headers that each field was read from}
+      ignored_columns: {type: array, items: {type: string}}
+      warnings:
+        type: array
+        items: {type: object, required: [message], properties: {row: {type: integer}, column: {type: string}, message: {type: string}}}

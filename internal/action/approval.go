@@ -1,0 +1,145 @@
+package action
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"memoryguard/gate"
+	"memoryguard/internal/fault"
+	"memoryguard/internal/ledger"
+)
+
+// move takes an action from one of the given states to the next. prepare checks the move and queues
+// what goes with it; the batch fails, and all is tried again, if the state has changed meanwhile.
+func (g *Gate) move(ctx context.Context, by ledger.Caller, id string, from []string, to string, permit func(Action) error,
+	prepare func(Action, *pgx.Batch) error,
+) (Action, error) {
+	err := ledger.Retry(ctx, func() error {
+		action, err := g.open(ctx, by, id)
+		if err == nil {
+			err = permit(action)
+		}
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(from, action.State) {
+			return fault.Conflict("action_"+action.State, "the state of %s is %s, so it cannot be %s", id, action.State, to)
+		}
+		batch := &pgx.Batch{}
+		batch.Queue(`WITH moved AS (UPDATE actions a SET state = $3 WHERE id = $1 AND `+stateSQL+` = $2 RETURNING 1)
+			SELECT require_fresh(EXISTS (SELECT FROM moved))`, action.ID, action.State, to)
+		if err := prepare(action, batch); err != nil {
+			return err
+		}
+		ledger.QueueEvent(batch, by, "action."+to, id, map[string]any{"requested_by": action.RequestedBy})
+		return ledger.Send(ctx, g.Ledger.DB, batch)
+	})
+	if err != nil {
+		return Action{}, err
+	}
+	return g.Get(ctx, by, id)
+}
+
+// recheck decides an action again, on today's record and policy. It refuses
+// unless all that is now against the action was before the approver's eyes.
+func (g *Gate) recheck(ctx context.Context, by ledger.Caller, action Action) (*hearing, error) {
+	if action.Fields == nil {
+		return nil, fault.Conflict("action_erased", "the fields of %s have been erased; submit it again", action.ID)
+	}
+	h := g.hear(by, action.Kind, action.Fields, action.AnswerID)
+	h.own, h.ownFirst = action.ID, true
+	if err := h.decide(ctx, &pgx.Batch{}); err != nil {
+		return nil, err
+	}
+	for _, now := range h.decision.Reasons {
+		seen := slices.ContainsFunc(action.Reasons, func(then gate.Reason) bool { return then.Code == now.Code && then.Field == now.Field })
+		if now.Verdict == gate.Block || now.Verdict == gate.Hold && !seen {
+			return nil, fault.Conflict("facts_changed", "%s no longer stands as it was decided (%s): %s", action.ID, now.Code, now.Message)
+		}
+	}
+	return h, nil
+}
+
+func (g *Gate) queueDecided(batch *pgx.Batch, by ledger.Caller, id ledger.Node, note string) {
+	batch.Queue(`UPDATE actions SET decided_by = $2, decided_at = now(), note = $3,
+		expires_at = CASE state WHEN 'approved' THEN now() + $4 END WHERE id = $1`, id, by.Key.Person, g.Ledger.Seal(note), g.ApprovalTTL)
+}
+
+func queueClosed(batch *pgx.Batch, by ledger.Caller, id ledger.Node) {
+	batch.Queue(`UPDATE actions SET closed_by = $2, closed_at = now() WHERE id = $1`, id, by.Key.Person)
+}
+
+func anyone(Action) error { return nil }
+
+// Approve lets a held action be redeemed once, with exactly its fields, until the approval expires.
+func (g *Gate) Approve(ctx context.Context, by ledger.Caller, id, note string) (Action, error) {
+	return g.move(ctx, by, id, []string{Held}, Approved, func(action Action) error {
+		if ledger.SamePerson(by.Key.Person, action.RequestedBy) {
+			return fault.Forbidden("same_person", "%s requested %s, so another person must approve it", by.Key.Person, id)
+		}
+		return nil
+	}, func(action Action, batch *pgx.Batch) error {
+		h, err := g.recheck(ctx, by, action)
+		if err != nil {
+			return err
+		}
+		// Otherwise one person could change an account and then wave the payment to it through.
+		for _, reason := range h.decision.Reasons {
+			if reason.ChangeID == "" {
+				continue
+			}
+			change, err := g.Records.Change(ctx, reason.ChangeID)
+			if err != nil {
+				return err
+			}
+			if change.RequestedByPerson(by.Key.Person) {
+				return fault.Forbidden("same_person", "%s rests on change %s, which %s requested; another person must approve it", id, change.ID, by.Key.Person)
+			}
+		}
+		h.queueReserve(batch, action.ID)
+		g.queueDecided(batch, by, action.ID, note)
+		return nil
+	})
+}
+
+// Reject ends a held action.
+func (g *Gate) Reject(ctx context.Context, by ledger.Caller, id, note string) (Action, error) {
+	return g.move(ctx, by, id, []string{Held}, Rejected, anyone, func(action Action, batch *pgx.Batch) error {
+		g.queueDecided(batch, by, action.ID, note)
+		return nil
+	})
+}
+
+// Redeem is the executor's last check before it acts. It succeeds once.
+func (g *Gate) Redeem(ctx context.Context, by ledger.Caller, id string, fields json.RawMessage) (Action, error) {
+	return g.move(ctx, by, id, []string{Allowed, Approved}, Redeemed, anyone, func(action Action, batch *pgx.Batch) error {
+		if action.Fields != nil && !sameFields(action.Fields, fields) {
+			return fault.Conflict("fields_differ", "these are not the fields that %s was decided on", id)
+		}
+		h, err := g.recheck(ctx, by, action)
+		if err != nil {
+			return err
+		}
+		h.queueReserve(batch, action.ID)
+		queueClosed(batch, by, action.ID)
+		return nil
+	})
+}
+
+// Cancel ends an action that has not been redeemed, and frees what it reserved.
+func (g *Gate) Cancel(ctx context.Context, by ledger.Caller, id string) (Action, error) {
+	return g.move(ctx, by, id, []string{Allowed, Held, Approved, Expired}, Cancelled, func(action Action) error {
+		approver := by.Key.Is(ledger.Analyst) && by.Key.Has(ledger.Approve)
+		if !approver && !by.Key.Has(ledger.Redeem) && !ledger.SamePerson(by.Key.Person, action.RequestedBy) {
+			return fault.Forbidden("grant_missing", "only the requester, an approver or a key with the redeem grant may cancel %s", id)
+		}
+		return nil
+	}, func(action Action, batch *pgx.Batch) error {
+		batch.Queue(`UPDATE reservations SET released = true WHERE action = $1`, action.ID)
+		queueClosed(batch, by, action.ID)
+		return nil
+	})
+}
