@@ -1,0 +1,112 @@
+package lineage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"memoryguard/internal/ledger"
+)
+
+// The graph is (:Node {id, kind})-[:LEADS_TO]->(:Node), and one (:Mark). A write
+// does nothing unless the mark has the stamp that its writer saw, and moves the
+// mark in the same atomic query. So no write is applied twice or out of turn.
+
+// mark is how far a graph has got.
+type mark struct {
+	Stamp int64
+	// Built is false until every edge that was in the ledger has been copied.
+	Built bool
+	// Copied is the last edge that the build has copied.
+	Copied edge
+}
+
+// edge is a source and a destination.
+type edge [2]int64
+
+// fan is a node, and the nodes at the other end of some of its edges.
+type fan struct {
+	node   int64
+	others []int64
+}
+
+const (
+	moveMark = `MATCH (m:Mark) WHERE m.stamp = $from
+		SET m.stamp = $to, m.built = $built, m.src = $copied[0], m.dst = $copied[1] WITH m `
+	addNodes = `UNWIND $nodes AS id MERGE (n:Node {id: id}) ON CREATE SET n.kind = $kinds[id % 16]
+		WITH count(*) AS nodes UNWIND CASE WHEN nodes > 0 THEN $fans ELSE [] END AS fan
+		MATCH (a:Node {id: fan[0]}) WITH a, fan UNWIND fan[1] AS other MATCH (b:Node {id: other}) `
+	copyOutgoing  = moveMark + addNodes + `CREATE (a)-[:LEADS_TO]->(b) RETURN count(*)`
+	mergeIncoming = moveMark + addNodes + `MERGE (b)-[:LEADS_TO]->(a) RETURN count(*)`
+	removeNodes   = moveMark + `UNWIND $nodes AS id OPTIONAL MATCH (n:Node {id: id}) DELETE n RETURN count(*)`
+	finishBuild   = moveMark + `RETURN count(*)`
+	readMark      = `MATCH (m:Mark) RETURN m.stamp, m.built, [m.src, m.dst]`
+	readChildren  = `UNWIND $nodes AS id MATCH (:Node {id: id})-[:LEADS_TO]->(child)
+		WITH collect([id, child.id]) AS edges MATCH (m:Mark) RETURN m.stamp, m.built, edges`
+)
+
+var errOvertaken = errors.New("the graph changed under the projection")
+
+// mark returns the zero mark for a graph that is missing.
+func (g Graph) mark(ctx context.Context) (at mark, err error) {
+	err = g.row(ctx, "GRAPH.RO_QUERY", readMark, nil, &at.Stamp, &at.Built, &at.Copied)
+	if errors.Is(err, errNoRow) {
+		return mark{}, nil
+	}
+	return at, err
+}
+
+// reset leaves an empty graph that is yet to be built.
+func (g Graph) reset(ctx context.Context, stamp int64) error {
+	if err := g.drop(ctx); err != nil {
+		return err
+	}
+	if _, err := g.Query(ctx, `CREATE INDEX FOR (n:Node) ON (n.id)`, nil); err != nil {
+		return err
+	}
+	_, err := g.Query(ctx, `CREATE (:Mark {stamp: $stamp, built: false, src: 0, dst: 0})`, Params{"stamp": stamp})
+	return err
+}
+
+// write runs a query that moves the mark, and checks the count that it returns:
+// FalkorDB drops an edge without a word if it cannot match one of its ends.
+func (g Graph) write(ctx context.Context, cypher string, from, to mark, params Params, want int) error {
+	params["from"], params["to"], params["built"], params["copied"] = from.Stamp, to.Stamp, to.Built, to.Copied
+	var got int
+	if err := g.row(ctx, "GRAPH.QUERY", cypher, params, &got); err != nil {
+		return err
+	}
+	switch got {
+	case want:
+		return nil
+	case 0:
+		return errOvertaken
+	}
+	return errors.Join(fmt.Errorf("FalkorDB wrote %d of %d edges; the graph will be rebuilt", got, want), g.drop(ctx))
+}
+
+func (g Graph) addEdges(ctx context.Context, cypher string, from, to mark, fans []fan) error {
+	var nodes []int64
+	lists, edges := make([][2]any, len(fans)), 0
+	for i, fan := range fans {
+		nodes = append(append(nodes, fan.node), fan.others...)
+		lists[i], edges = [2]any{fan.node, fan.others}, edges+len(fan.others)
+	}
+	slices.Sort(nodes)
+	var kinds [16]ledger.Kind
+	for i := range kinds {
+		kinds[i] = ledger.Kind(i)
+	}
+	return g.write(ctx, cypher, from, to, Params{"nodes": slices.Compact(nodes), "fans": lists, "kinds": kinds}, edges)
+}
+
+func (g Graph) remove(ctx context.Context, from, to mark, nodes []int64) error {
+	return g.write(ctx, removeNodes, from, to, Params{"nodes": nodes}, len(nodes))
+}
+
+// children returns the edges out of the nodes, and the mark as it was at that moment.
+func (g Graph) children(ctx context.Context, nodes []int64) (edges []edge, at mark, err error) {
+	err = g.row(ctx, "GRAPH.RO_QUERY", readChildren, Params{"nodes": nodes}, &at.Stamp, &at.Built, &edges)
+	return edges, at, err
+}
