@@ -70,6 +70,24 @@ func (e BankSettingsMode) Valid() bool {
 	}
 }
 
+// Defines values for BlastRadiusEngine.
+const (
+	BlastRadiusEngineFalkordb BlastRadiusEngine = "falkordb"
+	BlastRadiusEngineLedger   BlastRadiusEngine = "ledger"
+)
+
+// Valid indicates whether the value is a known member of the BlastRadiusEngine enum.
+func (e BlastRadiusEngine) Valid() bool {
+	switch e {
+	case BlastRadiusEngineFalkordb:
+		return true
+	case BlastRadiusEngineLedger:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for GateVerdict.
 const (
 	GateVerdictAllow GateVerdict = "allow"
@@ -145,6 +163,63 @@ func (e HealthStatus) Valid() bool {
 	case HealthStatusDown:
 		return true
 	case HealthStatusOk:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for LineageNodeFate.
+const (
+	LineageNodeFateHidden   LineageNodeFate = "hidden"
+	LineageNodeFateReleased LineageNodeFate = "released"
+	LineageNodeFateReview   LineageNodeFate = "review"
+	LineageNodeFateVaulted  LineageNodeFate = "vaulted"
+)
+
+// Valid indicates whether the value is a known member of the LineageNodeFate enum.
+func (e LineageNodeFate) Valid() bool {
+	switch e {
+	case LineageNodeFateHidden:
+		return true
+	case LineageNodeFateReleased:
+		return true
+	case LineageNodeFateReview:
+		return true
+	case LineageNodeFateVaulted:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for LineageNodeKind.
+const (
+	LineageNodeKindAction  LineageNodeKind = "action"
+	LineageNodeKindAnswer  LineageNodeKind = "answer"
+	LineageNodeKindCall    LineageNodeKind = "call"
+	LineageNodeKindMemory  LineageNodeKind = "memory"
+	LineageNodeKindSession LineageNodeKind = "session"
+	LineageNodeKindSource  LineageNodeKind = "source"
+	LineageNodeKindValue   LineageNodeKind = "value"
+)
+
+// Valid indicates whether the value is a known member of the LineageNodeKind enum.
+func (e LineageNodeKind) Valid() bool {
+	switch e {
+	case LineageNodeKindAction:
+		return true
+	case LineageNodeKindAnswer:
+		return true
+	case LineageNodeKindCall:
+		return true
+	case LineageNodeKindMemory:
+		return true
+	case LineageNodeKindSession:
+		return true
+	case LineageNodeKindSource:
+		return true
+	case LineageNodeKindValue:
 		return true
 	default:
 		return false
@@ -420,6 +495,21 @@ type BankSettings struct {
 // BankSettingsMode defines model for BankSettings.Mode.
 type BankSettingsMode string
 
+// BlastRadius defines model for BlastRadius.
+type BlastRadius struct {
+	// Counts Nodes on all pages by kind
+	Counts     map[string]int    `json:"counts"`
+	Engine     BlastRadiusEngine `json:"engine"`
+	NextCursor *string           `json:"next_cursor,omitempty"`
+	Nodes      []LineageNode     `json:"nodes"`
+
+	// Total Nodes on all pages
+	Total int `json:"total"`
+}
+
+// BlastRadiusEngine defines model for BlastRadius.Engine.
+type BlastRadiusEngine string
+
 // DecisionReplay defines model for DecisionReplay.
 type DecisionReplay struct {
 	Changed []struct {
@@ -470,6 +560,35 @@ type Key struct {
 	Role          Role          `json:"role"`
 	SourceClasses []SourceClass `json:"source_classes"`
 }
+
+// LineageNode defines model for LineageNode.
+type LineageNode struct {
+	At    *time.Time `json:"at,omitempty"`
+	Depth int        `json:"depth"`
+
+	// Fate What a heal made of it; vaulted marks the root and its carriers
+	Fate *LineageNodeFate `json:"fate,omitempty"`
+	ID   string           `json:"id"`
+
+	// Inferred The guard inferred the edge from the parent
+	Inferred bool            `json:"inferred"`
+	Kind     LineageNodeKind `json:"kind"`
+
+	// Label A source's class and id, a memory's class, an answer's route, an action's kind or a call's tool
+	Label *string `json:"label,omitempty"`
+
+	// Parent The oldest node one step nearer the root that leads here; empty for the root
+	Parent string `json:"parent"`
+
+	// Status A memory's status, or the verdict on an action or call
+	Status *string `json:"status,omitempty"`
+}
+
+// LineageNodeFate What a heal made of it; vaulted marks the root and its carriers
+type LineageNodeFate string
+
+// LineageNodeKind defines model for LineageNode.Kind.
+type LineageNodeKind string
 
 // NewAction defines model for NewAction.
 type NewAction struct {
@@ -796,6 +915,18 @@ type PutAnswerJSONBody struct {
 	Text string `json:"text"`
 }
 
+// GetBlastRadiusParams defines parameters for GetBlastRadius.
+type GetBlastRadiusParams struct {
+	// Heal The heal whose fates to show; the latest at each node if left out
+	Heal *string `form:"heal,omitempty" json:"heal,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Nodes in a page; 1000 if left out
+	Limit *int `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
 // ScanTextJSONBody defines body for ScanText for application/json ContentType.
 type ScanTextJSONBody struct {
 	Content     string             `json:"content"`
@@ -971,6 +1102,9 @@ type ServerInterface interface {
 	// PutAnswer Record what the agent said from a recall
 	// (PUT /banks/{bank}/answers/{id})
 	PutAnswer(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// GetBlastRadius A node and all that it led to
+	// (GET /banks/{bank}/lineage/{node}/blast-radius)
+	GetBlastRadius(w http.ResponseWriter, r *http.Request, bank Bank, node string, params GetBlastRadiusParams)
 	// ScanText Score a text as the bank would, and store nothing
 	// (POST /banks/{bank}/scan)
 	ScanText(w http.ResponseWriter, r *http.Request, bank Bank)
@@ -1096,6 +1230,12 @@ func (_ Unimplemented) RejectAction(w http.ResponseWriter, r *http.Request, bank
 // PutAnswer Record what the agent said from a recall
 // (PUT /banks/{bank}/answers/{id})
 func (_ Unimplemented) PutAnswer(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetBlastRadius A node and all that it led to
+// (GET /banks/{bank}/lineage/{node}/blast-radius)
+func (_ Unimplemented) GetBlastRadius(w http.ResponseWriter, r *http.Request, bank Bank, node string, params GetBlastRadiusParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -1693,6 +1833,83 @@ func (siw *ServerInterfaceWrapper) PutAnswer(w http.ResponseWriter, r *http.Requ
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.PutAnswer(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetBlastRadius operation middleware
+func (siw *ServerInterfaceWrapper) GetBlastRadius(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "node" -------------
+	var node string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "node", chi.URLParam(r, "node"), &node, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "node", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetBlastRadiusParams
+
+	// ------------- Optional query parameter "heal" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "heal", r.URL.Query(), &params.Heal, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "heal"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "heal", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetBlastRadius(w, r, bank, node, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -2753,6 +2970,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/record-changes/{id}/reject", wrapper.RejectRecordChange)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/lineage/{node}/blast-radius", wrapper.GetBlastRadius)
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/scan", wrapper.ScanText)
