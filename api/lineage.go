@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -11,7 +12,7 @@ import (
 
 func (s *server) GetBlastRadius(w http.ResponseWriter, r *http.Request, _, node string, params wire.GetBlastRadiusParams) {
 	respond(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller) (page lineage.RadiusPage, err error) {
-		request := lineage.RadiusRequest{Cursor: given(params.Cursor, ""), Limit: given(params.Limit, 1000)}
+		request := lineage.RadiusRequest{Cursor: given(params.Cursor), Limit: cmp.Or(given(params.Limit), 1000)}
 		if params.Heal != nil {
 			if request.HealID, err = ledger.ParseID("heal", *params.Heal); err != nil {
 				return page, err
@@ -22,12 +23,4 @@ func (s *server) GetBlastRadius(w http.ResponseWriter, r *http.Request, _, node 
 		}
 		return s.Lineage.Page(ctx, request)
 	})
-}
-
-// given is an optional parameter's value.
-func given[T any](parameter *T, otherwise T) T {
-	if parameter == nil {
-		return otherwise
-	}
-	return *parameter
 }

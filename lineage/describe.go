@@ -17,6 +17,7 @@ func coreTables() map[ledger.Kind]string {
 		ledger.SourceNode: `SELECT id, bank_id, '', concat_ws(' ', class, label), NULL::timestamptz FROM sources`,
 		ledger.MemoryNode: `SELECT id, bank_id, status, class, accepted_at FROM memories_with_status`,
 		ledger.AnswerNode: `SELECT id, bank_id, '', route, created_at FROM answers`,
+		ledger.ActionNode: `SELECT id, bank_id, verdict, kind, created_at FROM actions`,
 	}
 }
 
