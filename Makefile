@@ -1,11 +1,14 @@
 # PKG and TESTFLAGS narrow a run: make test PKG=./gate TESTFLAGS='-run Payment'
 PKG ?= ./...
 TESTFLAGS ?= -race -timeout 15m
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
-.PHONY: build test services lint generate
+.PHONY: build test services lint generate dist
 
 build:
-	go build -o bin/memoryguard ./cmd/memoryguard
+	$(BUILD) -o bin/memoryguard ./cmd/memoryguard
 
 # Starts Postgres, FalkorDB and Hindsight unless they are running, tests, and stops what it started.
 test:
@@ -21,3 +24,14 @@ lint:
 
 generate:
 	go generate ./internal/wire
+
+# One archive for each platform, holding a static binary and the docs.
+dist:
+	rm -rf dist/memoryguard-* dist/SHA256SUMS
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; name=memoryguard-$(VERSION)-$$os-$$arch; \
+		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/memoryguard ./cmd/memoryguard; \
+		cp -R $(wildcard README.md LICENSE) docs dist/$$name; \
+		tar -C dist -czf dist/$$name.tar.gz $$name; rm -r dist/$$name; \
+	done
+	cd dist && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz >SHA256SUMS

@@ -62,7 +62,10 @@ func hindsightEnv(e endpoint, database, model string, llm LLM) []string {
 		settings["LLM_MODEL"] = llm.Model
 		settings["LLM_API_KEY"] = cmp.Or(llm.Key, "none") // required, though local servers ignore it
 	}
-	env := []string{"LITELLM_LOCAL_MODEL_COST_MAP=True", "PYTHONUNBUFFERED=1", "PYTHONUTF8=1"}
+	env := []string{
+		"LITELLM_LOCAL_MODEL_COST_MAP=True", "ORT_DISABLE_TELEMETRY=1", // both call home otherwise
+		"PYTHONUNBUFFERED=1", "PYTHONUTF8=1",
+	}
 	for name, value := range settings {
 		env = append(env, "HINDSIGHT_API_"+name+"="+value)
 	}
