@@ -21,7 +21,7 @@ import (
 
 func newRunner(t *testing.T) *demo.Runner {
 	t.Parallel()
-	guard := guardtest.Start(t, func(_ testing.TB, settings *config.Config) { _ = time.Second /*COOL*/ })
+	guard := guardtest.Start(t, func(_ testing.TB, settings *config.Config) { settings.Gate.CoolingOff = time.Second })
 	runner := &demo.Runner{Admin: guard.Client, Hindsight: &guard.Direct.Client}
 	t.Cleanup(func() { runner.Close(context.Background()) })
 	return runner

@@ -52,7 +52,8 @@ func pingRedis(ctx context.Context, e endpoint) error {
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	fmt.Fprintf(conn, "AUTH %s\r\nPING\r\n", e.Password)
 	replies := bufio.NewScanner(conn)
-	if replies.Scan() && replies.Scan() && replies.Text() == "+PONG" {
+	replies.Scan() // the reply to AUTH
+	if replies.Scan() && replies.Text() == "+PONG" {
 		return nil
 	}
 	return fmt.Errorf("PING answered %q", replies.Text())

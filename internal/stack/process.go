@@ -58,7 +58,7 @@ func (c command) start() (*process, error) {
 	if c.signal == "" {
 		c.signal = "TERM"
 	}
-	cmd := exec.Command("/bin/sh", append([]string{"-c", tether, "memoryguard", c.signal}, c.args...)...) //nolint:noctx // the lifeline stops it
+	cmd := exec.Command("/bin/sh", append([]string{"-c", tether, "memoryguard", c.signal}, c.args...)...) //nolint:noctx,gosec // the lifeline stops it; the arguments are never parsed as shell
 	cmd.Env = append(inherited(os.Environ()), c.env...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = c.dir, log, log, c.files
 	// A group of its own keeps Ctrl-C from reaching the services before the guard has shut down.
