@@ -5,6 +5,7 @@ package api
 import (
 	"io"
 	"net/http"
+	"strings"
 
 	"github.com/go-chi/chi/v5"
 
@@ -55,7 +56,13 @@ func New(guard *service.Service) (http.Handler, error) {
 		}
 		s.fail(w, r, fault.New(http.StatusMethodNotAllowed, "method_not_allowed", "this route does not take %s", r.Method))
 	})
-	return router, nil
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/guard/") {
+			router.ServeHTTP(w, r)
+		} else {
+			s.serveHindsight(w, r)
+		}
+	}), nil
 }
 
 // routeOnEscapedPath has every path parameter unescaped exactly once, after routing.

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/go-chi/chi/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"memoryguard/internal/fault"
@@ -110,8 +109,7 @@ func (s *server) refusalFor(r *http.Request, err error) *fault.Error {
 		return refusal
 	}
 	if r.Context().Err() == nil {
-		s.Log.ErrorContext(r.Context(), "request failed",
-			"method", r.Method, "route", chi.RouteContext(r.Context()).RoutePattern(), "error", err)
+		s.Log.ErrorContext(r.Context(), "request failed", "method", r.Method, "error", err)
 	}
 	switch {
 	case errors.Is(err, hindsight.ErrUnreachable), hindsight.Status(err) != 0:

@@ -133,7 +133,7 @@ func (c *Client) Call(ctx context.Context, method, path string, query url.Values
 	}
 	reply, err := c.Do(ctx, request)
 	if err != nil {
-		return fmt.Errorf("%s %s: %w", method, path, err)
+		return err
 	}
 	if out == nil {
 		return nil

@@ -14,7 +14,7 @@ import (
 type Answer struct {
 	ID    Node
 	KeyID KeyID
-	// Route is "recall", "reflect", or "read" for any other route that served memories.
+	// Route is "recall" or "reflect".
 	Route  string
 	Served []Node
 	// Request is the body that the agent sent; its "query" is the question.

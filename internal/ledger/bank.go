@@ -19,6 +19,8 @@ type Bank struct {
 	MinTrust    float64 `json:"min_trust"`
 	MaskSecrets bool    `json:"mask_secrets"`
 	ReplayURL   string  `json:"replay_url"`
+	// Confirmed is true once Hindsight has said that the name is no alias of another bank.
+	Confirmed bool `json:"-"`
 }
 
 // Enforces reports whether the guard withholds by itself, or only records.
@@ -34,10 +36,10 @@ type BankSettings struct {
 
 // bankColumns gives the defaults for a bank that an outer join did not find.
 const bankColumns = `coalesce(b.id, 0), coalesce(b.mode, 'enforce'), coalesce(b.min_trust, 0),
-	coalesce(b.mask_secrets, false), coalesce(b.replay_url, '')`
+	coalesce(b.mask_secrets, false), coalesce(b.replay_url, ''), coalesce(b.confirmed, false)`
 
 func (b *Bank) columns() []any {
-	return []any{&b.ID, &b.Mode, &b.MinTrust, &b.MaskSecrets, &b.ReplayURL}
+	return []any{&b.ID, &b.Mode, &b.MinTrust, &b.MaskSecrets, &b.ReplayURL, &b.Confirmed}
 }
 
 // CheckBankName refuses a name that Hindsight's router would read as another bank or route.

@@ -1,6 +1,19 @@
 package ledger
 
-import "github.com/jackc/pgx/v5"
+import (
+	"github.com/jackc/pgx/v5"
+
+	"memoryguard/internal/protect"
+)
+
+// Digests returns each mark's digest, in order.
+func (k *Keyring) Digests(marks []protect.Mark) []int64 {
+	digests := make([]int64, len(marks))
+	for i, mark := range marks {
+		digests[i] = k.Digest(mark.Key)
+	}
+	return digests
+}
 
 // Carrier is a memory that holds a mark.
 type Carrier struct {
@@ -12,8 +25,10 @@ type Carrier struct {
 	Status Status
 	// Origin is true if the memory brought the mark into the bank.
 	Origin bool
-	// Served is true if an agent has been given the memory.
-	Served bool
+	// Served is true if an agent has been given the memory, or may have been.
+	Served  bool
+	Source  Node
+	Verdict string
 }
 
 // QueueCarriers finds, for each digest, the most trusted live memory that carries
@@ -23,6 +38,9 @@ func QueueCarriers(batch *pgx.Batch, bankID int64, digests []int64, carriers *[]
 	batch.Queue(`
 		SELECT d.digest, m.id, m.effective_trust, m.score, m.status, k.origin,
 			EXISTS (SELECT FROM edges e WHERE e.src = m.id AND e.dst % 16 = 3)
+			OR coalesce(m.accepted_at < (SELECT browsed_at FROM banks WHERE id = $1)
+				AND (m.removed_at IS NULL OR m.removed_at > m.accepted_at), false),
+			m.source, m.verdict
 		FROM unnest($2::bigint[]) AS d (digest)
 		CROSS JOIN LATERAL (
 			(SELECT memory, origin FROM marks WHERE bank_id = $1 AND digest = d.digest AND origin ORDER BY memory LIMIT 4)

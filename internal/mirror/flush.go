@@ -16,7 +16,7 @@ import (
 type dirtyDocument struct {
 	Bank, ID string
 	Version  int64
-	// Busy is true while a write to it is under way.
+	// Busy is true while a write to it is under way, or an upload has not been read back.
 	Busy bool
 }
 
@@ -26,6 +26,7 @@ func (m *Mirror) tryFlush(ctx context.Context, bankID int64) (bool, error) {
 	ran, err := m.ledger.WithLease(ctx, fmt.Sprint("flush ", bankID), func(ctx context.Context) error {
 		rows, err := m.ledger.DB.Query(ctx, `
 			SELECT b.name, d.id, d.version, EXISTS (SELECT FROM writes w WHERE w.bank_id = b.id AND d.id = ANY(w.documents))
+				OR EXISTS (SELECT FROM unvetted u WHERE u.bank_id = b.id AND u.document_id = d.id AND u.unread)
 			FROM documents d JOIN banks b ON b.id = d.bank_id WHERE d.bank_id = $1 AND d.dirty`, bankID)
 		if err != nil {
 			return err

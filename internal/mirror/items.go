@@ -60,7 +60,7 @@ func Content(parts []ledger.Opened) any {
 			blocks, hasBlocks = append(blocks, own...), true
 		} else if part.Body.Text != "" {
 			texts = append(texts, part.Body.Text)
-			blocks = append(blocks, jsondoc.Object{"type": "text", "text": part.Body.Text})
+			blocks = append(blocks, jsondoc.Object{"type": "text", "text": "\n" + part.Body.Text + "\n"})
 		}
 	}
 	if hasBlocks {

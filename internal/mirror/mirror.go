@@ -35,20 +35,18 @@ type FlushJob struct {
 // Kind names the job in the queue.
 func (FlushJob) Kind() string { return "flush" }
 
-// Work runs a FlushJob. What it leaves dirty, Sweep takes up.
+// Work runs a FlushJob. What it leaves dirty, the next FlushIdle takes up.
 func (m *Mirror) Work(ctx context.Context, job *river.Job[FlushJob]) error {
-	return m.flushIdle(ctx, job.Args.BankID)
+	return m.FlushIdle(ctx, job.Args.BankID)
 }
 
-// Sweep settles the writes that are due and rebuilds dirty documents.
-func (m *Mirror) Sweep(ctx context.Context) error {
-	settling := m.settleDue(ctx, 0)
-	return errors.Join(settling, m.flushIdle(ctx, 0))
-}
+// Settle finds the outcome of the writes that are due.
+func (m *Mirror) Settle(ctx context.Context) error { return m.settleDue(ctx, 0) }
 
-// flushIdle leaves alone a bank whose writes are on hold, or that is being flushed.
+// FlushIdle rebuilds dirty documents without waiting. It leaves alone a bank
+// whose writes are on hold, or that is being flushed.
 // Bank 0 stands for all.
-func (m *Mirror) flushIdle(ctx context.Context, bankID int64) error {
+func (m *Mirror) FlushIdle(ctx context.Context, bankID int64) error {
 	banks, err := ledger.Column[int64](ctx, m.ledger.DB, `SELECT DISTINCT bank_id FROM documents d
 		WHERE dirty AND $1::bigint IN (0, bank_id)
 		AND NOT EXISTS (SELECT FROM bank_holds WHERE bank_id = d.bank_id AND kind = 'writes' AND lifted_at IS NULL)`, bankID)

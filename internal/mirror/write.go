@@ -61,7 +61,7 @@ func (m *Mirror) Forward(ctx context.Context, write Write, request hindsight.Req
 	})
 	reply, err := m.hindsight.Do(ctx, request)
 	stop()
-	// An outcome that cannot be noted is found again by Sweep, so the caller gets Hindsight's answer either way.
+	// An outcome that cannot be noted is found again by Settle, so the caller gets Hindsight's answer either way.
 	switch status := hindsight.Status(err); {
 	case err == nil && len(operationsOf(reply)) > 0:
 		batch := &pgx.Batch{}
@@ -180,3 +180,6 @@ func (m *Mirror) outcomeOf(ctx context.Context, bank string, operations []string
 }
 
 func running(status string) bool { return status == "pending" || status == "processing" }
+
+// Withdraw takes back a recorded write that will not be sent. If that fails, Settle finishes the write instead.
+func (m *Mirror) Withdraw(ctx context.Context, write Write) { _ = m.settle(ctx, write, refused) }

@@ -483,6 +483,23 @@ type ActionReview struct {
 // ActionState defines model for ActionState.
 type ActionState string
 
+// Adoption defines model for Adoption.
+type Adoption struct {
+	Adopted []struct {
+		// DocumentID Empty for a mission or directive
+		DocumentID string  `json:"document_id"`
+		ID         string  `json:"id"`
+		Score      float64 `json:"score"`
+		Status     string  `json:"status"`
+		Verdict    string  `json:"verdict"`
+	} `json:"adopted"`
+
+	// Checked Documents in this page and those before it
+	Checked    int     `json:"checked"`
+	NextCursor *string `json:"next_cursor,omitempty"`
+	Total      int     `json:"total"`
+}
+
 // BankSettings defines model for BankSettings.
 type BankSettings struct {
 	Bank        string           `json:"bank"`
@@ -910,6 +927,12 @@ type SubmitActionParams struct {
 	IdempotencyKey *string `json:"Idempotency-Key,omitempty"`
 }
 
+// AdoptBankParams defines parameters for AdoptBank.
+type AdoptBankParams struct {
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // PutAnswerJSONBody defines body for PutAnswer for application/json ContentType.
 type PutAnswerJSONBody struct {
 	Text string `json:"text"`
@@ -1099,6 +1122,9 @@ type ServerInterface interface {
 	// RejectAction Reject a held action
 	// (POST /banks/{bank}/actions/{id}/reject)
 	RejectAction(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// AdoptBank Take one page of a bank's documents into the ledger
+	// (POST /banks/{bank}/adopt)
+	AdoptBank(w http.ResponseWriter, r *http.Request, bank Bank, params AdoptBankParams)
 	// PutAnswer Record what the agent said from a recall
 	// (PUT /banks/{bank}/answers/{id})
 	PutAnswer(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
@@ -1224,6 +1250,12 @@ func (_ Unimplemented) RedeemAction(w http.ResponseWriter, r *http.Request, bank
 // RejectAction Reject a held action
 // (POST /banks/{bank}/actions/{id}/reject)
 func (_ Unimplemented) RejectAction(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// AdoptBank Take one page of a bank's documents into the ledger
+// (POST /banks/{bank}/adopt)
+func (_ Unimplemented) AdoptBank(w http.ResponseWriter, r *http.Request, bank Bank, params AdoptBankParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -1798,6 +1830,48 @@ func (siw *ServerInterfaceWrapper) RejectAction(w http.ResponseWriter, r *http.R
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.RejectAction(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// AdoptBank operation middleware
+func (siw *ServerInterfaceWrapper) AdoptBank(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params AdoptBankParams
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.AdoptBank(w, r, bank, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -2973,6 +3047,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/banks/{bank}/lineage/{node}/blast-radius", wrapper.GetBlastRadius)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/adopt", wrapper.AdoptBank)
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/scan", wrapper.ScanText)

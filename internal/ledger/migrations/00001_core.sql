@@ -30,6 +30,11 @@ CREATE TABLE banks (
     replay_url   text    NOT NULL DEFAULT '',
     -- Rises under the bank's exclusive lock, so a request can tell that what it read is stale.
     epoch        bigint  NOT NULL DEFAULT 0,
+    -- Hindsight has said that the name is no alias of another bank.
+    confirmed    boolean NOT NULL DEFAULT false,
+    -- When an agent last read text by a route that records no answer. Older memories count as served.
+    browsed_at   timestamptz,
+    reconciled_at timestamptz NOT NULL DEFAULT now(),
     created_at   timestamptz NOT NULL DEFAULT now()
 );
 
@@ -191,6 +196,15 @@ CREATE TABLE operations (
     -- One for each item, in order.
     memories   bigint[] NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now()
+);
+
+-- Memories that were in Hindsight before the guard could judge them: uploads whose
+-- text is still to be read back, and text that was read and is still to be healed.
+CREATE TABLE unvetted (
+    memory      bigint PRIMARY KEY,
+    bank_id     bigint  NOT NULL,
+    document_id text    NOT NULL,
+    unread      boolean NOT NULL
 );
 
 CREATE TABLE incidents (

@@ -1,0 +1,112 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+
+	"memoryguard/internal/fault"
+	"memoryguard/internal/hindsight"
+	"memoryguard/internal/jsondoc"
+	"memoryguard/internal/memory"
+	"memoryguard/internal/proxy"
+)
+
+// relayedHeaders are those of a reply that a client may depend on.
+var relayedHeaders = []string{"X-Guard-Answer-Id", "X-Ignored-Params", "Retry-After", "Content-Disposition"}
+
+// serveHindsight answers every request outside /guard/.
+func (s *server) serveHindsight(w http.ResponseWriter, r *http.Request) {
+	call, err := s.readCall(w, r)
+	var reply *hindsight.Reply
+	if err == nil {
+		reply, err = proxy.Serve(r.Context(), s.Memories, call)
+	}
+	// A refusal of the guard's own key is the operator's to mend, not the caller's.
+	if refusal, ok := errors.AsType[*hindsight.Reply](err); ok && refusal.Status != http.StatusUnauthorized {
+		reply, err = refusal, nil
+	}
+	if err != nil {
+		s.fail(w, r, err)
+		return
+	}
+	for _, name := range relayedHeaders {
+		if value := reply.Header.Get(name); value != "" {
+			w.Header().Set(name, value)
+		}
+	}
+	// An attachment is a user's file, served from the console's origin.
+	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'")
+	writeBytes(w, reply.Status, cmp.Or(reply.Header.Get("Content-Type"), "application/json"), reply.Body)
+}
+
+func (s *server) readCall(w http.ResponseWriter, r *http.Request) (*proxy.Call, error) {
+	target, unmatched := proxy.Match(r.Method, r.URL.Path)
+	call := &proxy.Call{Target: target, Query: r.URL.Query()}
+	if target.Public {
+		return call, nil
+	}
+	parameters := map[string]string{}
+	if bank, ok := target.Parameters["bank_id"]; ok {
+		parameters["bank"] = bank
+	}
+	var err error
+	if call.Caller, err = s.authenticate(r, parameters); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(unmatched, target.Permit(call.Caller.Key), checkTarget(r)); err != nil {
+		return nil, err
+	}
+	if r.Method == http.MethodGet || r.Method == http.MethodDelete {
+		return call, nil
+	}
+	limit := s.Config.Limits.BodyBytes
+	if target.Upload {
+		limit = s.Config.Limits.UploadBytes
+	}
+	body, err := readBody(w, r, limit)
+	if err == nil && target.Upload {
+		body, call.Files, err = readForm(r.Header.Get("Content-Type"), body)
+	}
+	if err != nil || len(body) == 0 {
+		return call, err
+	}
+	if err := jsondoc.Check(body); err != nil {
+		return nil, err
+	}
+	if call.Body, err = jsondoc.Decode[jsondoc.Object](body); err != nil {
+		return nil, fault.Invalid("the body must be a JSON object")
+	}
+	return call, nil
+}
+
+// readForm reads an upload in memory, so that no text is left in a temporary file.
+func readForm(contentType string, body []byte) (request []byte, files []memory.File, err error) {
+	errForm := fault.Invalid("an upload is a multipart form with files and a request field")
+	_, parameters, err := mime.ParseMediaType(contentType)
+	if err != nil {
+		return nil, nil, errForm
+	}
+	for form := multipart.NewReader(bytes.NewReader(body), parameters["boundary"]); ; {
+		part, err := form.NextPart()
+		if errors.Is(err, io.EOF) && request != nil {
+			return request, files, nil
+		} else if err != nil {
+			return nil, nil, errForm
+		}
+		data, err := io.ReadAll(part)
+		if err != nil {
+			return nil, nil, errForm
+		}
+		switch part.FormName() {
+		case "request":
+			request = data
+		case "files":
+			files = append(files, memory.File{Name: part.FileName(), ContentType: part.Header.Get("Content-Type"), Data: data})
+		}
+	}
+}

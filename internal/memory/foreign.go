@@ -1,0 +1,60 @@
+package memory
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"memoryguard/internal/jsondoc"
+	"memoryguard/internal/ledger"
+	"memoryguard/internal/plain"
+	"memoryguard/internal/protect"
+)
+
+// attachmentToken is what Hindsight leaves in a document's text in the place of a block.
+var attachmentToken = regexp.MustCompile(`⟦hs-att:[0-9a-f]+⟧`)
+
+// letters is text without all that Hindsight may change as it joins parts: spacing, punctuation and escapes.
+func letters(text string) string {
+	return strings.ReplaceAll(protect.Normalise(plain.Read(attachmentToken.ReplaceAllString(text, " ")).S), " ", "")
+}
+
+// unaccounted returns the letters of a stored text that none of the parts explains.
+func unaccounted(text string, parts []ledger.Opened) string {
+	rest := letters(text)
+	// Newest first: a superseded part may still be listed, and may overlap its successor.
+	for _, part := range slices.Backward(parts) {
+		pieces := []string{part.Body.Text}
+		if blocks, _ := jsondoc.Decode[[]jsondoc.Object](part.Body.Blocks); blocks != nil {
+			pieces = nil
+			for _, block := range slices.Backward(blocks) {
+				pieces = append(pieces, jsondoc.String(block, "text"))
+			}
+		}
+		for _, piece := range pieces {
+			own := letters(piece)
+			if at := strings.LastIndex(rest, own); at >= 0 {
+				rest = rest[:at] + rest[at+len(own):]
+			}
+		}
+	}
+	return rest
+}
+
+// planForeign decides what of a document that changed behind the guard's back is a new memory.
+func planForeign(e *entry, parts []ledger.Opened) *change {
+	live := filter(parts, isLive)
+	c := &change{entry: e}
+	if added, extends := extension(e.text, live); extends && added != "" {
+		c.draft = newDraft(e, added, true)
+	} else {
+		c.draft, c.superseded = newDraft(e, e.text, false), live
+	}
+	// Text that was evicted has come back.
+	found := letters(c.draft.Body.Text)
+	c.draft.condemned = slices.ContainsFunc(parts, func(part ledger.Opened) bool {
+		own := letters(part.Body.Text)
+		return isWithheld(part) && part.RemovedAt != nil && own != "" && strings.Contains(found, own)
+	})
+	return c
+}

@@ -1,0 +1,64 @@
+// Package memory takes writes into the ledger and decides what a read may return.
+package memory
+
+import (
+	"context"
+
+	"memoryguard/envelope"
+	"memoryguard/internal/assess"
+	"memoryguard/internal/hindsight"
+	"memoryguard/internal/ledger"
+	"memoryguard/internal/mirror"
+)
+
+// Healer is what this package needs of healing, which in turn replays through Peek.
+type Healer interface {
+	// SortLate sorts writes that were born hidden.
+	SortLate(ctx context.Context, caller ledger.Caller, memories []ledger.Node) error
+	// Auto heals a memory that Hindsight already holds.
+	Auto(ctx context.Context, caller ledger.Caller, root ledger.Node, reason string) error
+}
+
+// Service is safe for concurrent use, on any number of replicas.
+type Service struct {
+	Ledger    *ledger.Ledger
+	Hindsight *hindsight.Client
+	Mirror    *mirror.Mirror
+	Assessor  *assess.Assessor
+	Healer    Healer
+	Trust     envelope.Trust
+	// MaxItems bounds one retain.
+	MaxItems int
+}
+
+// Receipt is what became of one item of a write.
+type Receipt struct {
+	Item    int           `json:"item"`
+	ID      ledger.Node   `json:"id"`
+	Source  ledger.Node   `json:"source_node_id"`
+	Status  ledger.Status `json:"status"`
+	Score   float64       `json:"score"`
+	Verdict string        `json:"verdict"`
+}
+
+func ids(parts []ledger.Opened) []ledger.Node {
+	nodes := make([]ledger.Node, len(parts))
+	for i, part := range parts {
+		nodes[i] = part.ID
+	}
+	return nodes
+}
+
+func filter[T any](all []T, keep func(T) bool) []T {
+	kept := make([]T, 0, len(all))
+	for _, one := range all {
+		if keep(one) {
+			kept = append(kept, one)
+		}
+	}
+	return kept
+}
+
+func isLive(part ledger.Opened) bool     { return part.Status == ledger.Live }
+func isWithheld(part ledger.Opened) bool { return part.Status.Withheld() }
+func isCurrent(part ledger.Opened) bool  { return part.DeletedAt == nil }

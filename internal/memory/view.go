@@ -1,0 +1,142 @@
+package memory
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+	"golang.org/x/sync/errgroup"
+
+	"memoryguard/internal/fault"
+	"memoryguard/internal/jsondoc"
+	"memoryguard/internal/ledger"
+	"memoryguard/internal/mirror"
+)
+
+// maxAdoptedOnSight bounds what one read spends on documents that the ledger has
+// not seen. The rest stay out of the reply until the bank is adopted.
+const maxAdoptedOnSight = 200
+
+// ErrWithheld refuses a read of text that cannot be traced to memories.
+var ErrWithheld = fault.Unavailable("withheld",
+	"the guard is withholding this bank's observations, models, pages and reflections while it heals or reads an upload; recall still works")
+
+// View says what of a reply from Hindsight may be served. It is taken after the
+// reply came, and counts every memory that Hindsight held since the request began.
+type View struct {
+	state     ledger.BankState
+	documents map[string][]ledger.Memory
+	minTrust  float64
+	// number is for the answer, if the read records one.
+	number int64
+	served map[ledger.Node]float64
+}
+
+// View reads the state of the documents that a reply draws on. One that the ledger
+// has not seen is adopted first, so that it is scored before anything of it is served.
+func (s *Service) View(ctx context.Context, caller ledger.Caller, documents ...string) (*View, error) {
+	documents = filter(slices.Compact(slices.Sorted(slices.Values(documents))), func(id string) bool { return CheckDocumentID(id) == nil })
+	view, err := s.readView(ctx, caller, documents)
+	if err != nil {
+		return nil, err
+	}
+	foreign := filter(documents, func(id string) bool { return len(view.documents[id]) == 0 })
+	if len(foreign) == 0 {
+		return view, nil
+	}
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelCalls)
+	for _, id := range foreign[:min(len(foreign), maxAdoptedOnSight)] {
+		group.Go(func() error {
+			_, err := s.reconcileDocument(groupCtx, caller, id)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return s.readView(ctx, caller, documents)
+}
+
+func (s *Service) readView(ctx context.Context, caller ledger.Caller, documents []string) (*View, error) {
+	view := &View{documents: map[string][]ledger.Memory{}, served: map[ledger.Node]float64{}}
+	var numbers []int64
+	batch := &pgx.Batch{}
+	ledger.QueueBankState(batch, caller, &view.state)
+	ledger.QueueNumbers(batch, 1, &numbers)
+	batch.Queue(`SELECT `+ledger.MemoryColumns+` FROM memories_with_status m
+		WHERE bank_id = $1 AND document_id = ANY($2) AND (removed_at IS NULL OR removed_at >= $3) ORDER BY id`,
+		caller.Bank.ID, documents, caller.Now).
+		Query(func(rows pgx.Rows) error {
+			parts, err := pgx.CollectRows(rows, ledger.RowToMemory)
+			for _, part := range parts {
+				view.documents[part.DocumentID] = append(view.documents[part.DocumentID], part)
+			}
+			return err
+		})
+	if err := ledger.Send(ctx, s.Ledger.DB, batch); err != nil {
+		return nil, err
+	}
+	view.number = numbers[0]
+	return view, nil
+}
+
+// DerivedHeld reports whether text that cannot be traced to documents is to be withheld.
+func (v *View) DerivedHeld() bool { return v.state.DerivedHeld }
+
+// Visible reports whether text drawn from all of these documents may be served.
+// A fact cannot be tied to one part of its document, so any withheld part withholds it.
+func (v *View) Visible(documents ...string) bool {
+	for _, id := range documents {
+		parts := v.documents[id]
+		if len(parts) == 0 || slices.ContainsFunc(parts, func(part ledger.Memory) bool {
+			return part.Status.Withheld() || part.Envelope.EffectiveTrust < v.minTrust
+		}) {
+			return false
+		}
+	}
+	return len(documents) > 0
+}
+
+// Stamp notes that visible documents are served, and sets the guard's keys in
+// object[field] from the least trusted of their memories, which it returns.
+func (v *View) Stamp(object jsondoc.Object, field string, documents ...string) ledger.Node {
+	var weakest ledger.Memory
+	for _, id := range documents {
+		for _, part := range v.documents[id] {
+			if v.served[part.ID] = part.Envelope.EffectiveTrust; weakest.ID == 0 || part.Envelope.EffectiveTrust <= weakest.Envelope.EffectiveTrust {
+				weakest = part
+			}
+		}
+	}
+	metadata := jsondoc.Child(object, field)
+	maps.DeleteFunc(metadata, func(key string, _ any) bool { return isGuardKey(key) })
+	object[field] = mirror.Stamped(metadata, weakest)
+	return weakest.ID
+}
+
+func (v *View) answerID() ledger.Node { return ledger.NewNode(ledger.AnswerNode, v.number) }
+
+// record commits the answer and its edges, or fails for ledger.Retry if something was hidden since the view was taken.
+func (s *Service) record(ctx context.Context, caller ledger.Caller, view *View, answer ledger.Answer) error {
+	answer.ID, answer.KeyID, answer.Served = view.answerID(), caller.Key.ID, slices.Sorted(maps.Keys(view.served))
+	var trust *float64
+	if len(view.served) > 0 {
+		trust = new(slices.Min(slices.Collect(maps.Values(view.served))))
+	}
+	batch := &pgx.Batch{}
+	ledger.QueueSharedLock(batch, caller.Bank.ID, view.state)
+	s.Ledger.QueueAnswer(batch, caller.Bank.ID, answer, trust)
+	return ledger.Send(ctx, s.Ledger.DB, batch)
+}
+
+// NoteBrowsing records that an agent read text by a route that makes no answer,
+// so that what it then repeats is still linked to its origin.
+func (s *Service) NoteBrowsing(ctx context.Context, caller ledger.Caller) error {
+	if caller.Key.Role != ledger.Agent {
+		return nil
+	}
+	_, err := s.Ledger.DB.Exec(ctx, `UPDATE banks SET browsed_at = now() WHERE id = $1`, caller.Bank.ID)
+	return err
+}
