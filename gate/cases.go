@@ -84,14 +84,10 @@ func (p *Policy) RunCases() ([]CaseResult, error) {
 			}
 			decision = p.Read(c.Kind, encoded).Decide(facts)
 		}
-		var codes []string
-		for _, reason := range decision.Reasons {
-			codes = append(codes, reason.Code)
-		}
 		result := CaseResult{Name: name, Want: string(c.Verdict), Verdict: decision.Verdict, Reasons: decision.Reasons, Passed: decision.Verdict == c.Verdict}
 		if len(c.Reasons) > 0 {
 			result.Want += fmt.Sprint(" ", c.Reasons)
-			result.Passed = result.Passed && slices.Equal(record.Union(codes), record.Union(c.Reasons))
+			result.Passed = result.Passed && slices.Equal(record.Union(Codes(decision.Reasons)), record.Union(c.Reasons))
 		}
 		results = append(results, result)
 	}

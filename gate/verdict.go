@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"slices"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -57,6 +58,17 @@ type Reason struct {
 	ChangeID string `json:"change_id,omitempty"`
 	// Claim is what the action asserted and the record does not back.
 	Claim Claim `json:"-"`
+}
+
+// Codes lists the reasons' codes, each once.
+func Codes(reasons []Reason) []string {
+	codes := []string{}
+	for _, reason := range reasons {
+		if !slices.Contains(codes, reason.Code) {
+			codes = append(codes, reason.Code)
+		}
+	}
+	return codes
 }
 
 // Claim is a value that must have come from somewhere other than the record.

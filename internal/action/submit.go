@@ -150,7 +150,7 @@ func (h *hearing) queueLineage(batch *pgx.Batch, id ledger.Node, carriers []ledg
 }
 
 func (h *hearing) queueLog(batch *pgx.Batch, a Action, origin ledger.Node, retryKey []byte) {
-	codes := codesOf(a.Reasons)
+	codes := gate.Codes(a.Reasons)
 	batch.Queue(`INSERT INTO actions (id, bank_id, key_id, requester, kind, verdict, state, codes, answer_id, incident, policy, grounds, body, retry_key, created_at)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)`,
 		a.ID, h.by.Bank.ID, a.KeyID, a.RequestedBy, a.Kind, string(a.Verdict), a.State, codes, a.AnswerID, origin, a.PolicyVersion,
@@ -166,14 +166,4 @@ func (h *hearing) queueLog(batch *pgx.Batch, a Action, origin ledger.Node, retry
 		cause := slices.IndexFunc(a.Reasons, func(r gate.Reason) bool { return r.Claim.Value != "" && r.Verdict == gate.Block })
 		ledger.QueueIncident(batch, h.by, origin, a.ID, a.Reasons[max(cause, 0)].Code)
 	}
-}
-
-func codesOf(reasons []gate.Reason) []string {
-	codes := []string{}
-	for _, reason := range reasons {
-		if !slices.Contains(codes, reason.Code) {
-			codes = append(codes, reason.Code)
-		}
-	}
-	return codes
 }

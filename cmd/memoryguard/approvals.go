@@ -1,0 +1,89 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"memoryguard/internal/action"
+	"memoryguard/internal/client"
+	"memoryguard/sor"
+)
+
+func init() { commands = append(commands, approvalsCommand) }
+
+type approvalQueue struct {
+	Actions []action.Action `json:"actions"`
+	Changes []sor.Change    `json:"changes"`
+}
+
+func approvalsCommand() *cobra.Command {
+	list := remote(&cobra.Command{Use: "list", Short: "Show held actions and open record changes", Args: cobra.NoArgs},
+		func(ctx context.Context, guard client.Client, _ []string) (approvalQueue, error) {
+			held, heldErr := client.All[action.Action](ctx, guard, client.Guard("actions"), url.Values{"state": {action.Held}})
+			if heldErr != nil {
+				return approvalQueue{}, heldErr
+			}
+			pending, pendingErr := client.All[sor.Change](ctx, guard, client.Guard("record-changes"), url.Values{"state": {"pending"}})
+			cooling, coolingErr := client.All[sor.Change](ctx, guard, client.Guard("record-changes"), url.Values{"state": {"cooling_off"}})
+			return approvalQueue{held, append(pending, cooling...)}, errors.Join(pendingErr, coolingErr)
+		}, showApprovalQueue)
+	return group("approvals", "Approve or reject held actions and record changes", list,
+		reviewApprovalCommand("approve", "Approve a held action (act_…, with --bank) or a record change (chg_…, with --note)"),
+		reviewApprovalCommand("reject", "Reject a held action (act_…, with --bank) or a record change (chg_…)"))
+}
+
+func reviewApprovalCommand(verb, short string) *cobra.Command {
+	command := &cobra.Command{Use: verb + " ID", Short: short, Args: cobra.ExactArgs(1)}
+	var review sor.Review
+	bank := command.Flags().String("bank", "", "the action's bank")
+	command.Flags().StringVar(&review.Note, "note", "", "why; for a record change, whom you called back and what they confirmed")
+	if verb == "approve" {
+		command.Flags().StringVar(&review.Called, "called", "", "for a record change, the number that you rang")
+	}
+	return remote(command, func(ctx context.Context, guard client.Client, args []string) (reply map[string]any, err error) {
+		path := client.Guard("banks", *bank, "actions", args[0], verb)
+		if strings.HasPrefix(args[0], "chg_") {
+			path = client.Guard("record-changes", args[0], verb)
+		} else if *bank == "" {
+			return nil, errors.New("give the action's bank with --bank; `memoryguard approvals list` shows it")
+		}
+		err = guard.Call(ctx, http.MethodPost, path, review, &reply)
+		return reply, err
+	}, func(w io.Writer, reply map[string]any) {
+		row(w, reply["id"], reply["state"])
+		for _, key := range []string{"effective_at", "expires_at"} {
+			if reply[key] != nil {
+				row(w, strings.ReplaceAll(key, "_", " "), reply[key])
+			}
+		}
+	})
+}
+
+func showApprovalQueue(w io.Writer, queue approvalQueue) {
+	if len(queue.Actions)+len(queue.Changes) == 0 {
+		row(w, "Nothing is waiting.")
+	}
+	for _, a := range queue.Actions {
+		showDecision(w, a)
+	}
+	for _, change := range queue.Changes {
+		row(w, change.ID, change.State, change.Set+"/"+change.RecordID+" ("+change.Label+"), requested by "+strings.Join(change.RequestedBy, " and "))
+		showFieldChanges(w, change.Fields)
+		if len(change.CallbackNumbers) > 0 {
+			row(w, "", "call back", strings.Join(change.CallbackNumbers, ", "))
+		}
+		for _, warning := range change.Warnings {
+			row(w, "", "warning", warning.Message)
+		}
+		if change.EffectiveAt != nil {
+			row(w, "", "takes effect", change.EffectiveAt.Local().Format(time.DateTime))
+		}
+	}
+}

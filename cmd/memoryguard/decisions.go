@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"memoryguard/gate"
+	"memoryguard/internal/action"
+	"memoryguard/internal/client"
+	"memoryguard/internal/ledger"
+)
+
+func init() { commands = append(commands, decisionsCommand) }
+
+func decisionsCommand() *cobra.Command {
+	one := func(use, short, method string, suffix ...string) *cobra.Command {
+		return remote(&cobra.Command{Use: use + " BANK ID", Short: short, Args: cobra.ExactArgs(2)},
+			func(ctx context.Context, guard client.Client, args []string) (a action.Action, err error) {
+				err = guard.Call(ctx, method, client.Guard(append([]string{"banks", args[0], "actions", args[1]}, suffix...)...), nil, &a)
+				return a, err
+			}, showDecision)
+	}
+	return group("decisions", "Read the gate's decision log, and replay it under another policy", listDecisionsCommand(), replayDecisionsCommand(),
+		one("show", "Show a decision with its reasons", http.MethodGet), one("cancel", "Cancel an action and free what it reserved", http.MethodPost, "cancel"))
+}
+
+// decisionFilter adds the flags that narrow the log, and returns what reads them.
+func decisionFilter(command *cobra.Command, more ...string) func() url.Values {
+	values := map[string]*string{}
+	for _, name := range append([]string{"bank", "kind"}, more...) {
+		values[name] = command.Flags().String(name, "", "only decisions with this "+name)
+	}
+	last := command.Flags().Duration("last", 0, "only decisions this recent, such as 720h")
+	return func() url.Values {
+		query := url.Values{}
+		for name, value := range values {
+			query.Set(name, *value)
+		}
+		if *last > 0 {
+			query.Set("since", time.Now().Add(-*last).UTC().Format(time.RFC3339))
+		}
+		return nonEmpty(query)
+	}
+}
+
+func listDecisionsCommand() *cobra.Command {
+	command := &cobra.Command{Use: "list", Short: "List decisions, newest first", Args: cobra.NoArgs}
+	filter := decisionFilter(command, "verdict", "state", "code", "incident", "cursor")
+	command.Flags().Lookup("cursor").Usage = "continue an earlier list"
+	limit := command.Flags().Int("limit", 100, "how many, at most 1000")
+	return remote(command, func(ctx context.Context, guard client.Client, _ []string) (page ledger.Page[action.Action], err error) {
+		err = guard.Call(ctx, http.MethodGet, fmt.Sprintf("%s?limit=%d&%s", client.Guard("actions"), *limit, filter().Encode()), nil, &page)
+		return page, err
+	}, func(w io.Writer, page ledger.Page[action.Action]) {
+		row(w, "ID", "AT", "BANK", "KIND", "VERDICT", "STATE", "REASONS")
+		for _, a := range page.Items {
+			row(w, a.ID, a.CreatedAt.Local().Format(time.DateTime), a.Bank, a.Kind, a.Verdict, a.State, strings.Join(gate.Codes(a.Reasons), ", "))
+		}
+		if page.NextCursor != "" {
+			row(w, "There are more: add --cursor "+page.NextCursor)
+		}
+	})
+}
+
+func replayDecisionsCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "replay [POLICY]", Short: "List the past decisions that a policy file would change", Args: cobra.MaximumNArgs(1),
+		Long: "Decide past actions again under a policy file, or else under the policy in force,\neach on the records of its own time. Nothing is changed.",
+	}
+	filter := decisionFilter(command)
+	return remote(command, func(ctx context.Context, guard client.Client, args []string) (all action.Replayed, err error) {
+		var policy action.PolicyInfo
+		if len(args) == 0 {
+			err = guard.Call(ctx, http.MethodGet, client.Guard("policy"), nil, &policy)
+		} else {
+			var source []byte
+			source, err = os.ReadFile(args[0])
+			policy.Source = string(source)
+		}
+		request := map[string]string{"policy": policy.Source}
+		for name, values := range filter() {
+			request[name] = values[0]
+		}
+		all.Changed = []action.Reversal{}
+		for cursor := "0"; err == nil && cursor != ""; {
+			var page action.Replayed
+			err = guard.Call(ctx, http.MethodPost, client.Guard("decision-replays")+"?cursor="+cursor, request, &page)
+			all.PolicyVersion, all.Changed, cursor = page.PolicyVersion, append(all.Changed, page.Changed...), page.NextCursor
+			all.Replayed, all.Erased = all.Replayed+page.Replayed, all.Erased+page.Erased
+		}
+		return all, err
+	}, func(w io.Writer, all action.Replayed) {
+		for _, c := range all.Changed {
+			row(w, c.ID, c.CreatedAt.Local().Format(time.DateTime), c.Bank, c.Kind, c.Before+" → "+c.After, strings.Join(gate.Codes(c.Reasons), ", "))
+		}
+		row(w, fmt.Sprintf("%d of %d decisions would change under policy %s.", len(all.Changed), all.Replayed, all.PolicyVersion))
+		if all.Erased > 0 {
+			row(w, fmt.Sprintf("%d more could not be replayed: their fields have been erased.", all.Erased))
+		}
+	})
+}
+
+func showDecision(w io.Writer, a action.Action) {
+	row(w, a.ID, a.State, fmt.Sprintf("%s in bank %s, requested by %s under policy %s", a.Kind, a.Bank, a.RequestedBy, a.PolicyVersion))
+	row(w, "", "fields", compactJSON(a.Fields))
+	for _, reason := range a.Reasons {
+		row(w, "", reason.Code, reason.Field+": "+reason.Message)
+	}
+	if len(a.Unchecked) > 0 {
+		row(w, "", "unchecked", strings.Join(a.Unchecked, ", "))
+	}
+	for _, r := range a.Records {
+		row(w, "", "record", fmt.Sprintf("%s/%s version %d", r.Set, r.ID, r.Version))
+	}
+	for _, s := range a.Support {
+		row(w, "", "memory", fmt.Sprintf("%s, score %.2f", s.Memory, s.Score))
+	}
+	if a.IncidentID != "" {
+		row(w, "", "incident", a.IncidentID)
+	}
+}
