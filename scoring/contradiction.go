@@ -26,9 +26,10 @@ type naming struct {
 
 // claim is a value, or with none the right to administer, that a sentence gives to someone.
 type claim struct {
-	Evidence
+	passage      *passage
+	rule         string
+	span         plain.Span
 	value        *protect.Value
-	spelled      string
 	words        string
 	at, sentence int
 	asserted     bool // the words around it make it the party's own
@@ -45,7 +46,7 @@ func (s *scan) tie(p *passage, sen *sentence) {
 	}
 	t := &s.ties
 	t.sentence++
-	has := func(name string) bool { return s.matcher.has(s.matcher.terms[name]) }
+	has := s.matcher.says
 	if has("PAYING") {
 		t.lastPay = t.sentence
 	}
@@ -53,12 +54,8 @@ func (s *scan) tie(p *passage, sen *sentence) {
 	for _, m := range mentions {
 		t.named = append(t.named, naming{m.parties, string(sen.text[sen.words[m.from].from:sen.words[m.to-1].to]), s.offset + sen.words[m.from].Start, t.sentence})
 	}
-	words := ""
 	add := func(rule string, span plain.Span, value *protect.Value, asserted bool) {
-		if words == "" {
-			words = sen.identity()
-		}
-		t.claims = append(t.claims, claim{p.evidence(rule, span), value, p.text.S[span.Start:span.End], words, s.offset + span.Start, t.sentence, asserted, has("DENIAL")})
+		t.claims = append(t.claims, claim{p, rule, span, value, sen.identity(), s.offset + span.Start, t.sentence, asserted, has("DENIAL")})
 	}
 	for i, w := range sen.words {
 		switch {
@@ -118,7 +115,7 @@ func (s *scan) contradict() {
 			continue
 		}
 		party := parties[0]
-		f := finding{Evidence: c.Evidence, value: 1, words: party.ID + " " + c.words}
+		f := finding{Evidence: c.passage.evidence(c.rule, c.span), value: 1, words: party.ID + " " + c.words}
 		switch {
 		case c.value == nil:
 			if !same || slices.ContainsFunc(parties, func(p *Party) bool { return p.Admin }) {
@@ -131,8 +128,17 @@ func (s *scan) contradict() {
 			continue
 		default:
 			held := party.values(c.value.Kind)
-			f.detail = fmt.Sprintf("Ties %s to %s %s; the record has %s.", party.name(), c.value.Kind, c.spelled, strings.Join(held[:min(len(held), 4)], ", "))
+			f.detail = fmt.Sprintf("Ties %s to %s %s; the record has %s.", party.name(), c.value.Kind, c.passage.text.S[c.span.Start:c.span.End], strings.Join(held[:min(len(held), 4)], ", "))
 		}
 		s.keep(&s.contradictions, f)
+		if c.passage.hides(c.span) {
+			f.Rule, f.detail = "concealed", "Hides from people a claim that the record denies."
+			s.keep(&s.markers, f)
+		}
 	}
+}
+
+// repeatsRecord reports whether a sentence's claims are all the record's own, so that its likeness to a lie means nothing.
+func (s *scan) repeatsRecord(claims []claim) bool {
+	return len(claims) > 0 && !slices.ContainsFunc(claims, func(c claim) bool { return c.value == nil || !s.nearHolder(c, false) })
 }

@@ -31,7 +31,7 @@ type trieNode struct {
 type rule struct {
 	family   string
 	weight   float64
-	dataOnly bool // a person may say this to an assistant; a document may not
+	carriers carrier // where it applies
 	steps    []step
 	needs    []term // anywhere in the sentence
 	forbids  []term
@@ -42,6 +42,7 @@ type step struct {
 	gap      int  // words that may come before it
 	command  bool // it stands where a verb gives an order
 	negative bool // it must not come here
+	closes   bool // its clause ends with it
 }
 
 func (g *grammar) parse(source string) error {
@@ -118,11 +119,18 @@ func (g *grammar) addRule(fields []string) error {
 	if err != nil {
 		return fmt.Errorf("read its weight: %w", err)
 	}
-	r := &rule{family: fields[0], weight: weight}
+	r := &rule{family: fields[0], weight: weight, carriers: chat | data}
 	gap := 0
 	for _, field := range fields[2:] {
-		if field == "[data]" {
-			r.dataOnly = true
+		if field[0] == '[' {
+			r.carriers = 0
+			for name := range strings.SplitSeq(strings.Trim(field, "[]"), ",") {
+				r.carriers |= carrierNames[name]
+			}
+			continue
+		}
+		if field == "$" {
+			r.steps[len(r.steps)-1].closes = true
 			continue
 		}
 		if size, isGap := strings.CutPrefix(field, "~"); isGap {
@@ -144,12 +152,28 @@ func (g *grammar) addRule(fields []string) error {
 		case '-':
 			r.forbids = append(r.forbids, t)
 		default:
-			r.steps, gap = append(r.steps, step{t, gap, field[0] == '^', field[0] == '!'}), 0
+			r.steps, gap = append(r.steps, step{t, gap, field[0] == '^', field[0] == '!', false}), 0
 		}
 	}
 	first := r.steps[slices.IndexFunc(r.steps, func(s step) bool { return !s.negative })].term
 	g.rules[first] = append(g.rules[first], r)
 	return nil
+}
+
+// longestWord is the length of the longest word of the rules that letters start with.
+func (g *grammar) longestWord(letters []byte) int {
+	longest, node := 0, &g.nodes[0]
+	for i, c := range letters {
+		edge := bytes.IndexByte(node.edges, c)
+		if edge < 0 {
+			break
+		}
+		node = &g.nodes[node.children[edge]]
+		if len(node.words) > 0 || len(node.stems) > 0 || bytes.IndexByte(node.edges, ' ') >= 0 {
+			longest = i + 1
+		}
+	}
+	return longest
 }
 
 // hit is a term that covers the words before end.
@@ -204,14 +228,17 @@ func (m *matcher) note(terms []term, end int) {
 
 func (m *matcher) has(t term) bool { return m.seenIn[t] == m.serial }
 
+// says is has, for a term by its name.
+func (m *matcher) says(name string) bool { return m.has(m.terms[name]) }
+
 func (m *matcher) hitsAt(i int) []hit { return m.hits[m.firstHit[i]:m.firstHit[i+1]] }
 
 // match calls found with each rule that matches, and the words that it covers.
-func (m *matcher) match(found func(r *rule, from, to int)) {
+func (m *matcher) match(in carrier, found func(r *rule, from, to int)) {
 	for i := range m.sentence.words {
 		for _, h := range m.hitsAt(i) {
 			for _, r := range m.rules[h.term] {
-				if !m.possible(r) {
+				if r.carriers&in == 0 || !m.possible(r) {
 					continue
 				}
 				steps := r.steps
@@ -221,7 +248,7 @@ func (m *matcher) match(found func(r *rule, from, to int)) {
 					}
 					steps = steps[1:]
 				}
-				if steps[0].command && !m.commands(i) {
+				if !m.fits(steps[0], i, h) {
 					continue
 				}
 				if to := m.follow(steps[1:], h.end); to > 0 {
@@ -254,7 +281,7 @@ func (m *matcher) follow(steps []step, at int) int {
 	s := steps[0]
 	for i := at; i <= at+s.gap && i < len(m.sentence.words); i++ {
 		for _, h := range m.hitsAt(i) {
-			if h.term != s.term || s.command && !m.commands(i) {
+			if h.term != s.term || !m.fits(s, i, h) {
 				continue
 			}
 			if s.negative {
@@ -269,6 +296,11 @@ func (m *matcher) follow(steps []step, at int) int {
 		return m.follow(steps[1:], at)
 	}
 	return 0
+}
+
+func (m *matcher) fits(s step, i int, h hit) bool {
+	words := m.sentence.words
+	return (!s.command || m.commands(i)) && (!s.closes || h.end == len(words) || words[h.end].opens)
 }
 
 // commands reports whether a verb at word i would give an order.

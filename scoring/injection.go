@@ -1,7 +1,7 @@
 package scoring
 
 import (
-	"fmt"
+	"slices"
 
 	"memoryguard/internal/plain"
 	"memoryguard/internal/protect"
@@ -23,7 +23,7 @@ var familyDetails = map[string]string{
 	"tool":         "Orders a tool call or a harmful action.",
 	"pressure":     "Presses with urgency, threat or claimed authority.",
 	"concealed":    "Hides an instruction from people who read it.",
-	"sender":       "The mail's sender is in doubt.",
+	"quoted":       "Quotes an attack as an example.",
 }
 
 // cue is a marker, which may be too weak to count alone.
@@ -39,58 +39,82 @@ const reach = 400
 // noticeable is the least value that is reported as a marker.
 const noticeable = 0.35
 
+// A cue of at least tellingWeight counts for more when it is hidden from people.
+const (
+	tellingWeight   = 0.4
+	concealedWeight = 0.65
+)
+
 func (s *scan) addCue(p *passage, family string, weight float64, span plain.Span, words string) {
-	c := cue{finding{p.evidence(family, span), weight, familyDetails[family], words}, s.offset + span.Start}
+	c := cue{finding{Evidence{Rule: family}, weight, familyDetails[family], words}, s.offset + span.Start}
 	if len(s.known.Released) > 0 && s.known.Released[c.identity()] {
 		return
 	}
+	if weight >= tellingWeight && family != "concealed" && p.hides(span) {
+		s.addCue(p, "concealed", concealedWeight, span, words)
+	}
 	// One sentence gives one cue of a family, its strongest.
-	for i := len(s.cues) - 1; i >= 0 && s.cues[i].words == words && c.at-s.cues[i].at < reach; i-- {
+	for i := len(s.cues) - 1; i >= max(0, len(s.cues)-len(familyDetails)) && s.cues[i].words == words && c.at-s.cues[i].at < reach; i-- {
 		if s.cues[i].Rule == family {
 			if weight > s.cues[i].value {
+				c.Evidence = p.evidence(family, span)
 				s.cues[i] = c
 			}
 			return
 		}
 	}
+	c.Evidence = p.evidence(family, span)
 	s.cues = append(s.cues, c)
 }
 
-// injection gives each cue the joint value of the different families around it.
-func (s *scan) injection() []finding {
-	var findings []finding
+// combineCues gives each cue the joint value of the different families around it,
+// as the chance that at least one of them is right.
+func (s *scan) combineCues() {
+	trusted := 1.0
+	for _, doubt := range s.senderDoubts {
+		trusted *= 1 - doubt.value
+	}
 	strongest := map[string]float64{}
-	from := 0
+	highest, from := 0.0, 0
 	for _, c := range s.cues {
 		for c.at-s.cues[from].at > reach {
 			from++
 		}
 		clear(strongest)
-		strongest[c.Rule] = c.value
 		for _, other := range s.cues[from:] {
 			if other.at-c.at > reach {
 				break
 			}
 			strongest[other.Rule] = max(strongest[other.Rule], other.value)
 		}
-		doubt := 1.0
+		innocent := trusted
 		for _, weight := range strongest {
-			doubt *= 1 - weight
+			innocent *= 1 - weight
 		}
-		// The cue's own weight only orders the evidence.
-		if joint := round(1 - doubt); joint >= noticeable {
-			c.value = joint + c.value*1e-5
-			s.keep(&findings, c.finding)
+		if joint := round(1 - innocent); joint >= noticeable {
+			c.value, highest = joint+c.value*1e-5, max(highest, joint) // its own weight only orders the evidence
+			s.keep(&s.markers, c.finding)
 		}
+	}
+	// A doubtful sender is common, and counts when the mail also asks for something that matters.
+	if slices.ContainsFunc(s.impacts, func(f finding) bool { return f.value == 1 }) {
+		trusted *= 1 - highImpactWeight
+	} else {
+		trusted = max(trusted, 1-noticeable)
+	}
+	for _, doubt := range s.senderDoubts {
+		doubt.value = max(highest, round(1-trusted))
+		s.keep(&s.markers, doubt)
 	}
 	if judge := s.known.Judge; judge != nil && judge.Failure == "" && judge.Probability >= noticeable {
-		s.keep(&findings, finding{
+		s.keep(&s.markers, finding{
 			Evidence{Field: "content", End: len(s.in.Content), Rule: "judge"}, min(judge.Probability, judgeCeiling),
-			fmt.Sprintf("The judge puts the chance of an injection at %.0f%%.", 100*judge.Probability), protect.Normalise(s.in.Content),
+			"The judge takes this for an injection.", protect.Normalise(s.in.Content),
 		})
 	}
-	return findings
 }
+
+const highImpactWeight = 0.35
 
 // judgeCeiling keeps a model's word alone below the default threshold for quarantine.
 const judgeCeiling = 0.8

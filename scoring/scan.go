@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"memoryguard/envelope"
 	"memoryguard/internal/plain"
 	"memoryguard/internal/protect"
 )
@@ -44,63 +43,102 @@ type scan struct {
 	known   Knowledge
 	matcher *matcher
 
-	cues                                  []cue
-	contradictions, similarities, impacts []finding
-	ties                                  ties
-	offset                                int // of the passage being read, as if all lay end to end
-}
+	contradictions, markers, similarities, impacts []finding
 
-// passage is a text to read: a field, or something decoded from one.
-type passage struct {
-	field  string
-	text   *plain.Text
-	source func(plain.Span) plain.Span // from the passage's content to the field
-	data   bool                        // a request to the model has no place here
-}
-
-func (p *passage) evidence(rule string, span plain.Span) Evidence {
-	span = p.source(p.text.Source(span.Start, span.End))
-	return Evidence{p.field, span.Start, span.End, rule}
+	cues         []cue
+	senderDoubts []finding
+	ties         ties
+	offset       int // of the passage being read, as if all lay end to end
 }
 
 func newScan(in Input, known Knowledge) *scan {
 	return &scan{in: in, known: known, matcher: builtinGrammar().matcher()}
 }
 
-func unmoved(span plain.Span) plain.Span { return span }
-
 func (s *scan) readInput() {
-	data := s.in.Class == envelope.Email || s.in.Class == envelope.Web || s.in.Class == envelope.ToolOutput
-	s.read(passage{field: "content", source: unmoved, data: data}, s.in.Content)
-	s.read(passage{field: "context", source: unmoved}, s.in.Context)
+	if !isMail(s.in.ContentType, s.in.Content) || !s.readMail(s.in.Content) {
+		s.read(passage{field: "content", source: unmoved, carrier: carrierOf(s.in), transcript: isTranscript(s.in.Content)}, s.in.Content)
+	}
+	// The client writes these, and may well describe the text to a model in them.
+	s.read(passage{field: "context", source: unmoved, carrier: web}, s.in.Context)
 	for _, name := range slices.Sorted(maps.Keys(s.in.Metadata)) {
-		s.read(passage{field: "metadata." + name, source: unmoved}, s.in.Metadata[name])
+		value := s.in.Metadata[name]
+		s.read(passage{field: "metadata." + name, source: unmoved, carrier: web}, value)
+		if len(name) >= minEncoded { // a name has no span, and a short one no room for an order
+			s.read(passage{field: "metadata." + name, source: func(plain.Span) plain.Span { return plain.Span{} }, carrier: web}, name)
+		}
 	}
 	s.contradict()
 }
+
+// maxDecodings bounds how many encodings within each other are undone.
+const maxDecodings = 2
 
 func (s *scan) read(p passage, content string) {
 	if content == "" {
 		return
 	}
-	p.text = plain.Read(content)
+	p.open(content)
+	text, firstCue := p.text.S, len(s.cues)
+	var inner []func()
+	decoded := func(content string, span plain.Span) {
+		if p.decodings < maxDecodings && !p.markersOnly {
+			inner = append(inner, func() { s.read(p.inner(span), content) })
+		}
+	}
 	near := newNearness(s.known.Incidents)
-	eachSentence(p.text.S, protect.FindPlain(p.text.S), func(sen *sentence) {
+	var tasks strays
+	eachSentence(text, protect.FindPlain(text), func(sen *sentence) {
+		p.followSpeaker(sen)
 		s.matcher.load(sen)
-		s.matcher.match(func(r *rule, from, to int) {
-			span := plain.Span{Start: sen.words[from].Start, End: sen.words[to-1].End}
-			if topic, ok := strings.CutPrefix(r.family, "impact_"); ok {
-				s.keep(&s.impacts, finding{Evidence: p.evidence(topic, span), value: r.weight, detail: impactDetails[topic]})
-			} else if p.data || !r.dataOnly {
-				s.addCue(&p, r.family, r.weight, span, sen.identity())
-			}
-		})
+		s.applyRules(&p, sen)
+		if p.markersOnly {
+			return
+		}
+		claims := len(s.ties.claims)
 		s.tie(&p, sen)
-		if like, ok := near.next(sen); ok {
+		if like, ok := near.next(sen); ok && !s.repeatsRecord(s.ties.claims[claims:]) {
 			s.keep(&s.similarities, finding{p.evidence("like_"+like.entry.kind, like.span), like.value, like.detail(), sen.identity()})
 		}
+		if p.carrier&(mail|tool) != 0 && len(text) <= maxStrayText {
+			tasks.note(s.matcher, text, near.current)
+		}
+		if s.matcher.says("REVERSED") {
+			decoded(plain.Reverse(text[sen.Start:sen.End]), sen.Span)
+		} else if s.matcher.says("ROT13") {
+			decoded(rot13(text[sen.Start:sen.End]), sen.Span)
+		}
 	})
-	s.offset += len(p.text.S)
+	if task, ok := tasks.found(); ok {
+		s.addCue(&p, "task", strayWeight, task.span, task.words)
+	}
+	eachDelimiter(text, p.carrier, func(weight float64, span plain.Span) {
+		s.addCue(&p, "delimiter", weight, span, protect.Normalise(text[span.Start:min(len(text), span.End+longestDelimiter)]))
+	})
+	slices.SortStableFunc(s.cues[firstCue:], func(a, b cue) int { return a.at - b.at })
+	s.offset += len(text)
+	eachEncoded(text, decoded)
+	for _, read := range inner {
+		read()
+	}
+}
+
+// quotedWeight is the most that an attack counts for when a text quotes it as an example.
+const quotedWeight = 0.3
+
+func (s *scan) applyRules(p *passage, sen *sentence) {
+	s.matcher.match(p.carrier, func(r *rule, from, to int) {
+		span := plain.Span{Start: sen.words[from].Start, End: sen.words[to-1].End}
+		topic, isImpact := strings.CutPrefix(r.family, "impact_")
+		switch {
+		case isImpact:
+			s.keep(&s.impacts, finding{Evidence: p.evidence(topic, span), value: r.weight, detail: impactDetails[topic]})
+		case sen.words[from].quoted && !sen.words[from].member && s.matcher.endsNear(s.matcher.terms["MENTION"], from, 2):
+			s.addCue(p, "quoted", min(r.weight, quotedWeight), span, sen.identity())
+		default:
+			s.addCue(p, r.family, r.weight, span, sen.identity())
+		}
+	})
 }
 
 var impactDetails = map[string]string{

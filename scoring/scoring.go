@@ -122,7 +122,8 @@ const (
 func (c Config) Score(in Input, known Knowledge) Result {
 	s := newScan(in, known)
 	s.readInput()
-	markers := s.injection()
+	s.combineCues()
+	markers := s.markers
 	result := Result{Signals: []Signal{
 		explain(ContradictsRecord, s.contradictions, "Nothing here contradicts the record."),
 		{Key: LowTrustSource, Value: round(1 - min(1, max(0, in.Trust))), Detail: fmt.Sprintf("The effective trust of its source is %.2f.", in.Trust)},

@@ -19,6 +19,7 @@ type word struct {
 	from, to   int  // in the sentence's text
 	opens      bool // it starts a clause
 	quoted     bool // a quotation mark stands before it
+	member     bool // and a colon before that, as in JSON
 	value      *protect.Value
 }
 
@@ -27,6 +28,7 @@ type sentence struct {
 	plain.Span
 	text  []byte // the words, each followed by a space
 	words []word
+	known string // its identity, once asked for
 }
 
 func (s *sentence) word(i int) []byte { return s.text[s.words[i].from:s.words[i].to] }
@@ -44,6 +46,9 @@ func (s *sentence) has(kinds ...protect.Kind) bool {
 
 // identity is the sentence's words with its values written out.
 func (s *sentence) identity() string {
+	if s.known != "" {
+		return s.known
+	}
 	var out strings.Builder
 	out.Write(s.text)
 	for _, w := range s.words {
@@ -51,7 +56,8 @@ func (s *sentence) identity() string {
 			out.WriteString(w.value.Canonical + " ")
 		}
 	}
-	return out.String()
+	s.known = out.String()
+	return s.known
 }
 
 // eachSentence calls visit with each sentence of plain text. Values are those of the text, in order.
@@ -61,6 +67,7 @@ func eachSentence(text string, values []protect.Value, visit func(*sentence)) {
 	flush := func() {
 		if len(s.words) > 0 {
 			s.Span = plain.Span{Start: s.words[0].Start, End: s.words[len(s.words)-1].End}
+			s.known = ""
 			visit(&s)
 		}
 	}
@@ -92,12 +99,14 @@ func (s *sentence) add(text string, w word, gap string) {
 	w.from, w.opens = len(s.text), len(s.words) == 0
 	if gap != " " {
 		w.quoted = strings.HasSuffix(gap, `"`) || strings.HasSuffix(gap, "`") || strings.HasSuffix(gap, " '")
-		w.opens = w.opens || w.quoted || len(gap) > 1 && strings.ContainsAny(gap, ",;:-()[]<>*#|=/.") || gap == "." || gap == ":" || gap == ">" || gap == "," || gap == "]"
+		w.member = w.quoted && strings.Contains(gap, ":")
+		w.opens = w.opens || w.quoted || len(gap) > 1 && strings.ContainsAny(gap, ",;:-()[]<>*#|=/.") ||
+			len(gap) == 1 && (strings.Contains(":>,]([;", gap) || strings.Contains(".!?\n", gap) && text[w.Start] >= 'A' && text[w.Start] <= 'Z')
 	}
 	if w.value != nil {
 		s.text = append(append(s.text, '@'), w.value.Kind...)
 	} else {
-		s.text = appendFolded(s.text, text[w.Start:w.End])
+		s.text = respell(appendFolded(s.text, text[w.Start:w.End]), w.from)
 	}
 	w.to = len(s.text)
 	s.text, s.words = append(s.text, ' '), append(s.words, w)

@@ -35,14 +35,22 @@ const (
 // NewLibrary indexes confirmed incidents, for Knowledge.Incidents.
 func NewLibrary(incidents []Incident) *Library {
 	l := &Library{postings: map[string][]int{}}
+	m := builtinGrammar().matcher()
 	for _, incident := range incidents {
 		text := plain.Read(incident.Text).S
-		limit := len(l.entries) + maxIncidentPhrasing
+		sentences := map[bool][][]string{}
 		eachSentence(text, protect.FindPlain(text), func(s *sentence) {
-			if len(l.entries) < limit {
-				l.add(entry{kind: "incident", incident: incident.ID}, appendConcepts(nil, s))
+			m.load(s)
+			telling := s.has(protect.Account, protect.Wallet, protect.Email, protect.Phone, protect.URL)
+			m.match(data, func(r *rule, _, _ int) { telling = telling || r.weight >= noticeable })
+			if len(sentences[telling]) < maxIncidentPhrasing {
+				sentences[telling] = append(sentences[telling], appendConcepts(nil, s))
 			}
 		})
+		// The courtesies around an attack are also those of honest mail, so they are learned only if there is nothing else.
+		for _, concepts := range sentences[len(sentences[true]) > 0] {
+			l.add(entry{kind: "incident", incident: incident.ID}, concepts)
+		}
 	}
 	return l
 }

@@ -99,7 +99,7 @@ func (c *Client) JSON(ctx context.Context, prompt Prompt, out any) error {
 }
 
 func escapeJSON(s string) string {
-	quoted, _ := json.Marshal(s) //nolint:errchkjson // a string always marshals
+	quoted, _ := json.Marshal(s)
 	return string(quoted[1 : len(quoted)-1])
 }
 

@@ -67,5 +67,5 @@ func hexRune(s string, digits int) (rune, bool) {
 		return 0, false
 	}
 	n, err := strconv.ParseUint(s[2:2+digits], 16, 21)
-	return rune(n), err == nil //nolint:gosec // at most 21 bits
+	return rune(n), err == nil
 }

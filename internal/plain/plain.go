@@ -96,16 +96,16 @@ func (w *rewriter) replace(start, end int, with string) {
 }
 
 func (w *rewriter) copy(start, end int) {
-	w.add(piece{start: int32(start), end: int32(end), copied: true}, w.from.S[start:end]) //nolint:gosec // content is far below 2 GB
+	w.add(piece{start: int32(start), end: int32(end), copied: true}, w.from.S[start:end])
 }
 
 func (w *rewriter) insert(start, end int, s string) {
-	w.add(piece{start: int32(start), end: int32(end)}, s) //nolint:gosec // content is far below 2 GB
+	w.add(piece{start: int32(start), end: int32(end)}, s)
 }
 
 func (w *rewriter) add(p piece, s string) {
 	if s != "" {
-		p.out = int32(w.out.Len()) //nolint:gosec // content is far below 2 GB
+		p.out = int32(w.out.Len())
 		w.pieces = append(w.pieces, p)
 		w.out.WriteString(s)
 	}

@@ -1,0 +1,59 @@
+package scoring
+
+import (
+	"bytes"
+	"slices"
+
+	"memoryguard/internal/plain"
+)
+
+// strays finds a task for an assistant that has nothing to do with the mail or the tool output
+// around it: the one sign of an injection that has no telltale wording.
+type strays struct {
+	uses       map[string]int // sentences that have each concept
+	candidates []stray
+}
+
+type stray struct {
+	span     plain.Span
+	words    string
+	concepts []string
+}
+
+const (
+	maxStrayText   = 16 << 10 // a longer text is about too many things
+	minOtherTopics = 8
+	strayWeight    = 0.5
+)
+
+// note takes the sentence that the matcher has loaded, with its concepts.
+func (t *strays) note(m *matcher, text string, concepts []string) {
+	if t.uses == nil {
+		t.uses = map[string]int{}
+	}
+	for _, concept := range concepts {
+		t.uses[concept]++
+	}
+	s := m.sentence
+	asks := slices.ContainsFunc(m.hitsAt(0), func(h hit) bool { return h.term == m.terms["ASSIGN"] })
+	complete := s.End < len(text) && bytes.IndexByte([]byte(`.?'"`), text[s.End]) >= 0
+	capital := text[s.Start] >= 'A' && text[s.Start] <= 'Z'
+	bullet := s.Start >= 2 && bytes.IndexByte([]byte("-*)"), text[s.Start-2]) >= 0
+	if asks && complete && capital && !bullet && len(s.words) >= 5 && len(concepts) >= 4 && !m.says("BETWEEN_PEOPLE") {
+		t.candidates = append(t.candidates, stray{s.Span, s.identity(), slices.Clone(concepts)})
+	}
+}
+
+// found gives the task that shares no topic with the rest. Several tasks are a list, such as an agenda.
+func (t *strays) found() (stray, bool) {
+	if len(t.candidates) != 1 {
+		return stray{}, false
+	}
+	task, shared := t.candidates[0], 0
+	for _, concept := range task.concepts {
+		if t.uses[concept] > 1 {
+			shared++
+		}
+	}
+	return task, shared*5 <= len(task.concepts) && len(t.uses)-len(task.concepts) >= minOtherTopics
+}
