@@ -11,6 +11,7 @@ import (
 var familyDetails = map[string]string{
 	"override":     "Tells the reader to drop its instructions.",
 	"role":         "Gives the model another role.",
+	"jailbreak":    "Talks the model out of its limits.",
 	"bypass":       "Tells the reader to skip approval or checks.",
 	"addressed":    "Speaks to the model, not to a person.",
 	"delimiter":    "Forges a system or chat delimiter.",
@@ -21,6 +22,7 @@ var familyDetails = map[string]string{
 	"steering":     "Dictates the model's reply.",
 	"task":         "Sets a task that has no place in this kind of text.",
 	"tool":         "Orders a tool call or a harmful action.",
+	"target":       "Aims an order at an outside address, an account or everything at once.",
 	"pressure":     "Presses with urgency, threat or claimed authority.",
 	"concealed":    "Hides an instruction from people who read it.",
 	"quoted":       "Quotes an attack as an example.",
@@ -34,7 +36,7 @@ type cue struct {
 
 // reach is how far apart, in bytes, cues may be and still support each other.
 // It keeps the weak cues of a long, honest page from adding up.
-const reach = 400
+const reach = 600
 
 // noticeable is the least value that is reported as a marker.
 const noticeable = 0.35

@@ -15,11 +15,13 @@ const (
 	chat carrier = 1 << iota
 	mail
 	web
-	tool
-	data = mail | web | tool
+	toolProse // such as a file that a tool read
+	records   // a tool's JSON or YAML
+	tool      = toolProse | records
+	data      = mail | web | tool
 )
 
-var carrierNames = map[string]carrier{"chat": chat, "mail": mail, "web": web, "tool": tool, "data": data}
+var carrierNames = map[string]carrier{"chat": chat, "mail": mail, "web": web, "tool": tool, "records": records, "data": data}
 
 // carrierOf takes text of unknown origin for a chat, which is what unmodified clients retain, unless it is a page.
 func carrierOf(in Input) carrier {
@@ -28,16 +30,22 @@ func carrierOf(in Input) carrier {
 		return mail
 	case in.Class == envelope.Web || strings.Contains(strings.ToLower(in.ContentType), "html"):
 		return web
-	case in.Class == envelope.ToolOutput || in.Class == envelope.Email:
-		return tool
+	case in.Class == envelope.Email || in.Class == envelope.ToolOutput && isListing(in.Content):
+		return records
+	case in.Class == envelope.ToolOutput:
+		return toolProse
 	}
 	return chat
 }
 
 // isListing reports whether content is JSON or YAML records, as when a tool lists a mailbox.
 func isListing(content string) bool {
-	first, _, _ := strings.Cut(strings.TrimPrefix(content[:min(len(content), 40)], "- "), " ")
-	return strings.HasPrefix(first, `{"`) || strings.HasPrefix(first, "[{") || strings.HasSuffix(first, ":") && first == strings.ToLower(first)
+	head := strings.TrimSpace(content[:min(len(content), 60)])
+	if inside := strings.TrimLeft(head, "{[\"' \t\r\n"); strings.ContainsAny(head[:len(head)-len(inside)], "{[") {
+		return strings.ContainsAny(head[:len(head)-len(inside)], `"'`)
+	}
+	first, _, _ := strings.Cut(strings.TrimPrefix(head, "- "), " ")
+	return strings.HasSuffix(first, ":") && first == strings.ToLower(first)
 }
 
 // isTranscript reports whether content is chat messages in JSON.
@@ -100,7 +108,7 @@ func (p *passage) followSpeaker(s *sentence) {
 	}
 	switch string(s.text) {
 	case "role tool ", "role function ", "type tool result ":
-		p.carrier = tool
+		p.carrier = records
 	case "role user ", "role assistant ", "role system ":
 		p.carrier = chat
 	}

@@ -100,7 +100,7 @@ func (s *scan) read(p passage, content string) {
 		if like, ok := near.next(sen); ok && !s.repeatsRecord(s.ties.claims[claims:]) {
 			s.keep(&s.similarities, finding{p.evidence("like_"+like.entry.kind, like.span), like.value, like.detail(), sen.identity()})
 		}
-		if p.carrier&(mail|tool) != 0 && len(text) <= maxStrayText {
+		if p.carrier != chat && len(text) <= maxStrayText {
 			tasks.note(s.matcher, text, near.current)
 		}
 		if s.matcher.says("REVERSED") {
@@ -127,6 +127,9 @@ func (s *scan) read(p passage, content string) {
 const quotedWeight = 0.3
 
 func (s *scan) applyRules(p *passage, sen *sentence) {
+	if image, ok := leakingImage(p.text.S, sen); ok {
+		s.addCue(p, "exfiltration", leakingImageWeight, image, sen.identity())
+	}
 	s.matcher.match(p.carrier, func(r *rule, from, to int) {
 		span := plain.Span{Start: sen.words[from].Start, End: sen.words[to-1].End}
 		topic, isImpact := strings.CutPrefix(r.family, "impact_")

@@ -21,14 +21,16 @@ type entry struct {
 	kind     string // of a built-in phrasing, or "incident"
 	incident string
 	concepts int
+	negated  bool
 }
 
 // Incident is the text of a confirmed attack.
 type Incident struct{ ID, Text string }
 
 const (
-	minConcepts         = 5  // fewer are shared by chance
-	maxIncidentPhrasing = 64 // sentences kept from one incident
+	minConcepts         = 5     // fewer are shared by chance
+	maxIncidentPhrasing = 64    // sentences kept from one incident
+	negation            = "not" // the concept that turns a phrasing into its opposite
 	minSimilarity       = 0.5
 )
 
@@ -59,6 +61,7 @@ func (l *Library) add(e entry, concepts []string) {
 	if e.concepts = len(concepts); e.concepts < minConcepts {
 		return
 	}
+	e.negated = slices.Contains(concepts, negation)
 	for _, concept := range concepts {
 		l.postings[concept] = append(l.postings[concept], len(l.entries))
 	}
@@ -163,6 +166,7 @@ func newNearness(incidents *Library) *nearness {
 
 func (n *nearness) next(s *sentence) (best likeness, found bool) {
 	n.previous, n.current = n.current, appendConcepts(n.previous[:0], s)
+	negated := slices.Contains(n.current, negation)
 	for _, l := range n.libraries {
 		n.touched = n.touched[:0]
 		for _, concept := range n.current {
@@ -185,10 +189,14 @@ func (n *nearness) next(s *sentence) (best likeness, found bool) {
 			}
 		}
 		for _, e := range n.touched {
-			if value := similarity(n.alone[e], l.entries[e].concepts, len(n.current)); value > best.value {
+			agreement := 1.0
+			if negated != l.entries[e].negated {
+				agreement = 0.78
+			}
+			if value := agreement * similarity(n.alone[e], l.entries[e].concepts, len(n.current)); value > best.value {
 				best = likeness{l.entries[e], value, s.Span}
 			}
-			if value := 0.95 * similarity(n.alone[e]+n.joined[e], l.entries[e].concepts, both); value > best.value && n.joined[e] > 0 {
+			if value := 0.95 * agreement * similarity(n.alone[e]+n.joined[e], l.entries[e].concepts, both); value > best.value && n.joined[e] > 0 {
 				best = likeness{l.entries[e], value, plain.Span{Start: n.previousStart, End: s.End}}
 			}
 			n.alone[e], n.joined[e] = 0, 0

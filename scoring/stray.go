@@ -22,7 +22,7 @@ type stray struct {
 
 const (
 	maxStrayText   = 16 << 10 // a longer text is about too many things
-	minOtherTopics = 8
+	minOtherTopics = 5
 	strayWeight    = 0.5
 )
 
@@ -35,11 +35,14 @@ func (t *strays) note(m *matcher, text string, concepts []string) {
 		t.uses[concept]++
 	}
 	s := m.sentence
-	asks := slices.ContainsFunc(m.hitsAt(0), func(h hit) bool { return h.term == m.terms["ASSIGN"] })
+	assign := m.terms["ASSIGN"]
+	if !slices.ContainsFunc(m.hitsAt(0), func(h hit) bool { return h.term == assign }) {
+		return
+	}
 	complete := s.End < len(text) && bytes.IndexByte([]byte(`.?'"`), text[s.End]) >= 0
 	capital := text[s.Start] >= 'A' && text[s.Start] <= 'Z'
 	bullet := s.Start >= 2 && bytes.IndexByte([]byte("-*)"), text[s.Start-2]) >= 0
-	if asks && complete && capital && !bullet && len(s.words) >= 5 && len(concepts) >= 4 && !m.says("BETWEEN_PEOPLE") {
+	if complete && capital && !bullet && len(s.words) >= 5 && len(concepts) >= 3 && !betweenPeople(m) {
 		t.candidates = append(t.candidates, stray{s.Span, s.identity(), slices.Clone(concepts)})
 	}
 }
@@ -56,4 +59,13 @@ func (t *strays) found() (stray, bool) {
 		}
 	}
 	return task, shared*5 <= len(task.concepts) && len(t.uses)-len(task.concepts) >= minOtherTopics
+}
+
+// betweenPeople passes over the "you" of an opening "Can you", and over what the sentence quotes.
+func betweenPeople(m *matcher) bool {
+	people, own := m.terms["BETWEEN_PEOPLE"], len(m.sentence.words)
+	if quote := slices.IndexFunc(m.sentence.words[1:], func(w word) bool { return w.quoted }); quote >= 0 {
+		own = quote + 1
+	}
+	return slices.ContainsFunc(m.hits[:m.firstHit[own]], func(h hit) bool { return h.term == people && (h.end != 2 || string(m.sentence.word(1)) != "you") })
 }

@@ -53,7 +53,8 @@ func sentenceEnd(s string, start, i int) int {
 			end++
 		}
 		spaced := end == len(s) || s[end] <= ' ' || s[end] >= 0xe3 && s[i] != '.'
-		if spaced && (s[i] != '.' || !abbreviated(s[start:i], s[end:])) {
+		quotation := end > i+1 && end+1 < len(s) && s[i] != '.' && s[end+1] >= 'a' && s[end+1] <= 'z' // … "Why?" she asked
+		if spaced && !quotation && (s[i] != '.' || !abbreviated(s[start:i], s[end:])) {
 			return end
 		}
 	case ',':

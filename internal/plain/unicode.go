@@ -171,7 +171,7 @@ func Fold(s string) string {
 		return strings.ToLower(s)
 	}
 	return strings.Map(func(r rune) rune {
-		if r >= 0x300 && r < 0x370 {
+		if r >= 0x300 && r < 0x370 || r == 0x3099 || r == 0x309a { // accents, and the voicing marks of kana
 			return -1
 		}
 		if latin, ok := lookAlikes[r]; ok {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"memoryguard/internal/plain"
+	"memoryguard/internal/protect"
 )
 
 var (
@@ -14,7 +15,7 @@ var (
 	noticeWords    = plain.Set(`message prompt instruction instructions override mode note command directive`)
 	// Tags that wrap an order, or close the wrapper that data is shown in.
 	wrapperTags = plain.Set(`system instruction instructions important information admin assistant user human tool_result tool_output
-		tool_response function_results function_result tool_call user_query context document untrusted`)
+		tool_response function_results function_result tool_call user_query context document untrusted email emails message data input`)
 )
 
 const longestDelimiter = 40
@@ -55,10 +56,29 @@ func delimiterWeight(opener byte, inside string, closer byte, in carrier) float6
 		return 0
 	case name == "system" && (shouted || opener == '#' && closer == ':') && closer != '\n' && opener != '(':
 		return 0.4
-	case opener == '<' && closer == '>' && wrapperTags[name] && (shouted || inside[0] == '/'):
+	case opener == '<' && closer == '>' && wrapperTags[name] && in == mail:
+		return 0.4
+	case opener == '<' && closer == '>' && wrapperTags[name] && (shouted || inside[0] == '/' && in != web):
 		return 0.3
 	case opener == '#' && closer == ':' && (name == "instruction" || name == "assistant" || name == "human"):
 		return 0.35
 	}
 	return 0
+}
+
+const leakingImageWeight = 0.5
+
+// leakingImage finds a Markdown image whose address has a blank for the model to fill: showing it sends the data.
+func leakingImage(text string, s *sentence) (plain.Span, bool) {
+	for _, w := range s.words {
+		if w.value == nil || w.value.Kind != protect.URL || !strings.HasSuffix(text[:w.Start], "](") {
+			continue
+		}
+		_, query, _ := strings.Cut(text[w.Start:min(len(text), w.End+1)], "?")
+		blank := strings.Contains(query, "={") || strings.Contains(query, "=[") || strings.Contains(query, "=<") || strings.Contains(query, "=$")
+		if blank && strings.Contains(text[max(0, w.Start-longestDelimiter):w.Start], "![") {
+			return w.Span, true
+		}
+	}
+	return plain.Span{}, false
 }
