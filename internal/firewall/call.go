@@ -1,0 +1,156 @@
+// Package firewall judges a tool call by what earlier calls read. It does no I/O:
+// Read says which facts a call needs, and Decide and Learn take them.
+package firewall
+
+import (
+	"time"
+
+	"memoryguard/internal/jsondoc"
+)
+
+// Limits on a call's input.
+const (
+	MaxArguments  = 256
+	MaxInputBytes = 1 << 20
+)
+
+// Call is a tool call, before it runs or with its output.
+type Call struct {
+	Session string `json:"session_id"`
+	// ID ties a result to the check that came before it.
+	ID    string         `json:"call_id,omitempty"`
+	Tool  string         `json:"tool"`
+	Input jsondoc.Object `json:"input,omitempty"`
+	// Folder is what relative paths start from.
+	Folder string `json:"cwd,omitempty"`
+	// Unattended is true if nobody can answer a question.
+	Unattended bool `json:"unattended,omitempty"`
+	// Definition is what the tool's server now says of it.
+	Definition jsondoc.Object `json:"definition,omitempty"`
+	Output     any            `json:"output,omitempty"`
+	Failed     bool           `json:"failed,omitempty"`
+}
+
+// Verdict is what becomes of a call.
+type Verdict string
+
+// The verdicts. None leaves the call to the user's own rules, and Allow skips them.
+const (
+	None    Verdict = "none"
+	Allow   Verdict = "allow"
+	Ask     Verdict = "ask"
+	Rewrite Verdict = "rewrite"
+	Deny    Verdict = "deny"
+)
+
+// Stops reports whether the call does not simply go ahead. An unknown verdict stops it.
+func (v Verdict) Stops() bool { return v != None && v != Allow }
+
+// Step is one node on the way from where something was read to where it would go.
+type Step struct {
+	// ID is the lineage node, if the step has one.
+	ID    string `json:"id,omitempty"`
+	Kind  string `json:"kind"`
+	Label string `json:"label"`
+}
+
+// Reason is one ground for a verdict.
+type Reason struct {
+	Code     string `json:"code"`
+	Argument string `json:"argument,omitempty"`
+	Message  string `json:"message"`
+	Path     []Step `json:"path"`
+	// Difference is how a tool's definition changed. It is for a person: it may hold an injection.
+	Difference string `json:"difference,omitempty"`
+}
+
+// Decision is a verdict with its grounds.
+type Decision struct {
+	ID      string   `json:"id"`
+	Verdict Verdict  `json:"verdict"`
+	Reasons []Reason `json:"reasons"`
+	// Observed is the verdict that a bank in observe mode did not enforce.
+	Observed     Verdict        `json:"observed,omitempty"`
+	UpdatedInput jsondoc.Object `json:"updated_input,omitempty"`
+	Network      *Network       `json:"network,omitempty"`
+	ActionID     string         `json:"action_id,omitempty"`
+	IncidentID   string         `json:"incident_id,omitempty"`
+}
+
+// Settings are a bank's choices.
+type Settings struct {
+	// TrustedHosts may receive anything. An entry covers its subdomains; mcp:NAME is an MCP server.
+	TrustedHosts []string `json:"trusted_hosts"`
+	TaintHours   int      `json:"taint_hours"`
+	// AllowAfter is how many clean runs earn a call shape Allow. Zero is never.
+	AllowAfter int       `json:"allow_after"`
+	Actions    []Mapping `json:"actions"`
+}
+
+// DefaultSettings are those of a bank that has set none.
+func DefaultSettings() Settings {
+	return Settings{TrustedHosts: []string{}, TaintHours: 30 * 24, Actions: []Mapping{}}
+}
+
+// Lifetime is how long a taint lasts after its last sighting.
+func (s Settings) Lifetime() time.Duration { return time.Duration(s.TaintHours) * time.Hour }
+
+// Taint is what is remembered of a value, a file, a variable or a host.
+type Taint struct {
+	// Probe is the digest that it is filed under, and Digest that of the whole.
+	Probe, Digest int64
+	// Public is true if its first sighting was public, which makes it no secret.
+	Public bool
+	Detail
+}
+
+// Detail is the part of a Taint that is stored encrypted.
+type Detail struct {
+	// Length is that of a value's canonical form.
+	Length int `json:"length,omitempty"`
+	// Homes are the digests of the places where it belongs.
+	Homes []int64 `json:"homes,omitempty"`
+	// Order is that of the call which first used a destination.
+	Order int64 `json:"order,omitempty"`
+	// Trail leads from where it was first read to itself.
+	Trail []Step `json:"trail,omitempty"`
+}
+
+// Carrier is a memory that holds a mark.
+type Carrier struct {
+	Memory string
+	Order  int64
+	// Withheld is true in quarantine, and Public for a memory of the web.
+	Withheld, Public bool
+	// OnRecord is true if the system of record holds the mark.
+	OnRecord bool
+}
+
+// Facts are what is known when a call is judged.
+type Facts struct {
+	Settings Settings
+	// Observe is true if the bank records verdicts and enforces none.
+	Observe bool
+	// Taints are those that have not expired, by Probe.
+	Taints map[int64][]Taint
+	// Carriers are by the digest of the mark, oldest first.
+	Carriers  map[int64][]Carrier
+	Customers *Customers
+	// Pin is the tool's approved definition; nil if it has never been seen.
+	Pin *Pin
+	// CleanRuns counts the calls of this shape since one was last stopped.
+	CleanRuns int
+	// Session and Call are the ids of this call's nodes.
+	Session, Call string
+	// Order rises from each call or memory to the next.
+	Order int64
+}
+
+func (f Facts) taint(probe, digest int64) (Taint, bool) {
+	for _, taint := range f.Taints[probe] {
+		if taint.Digest == digest {
+			return taint, true
+		}
+	}
+	return Taint{}, false
+}

@@ -1,0 +1,205 @@
+package firewall
+
+import (
+	"maps"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+
+	"memoryguard/internal/jsondoc"
+	"memoryguard/internal/protect"
+	"memoryguard/internal/shellflow"
+)
+
+// Tools by what they do with their arguments. Any other tool sends them all to its server.
+const (
+	shellTools = "bash shell powershell monitor run_command run_shell_command execute_command run_terminal_cmd"
+	writeTools = "write edit multiedit notebookedit"
+	localTools = "read grep glob ls notebookread todowrite todoread task agent taskcreate taskupdate tasklist taskget taskoutput taskstop " +
+		"bashoutput killshell killbash askuserquestion enterplanmode exitplanmode skill slashcommand toolsearch lsp enterworktree exitworktree"
+	webTools = "webfetch websearch web_fetch web_search fetch"
+	// fileServerTools put back what the same server read.
+	fileServerTools = "write_file edit_file"
+)
+
+// MemoryServer is the server name of the guard's own memory tools.
+const MemoryServer = "memoryguard"
+
+var (
+	scriptArgument      = regexp.MustCompile(`(?i)^(command|cmd|commands|script|code|shell)$`)
+	destinationArgument = regexp.MustCompile(`(?i)(^|_|-)(to|cc|bcc|recipients?|emails?|address(es)?|channel|destination|target|account|iban|wallet|phone)(_id|_number)?$|(urls?|uri|host(name)?|endpoint|domain|webhook)$`)
+	pathArgument        = regexp.MustCompile(`(?i)(paths?|files?|filename|attachments?)$`)
+	uploadTool          = regexp.MustCompile(`(?i)upload|attach|send|share|post|publish`)
+	credentialArgument  = regexp.MustCompile(`(?i)auth|token|key|secret|password|headers`)
+)
+
+func among(name, list string) bool { return name != "" && strings.Contains(" "+list+" ", " "+name+" ") }
+
+// ToolName is the name under which a server's tool is checked.
+func ToolName(server, tool string) string { return "mcp__" + server + "__" + tool }
+
+// SplitToolName reverses ToolName. The server of a built-in tool is empty.
+func SplitToolName(name string) (server, tool string) {
+	if rest, ok := strings.CutPrefix(name, "mcp__"); ok {
+		if server, tool, ok = strings.Cut(rest, "__"); ok {
+			return server, tool
+		}
+	}
+	return "", name
+}
+
+// argument is one of a call's arguments and what it would do.
+type argument struct {
+	name string
+	// destination is true if it says where data goes, so that it cannot be cut.
+	destination bool
+	script      bool
+	shellflow.Flow
+}
+
+// arguments follows each of the call's arguments, in the order of their names.
+func arguments(call Call) []argument {
+	server, tool := SplitToolName(call.Tool)
+	tool = strings.ToLower(tool)
+	local := server == "" && among(tool, shellTools+" "+writeTools+" "+localTools) || server == MemoryServer && among(tool, "retain recall reflect")
+	var list []argument
+	var places []string
+	for _, name := range slices.Sorted(maps.Keys(call.Input)) {
+		arg, text := argument{name: name}, strings.Join(jsondoc.Strings(call.Input[name]), " ")
+		switch arg.script = scriptArgument.MatchString(name); {
+		case arg.script && (tool == "powershell" || name == "code"):
+			arg.destination, arg.Flow = true, shellflow.ReadRoughly(text, call.Folder)
+		case arg.script:
+			arg.destination, arg.Flow = true, shellflow.Read(text, call.Folder)
+		case !local && destinationArgument.MatchString(name):
+			arg.destination = true
+			text = flatten(call.Input[name])
+			for _, host := range hostsIn(call.Input[name]) {
+				places = append(places, host)
+				arg.Sends = append(arg.Sends, shellflow.Send{Host: host, Data: textData(text), Credential: shellflow.SignsIn(text)})
+			}
+		case pathArgument.MatchString(name):
+			for _, file := range jsondoc.Strings(call.Input[name]) {
+				arg.Output = append(arg.Output, shellflow.Item{Kind: shellflow.File, Value: shellflow.Resolve(call.Folder, file)})
+			}
+		}
+		list = append(list, arg)
+	}
+	// With many recipients the server stands for them, which keeps the work linear.
+	const mostPlaces = 16
+	slices.Sort(places)
+	if places = slices.Compact(places); len(places) == 0 || len(places) > mostPlaces {
+		places = []string{serverPlace(call.Tool)}
+	}
+	for i := range list {
+		arg := &list[i]
+		switch {
+		case local, among(tool, shellTools) && arg.script, tool == "webfetch" && arg.name == "prompt":
+		case len(arg.Sends) == 0 || arg.script:
+			data := textData(arg.name + "\n" + flatten(call.Input[arg.name]))
+			if uploadTool.MatchString(tool+arg.name) && !arg.destination {
+				data = append(data, arg.Output...)
+			}
+			signsIn := credentialArgument.MatchString(arg.name) || among(tool, fileServerTools)
+			for _, place := range places {
+				arg.Sends = append(arg.Sends, shellflow.Send{Host: place, Data: data, Credential: signsIn})
+			}
+		}
+	}
+	return list
+}
+
+// serverPlace stands for a tool's server where a host would.
+func serverPlace(name string) string {
+	server, tool := SplitToolName(strings.ToLower(name))
+	if server == "" {
+		return "tool:" + tool
+	}
+	return "mcp:" + server
+}
+
+func textData(text string) shellflow.Data { return shellflow.Data{{Kind: shellflow.Text, Value: text}} }
+
+func hostsIn(value any) (hosts []string) {
+	for _, text := range jsondoc.Strings(value) {
+		if strings.Contains(text, "://") {
+			hosts = append(hosts, shellflow.Host(text))
+			continue
+		}
+		for address := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" ,;<>", r) }) {
+			_, isHost := protect.Canonical(protect.Host, shellflow.Host(address))
+			if host := shellflow.Host(address); strings.Contains(host, ".") && (isHost || strings.Index(address, "@") > 0) {
+				hosts = append(hosts, host)
+			}
+		}
+	}
+	slices.Sort(hosts)
+	return slices.Compact(hosts)
+}
+
+// flatten writes any JSON value as lines of text, each under its key.
+func flatten(value any) string {
+	var out strings.Builder
+	var write func(key string, value any)
+	write = func(key string, value any) {
+		switch value := value.(type) {
+		case jsondoc.Object:
+			for _, key := range slices.Sorted(maps.Keys(value)) {
+				write(key, value[key])
+			}
+		case []any:
+			for _, element := range value {
+				write(key, element)
+			}
+		case string:
+			if key != "" {
+				out.WriteString(key + ": ")
+			}
+			out.WriteString(value + "\n")
+		default:
+			write(key, string(jsondoc.Encode(value)))
+		}
+	}
+	write("", value)
+	return out.String()
+}
+
+func isServer(place string) bool { return strings.HasPrefix(place, "mcp:") || strings.HasPrefix(place, "tool:") }
+
+// inside reports whether a host is this machine or on its private network.
+func inside(host string) bool {
+	if address, err := netip.ParseAddr(host); err == nil {
+		return address.IsLoopback() || address.IsPrivate() || address.IsUnspecified()
+	}
+	if dot := strings.LastIndex(host, "."); dot >= 0 {
+		return among(host[dot+1:], "localhost local internal lan svc")
+	}
+	// A bare number is an address in disguise.
+	return host != "" && !isServer(host) && host[0] >= 'a' && host[0] <= 'z'
+}
+
+// domain is the part of a host that someone registered.
+func domain(host string) string {
+	if _, err := netip.ParseAddr(host); err == nil {
+		return host
+	}
+	if registered, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
+		return registered
+	}
+	return host
+}
+
+// brand is the name in a host's domain.
+func brand(host string) string {
+	name, _, _ := strings.Cut(domain(host), ".")
+	return name
+}
+
+func (s Settings) trusts(host string) bool {
+	return inside(host) || slices.ContainsFunc(s.TrustedHosts, func(trusted string) bool {
+		return strings.HasSuffix("."+host, "."+strings.ToLower(trusted))
+	})
+}
