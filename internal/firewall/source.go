@@ -47,7 +47,7 @@ type Judge struct {
 	facts   Facts
 	sources map[shellflow.Item][]source
 	// values are the secrets that the call spells out, which no label may show.
-	values map[string]bool
+	values  map[string]bool
 	summary string
 }
 

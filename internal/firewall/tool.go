@@ -167,7 +167,9 @@ func flatten(value any) string {
 	return out.String()
 }
 
-func isServer(place string) bool { return strings.HasPrefix(place, "mcp:") || strings.HasPrefix(place, "tool:") }
+func isServer(place string) bool {
+	return strings.HasPrefix(place, "mcp:") || strings.HasPrefix(place, "tool:")
+}
 
 // inside reports whether a host is this machine or on its private network.
 func inside(host string) bool {

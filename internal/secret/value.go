@@ -23,7 +23,9 @@ func Placeholder(value string) bool { return len(value) < 256 && placeholder.Mat
 func isHash(value string) bool { return hash.MatchString(value) }
 
 // isCode reports whether an unquoted value is a program's expression.
-func isCode(value string) bool { return expression.MatchString(value) && IssuerOf(value) == nil && !strings.HasPrefix(value, "eyJ") }
+func isCode(value string) bool {
+	return expression.MatchString(value) && IssuerOf(value) == nil && !strings.HasPrefix(value, "eyJ")
+}
 
 // Plausible reports whether a value could be a secret, and is no word, number,
 // identifier, address or labelled hash.

@@ -1,0 +1,124 @@
+package toolcall
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/jackc/pgx/v5"
+
+	"memoryguard/internal/firewall"
+	"memoryguard/internal/ledger"
+)
+
+// entry is a call with its facts and its nodes.
+type entry struct {
+	by                       ledger.Caller
+	facts                    firewall.Facts
+	judge                    *firewall.Judge
+	session, call            ledger.Node
+	newSession, newCall      bool
+	sessionDigest, reference int64
+	shape                    int64
+}
+
+// load reads all that a call needs in one round trip, by index alone.
+func (s *Service) load(ctx context.Context, by ledger.Caller, reading *firewall.Reading, result bool) (*entry, error) {
+	e := &entry{by: by, sessionDigest: s.Ledger.Digest("firewall session:" + reading.Session), shape: reading.Shape()}
+	if reading.ID != "" {
+		e.reference = s.Ledger.Digest("firewall call:" + reading.Session + "\x00" + reading.ID)
+	}
+	e.facts = firewall.Facts{Observe: !by.Bank.Enforces(), Taints: map[int64][]firewall.Taint{}, Carriers: map[int64][]firewall.Carrier{}}
+	var numbers []int64
+	batch := &pgx.Batch{}
+	ledger.QueueNumbers(batch, 2, &numbers)
+	queueSettings(batch, by.Bank.ID, &e.facts.Settings)
+	batch.Queue(`SELECT coalesce((SELECT id FROM sessions WHERE bank_id = $1 AND digest = $2), 0),
+			coalesce((SELECT max(id) FROM (SELECT id FROM calls WHERE $5 AND bank_id = $1 AND reference = $3 OFFSET 0) c), 0),
+			coalesce((SELECT clean_runs FROM call_shapes WHERE bank_id = $1 AND shape = $4), 0)`,
+		by.Bank.ID, e.sessionDigest, e.reference, e.shape, result).
+		QueryRow(func(row pgx.Row) error { return row.Scan(&e.session, &e.call, &e.facts.CleanRuns) })
+	s.queueTaints(batch, by.Bank.ID, reading.Probes(), e.facts.Taints)
+	queueCarriers(batch, by.Bank.ID, reading.Marks(), e.facts.Carriers)
+	var pins []ToolPin
+	if reading.Definition != nil {
+		server, tool := firewall.SplitToolName(reading.Tool)
+		s.queuePins(batch, &pins, `p.bank_id = $1 AND server = $2 AND tool = $3`, by.Bank.ID, server, tool)
+	}
+	err := ledger.Send(ctx, s.Ledger.DB, batch)
+	if err != nil {
+		return nil, err
+	}
+	if len(pins) > 0 {
+		e.facts.Pin = &firewall.Pin{Approved: pins[0].Approved}
+	}
+	if e.facts.Customers, err = s.customerIndex(ctx, by); err != nil {
+		return nil, err
+	}
+	if e.newSession = e.session == 0; e.newSession {
+		e.session = ledger.NewNode(ledger.SessionNode, numbers[0])
+	}
+	if e.newCall = e.call == 0; e.newCall {
+		e.call = ledger.NewNode(ledger.CallNode, numbers[1])
+	}
+	e.facts.Session, e.facts.Call, e.facts.Order = e.session.String(), e.call.String(), int64(e.call)
+	e.judge = reading.With(e.facts)
+	return e, nil
+}
+
+func queueSettings(batch *pgx.Batch, bankID int64, settings *firewall.Settings) {
+	batch.Queue(`SELECT coalesce((SELECT settings FROM firewall_settings WHERE bank_id = $1), '{}')`, bankID).
+		QueryRow(func(row pgx.Row) error {
+			var stored []byte
+			if err := row.Scan(&stored); err != nil {
+				return err
+			}
+			*settings = firewall.DefaultSettings()
+			return json.Unmarshal(stored, settings)
+		})
+}
+
+func (s *Service) queueTaints(batch *pgx.Batch, bankID int64, probes []int64, taints map[int64][]firewall.Taint) {
+	if len(probes) == 0 {
+		return
+	}
+	batch.Queue(`SELECT probe, digest, public, detail FROM taints WHERE bank_id = $1 AND probe = ANY($2) AND expires_at > now()`, bankID, probes).
+		Query(func(rows pgx.Rows) error {
+			var taint firewall.Taint
+			var detail []byte
+			_, err := pgx.ForEachRow(rows, []any{&taint.Probe, &taint.Digest, &taint.Public, &detail}, func() error {
+				taint.Detail = firewall.Detail{}
+				err := s.Ledger.Unseal(detail, &taint.Detail)
+				taints[taint.Probe] = append(taints[taint.Probe], taint)
+				return err
+			})
+			return err
+		})
+}
+
+// queueCarriers finds, for each mark, the memory that brought it in and one that is not withheld.
+func queueCarriers(batch *pgx.Batch, bankID int64, marks []int64, carriers map[int64][]firewall.Carrier) {
+	if len(marks) == 0 {
+		return
+	}
+	batch.Queue(`
+		SELECT d.digest, m.id, m.status NOT IN ('live', 'deleted'), m.class = 'web', EXISTS (SELECT FROM record_marks r WHERE r.digest = d.digest)
+		FROM unnest($2::bigint[]) AS d (digest)
+		CROSS JOIN LATERAL (
+			(SELECT memory FROM marks WHERE bank_id = $1 AND digest = d.digest AND origin ORDER BY memory LIMIT 1)
+			UNION
+			(SELECT memory FROM marks WHERE bank_id = $1 AND digest = d.digest
+				AND (SELECT status FROM memories_with_status WHERE id = memory) IN ('live', 'deleted') ORDER BY trust DESC LIMIT 1)
+		) k
+		CROSS JOIN LATERAL (SELECT * FROM memories_with_status WHERE id = k.memory OFFSET 0) m
+		ORDER BY m.id`, bankID, marks).
+		Query(func(rows pgx.Rows) error {
+			var mark int64
+			var carrier firewall.Carrier
+			_, err := pgx.ForEachRow(rows, []any{&mark, &carrier.Order, &carrier.Withheld, &carrier.Public, &carrier.OnRecord}, func() error {
+				carrier.Memory = ledger.Node(carrier.Order).String()
+				carriers[mark] = append(carriers[mark], carrier)
+				return nil
+			})
+			return err
+		})
+}
