@@ -22,14 +22,6 @@ func respondToAgent[In, Out any](s *server, w http.ResponseWriter, r *http.Reque
 	respondTo(s, w, r, http.StatusOK, work)
 }
 
-// given is an optional parameter's value, or its zero.
-func given[T any](parameter *T) (value T) {
-	if parameter != nil {
-		value = *parameter
-	}
-	return value
-}
-
 func (s *server) CheckCall(w http.ResponseWriter, r *http.Request, _ string, params wire.CheckCallParams) {
 	respondToAgent(s, w, r, params.AgentKeyOnly, s.Calls.Check)
 }
@@ -46,7 +38,7 @@ func (s *server) ListCalls(w http.ResponseWriter, r *http.Request, params wire.L
 	respondPage(s, w, r, params.Cursor, params.Limit,
 		func(ctx context.Context, by ledger.Caller, page ledger.PageRequest) (calls ledger.Page[toolcall.Recorded], err error) {
 			filter := toolcall.Filter{Bank: given(params.Bank), Verdict: given(params.Verdict), Flagged: given(params.Flagged)}
-			if err := filter.Session.UnmarshalText([]byte(given(params.SessionNodeId))); err != nil {
+			if err := filter.Session.UnmarshalText([]byte(given(params.SessionNodeID))); err != nil {
 				return calls, err
 			}
 			return s.Calls.List(ctx, by, filter, page)

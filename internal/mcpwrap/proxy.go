@@ -62,7 +62,9 @@ func Serve(ctx context.Context, options Options, downstream mcp.Transport) error
 			return err
 		}
 		defer p.upstream.Close()
-		go func() { cancel(fmt.Errorf("the wrapped server ended: %w", cmp.Or(p.upstream.Wait(), mcp.ErrConnectionClosed))) }()
+		go func() {
+			cancel(fmt.Errorf("the wrapped server ended: %w", cmp.Or(p.upstream.Wait(), mcp.ErrConnectionClosed)))
+		}()
 	}
 	// The first review also proves the key, before the client is told anything.
 	_, instructions, err := p.review(ctx)

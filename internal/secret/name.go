@@ -53,7 +53,7 @@ func IsName(name string) bool {
 	case last == "key":
 		return isStrongName(name) || before != "" && !among(before, openKeys) && name == strings.ToUpper(name)
 	case strings.HasSuffix(last, "token"):
-		return !among(before, openTokens)
+		return true
 	}
 	return among(last, passwordWords+" auth pat") || strings.HasSuffix(last, "password") || strings.HasSuffix(last, "secret")
 }
@@ -65,8 +65,10 @@ func isStrongName(name string) bool {
 		among(last, "key token") && among(before, "api access secret private auth master signing encryption app client account")
 }
 
+// isPublicName is for names that sound secret and are not.
 func isPublicName(name string) bool {
-	return slices.ContainsFunc(words(name), func(word string) bool { return among(word, "public publishable anon") })
+	before, last := lastWords(name)
+	return last == "token" && among(before, openTokens) || slices.ContainsFunc(words(name), func(word string) bool { return among(word, "public publishable anon") })
 }
 
 func isAddressName(name string) bool {

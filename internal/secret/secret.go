@@ -57,7 +57,7 @@ func Find(text string) []Sighting {
 			}
 		} else if IsName(setting.name) && Plausible(setting.value) && (!isHash(setting.value) || isStrongName(setting.name)) {
 			add(setting.value, setting.name, hosts[prefix(setting.name)]...)
-		} else if isPublicName(setting.name) {
+		} else if isPublicName(setting.name) && IssuerOf(setting.value) == nil {
 			seen[Canonical(setting.value)] = true
 		}
 	}
@@ -73,7 +73,7 @@ func Find(text string) []Sighting {
 		switch {
 		case value.Kind == protect.URL:
 			enclosing = value
-		case value.Kind != protect.Secret || !Plausible(value.Canonical) || isHash(value.Canonical):
+		case value.Kind != protect.Secret || !Plausible(value.Canonical) || isHash(value.Canonical) || isCode(value.Canonical):
 		case value.End <= enclosing.End:
 			if address, err := url.Parse(text[enclosing.Start:enclosing.End]); err == nil {
 				add(value.Canonical, "", strings.ToLower(address.Hostname()))

@@ -204,7 +204,10 @@ func (r *reader) transfer(name string, args []word, stdin Data) bool {
 // publish follows what gh posts, and what git pushes of the same command's commits.
 func (r *reader) publish(name string, args []word, stdin Data) {
 	const commits = "\x00commits"
-	list := options(args, "-C -m --message -b --body -t --title -F --body-file -f --field --raw-field --input -n --notes --notes-file -H")
+	list := options(args, "-C -c -m --message -F")
+	if name == "gh" {
+		list = options(args, "-b --body -t --title -F --body-file -f --field --raw-field --input -n --notes --notes-file -H")
+	}
 	names := operands(list)
 	if len(names) == 0 {
 		return

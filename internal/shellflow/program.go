@@ -1,6 +1,7 @@
 package shellflow
 
 import (
+	"encoding/base64"
 	"path"
 	"regexp"
 	"slices"
@@ -122,6 +123,9 @@ func (r *reader) local(name string, args []word, stdin Data) (out Data, understo
 	names := operands(list)
 	switch {
 	case among(name, silent):
+	case name == "base64" && has(list, "-d -D --decode") && len(stdin) == 1 && stdin[0].Kind == Text:
+		decoded, _ := base64.StdEncoding.DecodeString(stdin[0].Value)
+		out = Data{{Text, string(decoded)}}
 	case among(name, filters):
 		out = join(stdin, r.contents(operands(options(args, "-n -c -d -f -w -k -t")), File), r.flagFiles(name, args))
 	case among(name, scripted):

@@ -4,30 +4,22 @@ package toolcall
 
 import (
 	"context"
-	"fmt"
 	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
 
+	"memoryguard/internal/action"
 	"memoryguard/internal/firewall"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
+	"memoryguard/sor"
 )
-
-// Action is the gate's answer for a tool that is mapped to an action kind.
-type Action struct {
-	ID, IncidentID string
-	Allowed, Held  bool
-	Reasons        string
-}
 
 // Service is the firewall of every bank.
 type Service struct {
-	Ledger *ledger.Ledger
-	// Gate decides an action. A repeat with the same key, if there is one, decides nothing new.
-	Gate func(ctx context.Context, by ledger.Caller, kind string, fields jsondoc.Object, key string) (Action, error)
-	// Customers lists the active records of the customers set.
-	Customers func(ctx context.Context, by ledger.Caller) ([]firewall.Customer, error)
+	Ledger  *ledger.Ledger
+	Gate    *action.Gate
+	Records *sor.Store
 
 	customers atomic.Pointer[customersAt]
 }
@@ -49,46 +41,29 @@ func (s *Service) Check(ctx context.Context, by ledger.Caller, call firewall.Cal
 			return decision, err
 		}
 	}
-	var action *Action
+	var gated *action.Action
 	err = ledger.Retry(ctx, func() error {
 		entry, err := s.load(ctx, by, reading, false)
 		if err != nil {
 			return err
 		}
 		decision = entry.judge.Decide()
-		if kind, fields, mapped := entry.facts.Settings.Action(call); mapped {
+		if request, mapped := actionOf(entry); mapped {
 			if decision.Verdict.Stops() {
 				// A person's yes must not take a call round the gate.
 				decision.Verdict, decision.UpdatedInput = firewall.Deny, nil
-			} else if action == nil {
-				gated, err := s.Gate(ctx, by, kind, fields, call.ID)
-				if action = &gated; err != nil {
-					action = nil
+			} else if gated == nil {
+				if gated, err = s.gate(ctx, by, request); err != nil {
 					return err
 				}
 			}
 		}
-		if action != nil {
-			applyAction(&decision, *action, entry.judge)
+		if gated != nil {
+			applyAction(&decision, gated, entry.judge)
 		}
 		return s.recordCheck(ctx, entry, &decision)
 	})
 	return decision, err
-}
-
-func applyAction(decision *firewall.Decision, action Action, judge *firewall.Judge) {
-	decision.ActionID, decision.IncidentID = action.ID, action.IncidentID
-	if action.Allowed {
-		return
-	}
-	message := "the gate blocked this action: "
-	if action.Held {
-		message = fmt.Sprintf("the gate holds %s until a person approves it; then make the same call again: ", action.ID)
-	}
-	decision.Verdict = firewall.Deny
-	decision.Reasons = []firewall.Reason{{Code: firewall.ActionStopped, Message: message + action.Reasons, Path: []firewall.Step{
-		{ID: decision.ID, Kind: "call", Label: judge.Summary()}, {ID: action.ID, Kind: "action", Label: "action " + action.ID},
-	}}}
 }
 
 // Receipt acknowledges a result.
@@ -108,7 +83,10 @@ func (s *Service) Report(ctx context.Context, by ledger.Caller, call firewall.Ca
 			return err
 		}
 		receipt.ID = entry.call
-		return s.recordResult(ctx, entry)
+		if err := s.recordResult(ctx, entry); err != nil {
+			return err
+		}
+		return s.redeem(ctx, entry)
 	})
 	return receipt, err
 }
@@ -117,9 +95,14 @@ func (s *Service) customerIndex(ctx context.Context, by ledger.Caller) (*firewal
 	if cached := s.customers.Load(); cached != nil && cached.revision >= by.Revision {
 		return cached.index, nil
 	}
-	list, err := s.Customers(ctx, by)
+	records, err := s.Records.Active(ctx, "customers")
 	if err != nil {
 		return nil, err
+	}
+	list := make([]firewall.Customer, len(records))
+	for i, record := range records {
+		data := record.Data
+		list[i] = firewall.Customer{Name: data.Text("name"), Aliases: data.Texts("aliases"), Domains: data.Texts("domains"), Contacts: data.Texts("contacts")}
 	}
 	index := firewall.NewCustomers(list)
 	s.customers.Store(&customersAt{by.Revision, index})

@@ -67,3 +67,13 @@ CREATE TABLE firewall_settings (
     bank_id  bigint PRIMARY KEY,
     settings jsonb  NOT NULL
 );
+
+-- The held action of a mapped tool's call, which the same call redeems once it is approved.
+CREATE TABLE held_calls (
+    bank_id     bigint NOT NULL,
+    digest      bigint NOT NULL,
+    action      bigint NOT NULL,
+    -- The call that redeemed it, which both a hook and a wrapper may check.
+    redeemed_by text   NOT NULL DEFAULT '',
+    PRIMARY KEY (bank_id, digest)
+);
