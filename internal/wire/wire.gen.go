@@ -527,6 +527,60 @@ type BlastRadius struct {
 // BlastRadiusEngine defines model for BlastRadius.Engine.
 type BlastRadiusEngine string
 
+// CallDecision defines model for CallDecision.
+type CallDecision struct {
+	ActionID   *string `json:"action_id,omitempty"`
+	ID         string  `json:"id"`
+	IncidentID *string `json:"incident_id,omitempty"`
+	Network    *struct {
+		// Cost That of the minimum cut
+		Cost  int `json:"cost"`
+		Edges []struct {
+			// Cost Absent if the edge cannot be cut
+			Cost *int `json:"cost,omitempty"`
+			Cut  bool `json:"cut"`
+
+			// From An index into nodes
+			From int `json:"from"`
+			To   int `json:"to"`
+		} `json:"edges"`
+
+		// Nodes The source is first and the sink last
+		Nodes []CallStep `json:"nodes"`
+	} `json:"network,omitempty"`
+
+	// Observed The verdict that a bank in observe mode did not enforce
+	Observed *string `json:"observed,omitempty"`
+	Reasons  []struct {
+		Argument *string `json:"argument,omitempty"`
+		Code     string  `json:"code"`
+
+		// Difference How a tool's definition changed. Show it to a person, never to the model
+		Difference *string    `json:"difference,omitempty"`
+		Message    string     `json:"message"`
+		Path       []CallStep `json:"path"`
+	} `json:"reasons"`
+
+	// UpdatedInput For `rewrite`: the whole input, redacted. It is not stored
+	UpdatedInput *map[string]any `json:"updated_input,omitempty"`
+
+	// Verdict none (no opinion), allow, ask, rewrite or deny
+	Verdict string `json:"verdict"`
+}
+
+// CallName defines model for CallName.
+type CallName = string
+
+// CallStep defines model for CallStep.
+type CallStep struct {
+	// ID The lineage node, if there is one
+	ID *string `json:"id,omitempty"`
+
+	// Kind past, session, call, value, file, variable, memory, record, package, definition, action, argument, destination or effect
+	Kind  string `json:"kind"`
+	Label string `json:"label"`
+}
+
 // DecisionReplay defines model for DecisionReplay.
 type DecisionReplay struct {
 	Changed []struct {
@@ -544,6 +598,25 @@ type DecisionReplay struct {
 	NextCursor    *string `json:"next_cursor,omitempty"`
 	PolicyVersion string  `json:"policy_version"`
 	Replayed      int     `json:"replayed"`
+}
+
+// FirewallSettings defines model for FirewallSettings.
+type FirewallSettings struct {
+	Actions *[]struct {
+		// Fields The action's fields, in which `$name` is the call's argument. Default: the input
+		Fields *map[string]any `json:"fields,omitempty"`
+		Kind   CallName        `json:"kind"`
+		Tool   CallName        `json:"tool"`
+	} `json:"actions,omitempty"`
+
+	// AllowAfter Clean runs that earn a call shape `allow`; 0 is never
+	AllowAfter *int `json:"allow_after,omitempty"`
+
+	// TaintHours How long a taint lasts after its last sighting
+	TaintHours *int `json:"taint_hours,omitempty"`
+
+	// TrustedHosts Hosts, with their subdomains, that may receive anything; `mcp:NAME` is an MCP server
+	TrustedHosts *[]string `json:"trusted_hosts,omitempty"`
 }
 
 // GateVerdict defines model for GateVerdict.
@@ -833,6 +906,56 @@ type RecordWritten struct {
 	Version  int         `json:"version"`
 }
 
+// RecordedCall defines model for RecordedCall.
+type RecordedCall struct {
+	ActionID   *string   `json:"action_id,omitempty"`
+	Bank       string    `json:"bank"`
+	CreatedAt  time.Time `json:"created_at"`
+	ID         string    `json:"id"`
+	IncidentID *string   `json:"incident_id,omitempty"`
+	KeyID      string    `json:"key_id"`
+	Network    *struct {
+		// Cost That of the minimum cut
+		Cost  int `json:"cost"`
+		Edges []struct {
+			// Cost Absent if the edge cannot be cut
+			Cost *int `json:"cost,omitempty"`
+			Cut  bool `json:"cut"`
+
+			// From An index into nodes
+			From int `json:"from"`
+			To   int `json:"to"`
+		} `json:"edges"`
+
+		// Nodes The source is first and the sink last
+		Nodes []CallStep `json:"nodes"`
+	} `json:"network,omitempty"`
+
+	// Observed The verdict that a bank in observe mode did not enforce
+	Observed *string `json:"observed,omitempty"`
+	Reasons  []struct {
+		Argument *string `json:"argument,omitempty"`
+		Code     string  `json:"code"`
+
+		// Difference How a tool's definition changed. Show it to a person, never to the model
+		Difference *string    `json:"difference,omitempty"`
+		Message    string     `json:"message"`
+		Path       []CallStep `json:"path"`
+	} `json:"reasons"`
+	SessionID     string `json:"session_id"`
+	SessionNodeID string `json:"session_node_id"`
+
+	// Summary The programs, files and domains that it names
+	Summary string `json:"summary"`
+	Tool    string `json:"tool"`
+
+	// UpdatedInput For `rewrite`: the whole input, redacted. It is not stored
+	UpdatedInput *map[string]any `json:"updated_input,omitempty"`
+
+	// Verdict none (no opinion), allow, ask, rewrite or deny
+	Verdict string `json:"verdict"`
+}
+
 // Redemption defines model for Redemption.
 type Redemption struct {
 	Fields map[string]any `json:"fields"`
@@ -876,6 +999,29 @@ type ScanSignal struct {
 
 // SourceClass defines model for SourceClass.
 type SourceClass string
+
+// ToolPin defines model for ToolPin.
+type ToolPin struct {
+	Approved  *map[string]any `json:"approved,omitempty"`
+	Bank      string          `json:"bank"`
+	ChangedAt time.Time       `json:"changed_at"`
+
+	// Difference Lines that start with - or +
+	Difference *string         `json:"difference,omitempty"`
+	Digest     *string         `json:"digest,omitempty"`
+	ID         string          `json:"id"`
+	Pending    *map[string]any `json:"pending,omitempty"`
+	Server     string          `json:"server"`
+
+	// State approved, changed or new
+	State string `json:"state"`
+
+	// Tool Empty for the server's instructions
+	Tool string `json:"tool"`
+}
+
+// AgentKeyOnly defines model for AgentKeyOnly.
+type AgentKeyOnly = bool
 
 // Bank defines model for Bank.
 type Bank = string
@@ -938,6 +1084,47 @@ type PutAnswerJSONBody struct {
 	Text string `json:"text"`
 }
 
+// ReportCallResultJSONBody defines body for ReportCallResult for application/json ContentType.
+type ReportCallResultJSONBody struct {
+	CallID     *CallName       `json:"call_id,omitempty"`
+	Cwd        *string         `json:"cwd,omitempty"`
+	Definition *map[string]any `json:"definition,omitempty"`
+	Failed     *bool           `json:"failed,omitempty"`
+	Input      *map[string]any `json:"input,omitempty"`
+
+	// Output Any JSON
+	Output    any      `json:"output"`
+	SessionID CallName `json:"session_id"`
+	Tool      CallName `json:"tool"`
+}
+
+// ReportCallResultParams defines parameters for ReportCallResult.
+type ReportCallResultParams struct {
+	// AgentKeyOnly Refuse a key of a higher role. For clients whose key the agent can read.
+	AgentKeyOnly *AgentKeyOnly `form:"agent_key_only,omitempty" json:"agent_key_only,omitempty"`
+}
+
+// CheckCallJSONBody defines body for CheckCall for application/json ContentType.
+type CheckCallJSONBody struct {
+	CallID *CallName `json:"call_id,omitempty"`
+	Cwd    *string   `json:"cwd,omitempty"`
+
+	// Definition The tool as MCP lists it, to be compared with its pin
+	Definition *map[string]any `json:"definition,omitempty"`
+	Input      *map[string]any `json:"input,omitempty"`
+	SessionID  CallName        `json:"session_id"`
+	Tool       CallName        `json:"tool"`
+
+	// Unattended Nobody can answer, so `ask` and `rewrite` become `deny`
+	Unattended *bool `json:"unattended,omitempty"`
+}
+
+// CheckCallParams defines parameters for CheckCall.
+type CheckCallParams struct {
+	// AgentKeyOnly Refuse a key of a higher role. For clients whose key the agent can read.
+	AgentKeyOnly *AgentKeyOnly `form:"agent_key_only,omitempty" json:"agent_key_only,omitempty"`
+}
+
 // GetBlastRadiusParams defines parameters for GetBlastRadius.
 type GetBlastRadiusParams struct {
 	// Heal The heal whose fates to show; the latest at each node if left out
@@ -976,6 +1163,43 @@ type PutBankSettingsJSONBody struct {
 
 // PutBankSettingsJSONBodyMode defines model for PutBankSettingsJSONBody.Mode.
 type PutBankSettingsJSONBodyMode string
+
+// ReviewToolsJSONBody defines body for ReviewTools for application/json ContentType.
+type ReviewToolsJSONBody struct {
+	Instructions *string  `json:"instructions,omitempty"`
+	Server       CallName `json:"server"`
+	Tools        []struct {
+		Name CallName `json:"name"`
+	} `json:"tools"`
+}
+
+// ReviewToolsParams defines parameters for ReviewTools.
+type ReviewToolsParams struct {
+	// AgentKeyOnly Refuse a key of a higher role. For clients whose key the agent can read.
+	AgentKeyOnly *AgentKeyOnly `form:"agent_key_only,omitempty" json:"agent_key_only,omitempty"`
+}
+
+// ApproveToolJSONBody defines body for ApproveTool for application/json ContentType.
+type ApproveToolJSONBody struct {
+	// Digest The tool's `digest` when it was looked at
+	Digest string `json:"digest"`
+}
+
+// ListCallsParams defines parameters for ListCalls.
+type ListCallsParams struct {
+	Bank    *string `form:"bank,omitempty" json:"bank,omitempty"`
+	Verdict *string `form:"verdict,omitempty" json:"verdict,omitempty"`
+
+	// Flagged Only calls that were stopped, or would have been
+	Flagged       *bool   `form:"flagged,omitempty" json:"flagged,omitempty"`
+	SessionNodeID *string `form:"session_node_id,omitempty" json:"session_node_id,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
 
 // ReplayDecisionsParams defines parameters for ReplayDecisions.
 type ReplayDecisionsParams struct {
@@ -1060,6 +1284,20 @@ type ListRecordHistoryParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
+// ListToolsParams defines parameters for ListTools.
+type ListToolsParams struct {
+	Bank *string `form:"bank,omitempty" json:"bank,omitempty"`
+
+	// Pending Only those that wait for approval
+	Pending *bool `form:"pending,omitempty" json:"pending,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
 // SubmitActionJSONRequestBody defines body for SubmitAction for application/json ContentType.
 type SubmitActionJSONRequestBody = NewAction
 
@@ -1075,11 +1313,26 @@ type RejectActionJSONRequestBody = ActionReview
 // PutAnswerJSONRequestBody defines body for PutAnswer for application/json ContentType.
 type PutAnswerJSONRequestBody PutAnswerJSONBody
 
+// ReportCallResultJSONRequestBody defines body for ReportCallResult for application/json ContentType.
+type ReportCallResultJSONRequestBody ReportCallResultJSONBody
+
+// CheckCallJSONRequestBody defines body for CheckCall for application/json ContentType.
+type CheckCallJSONRequestBody CheckCallJSONBody
+
+// PutFirewallSettingsJSONRequestBody defines body for PutFirewallSettings for application/json ContentType.
+type PutFirewallSettingsJSONRequestBody = FirewallSettings
+
 // ScanTextJSONRequestBody defines body for ScanText for application/json ContentType.
 type ScanTextJSONRequestBody ScanTextJSONBody
 
 // PutBankSettingsJSONRequestBody defines body for PutBankSettings for application/json ContentType.
 type PutBankSettingsJSONRequestBody PutBankSettingsJSONBody
+
+// ReviewToolsJSONRequestBody defines body for ReviewTools for application/json ContentType.
+type ReviewToolsJSONRequestBody ReviewToolsJSONBody
+
+// ApproveToolJSONRequestBody defines body for ApproveTool for application/json ContentType.
+type ApproveToolJSONRequestBody ApproveToolJSONBody
 
 // ReplayDecisionsJSONRequestBody defines body for ReplayDecisions for application/json ContentType.
 type ReplayDecisionsJSONRequestBody = NewDecisionReplay
@@ -1128,6 +1381,21 @@ type ServerInterface interface {
 	// PutAnswer Record what the agent said from a recall
 	// (PUT /banks/{bank}/answers/{id})
 	PutAnswer(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// ReportCallResult Report what a tool call returned
+	// (POST /banks/{bank}/call-results)
+	ReportCallResult(w http.ResponseWriter, r *http.Request, bank Bank, params ReportCallResultParams)
+	// CheckCall Judge a tool call before it runs
+	// (POST /banks/{bank}/calls)
+	CheckCall(w http.ResponseWriter, r *http.Request, bank Bank, params CheckCallParams)
+	// GetCall Show a tool call with its verdict, paths and network
+	// (GET /banks/{bank}/calls/{id})
+	GetCall(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// GetFirewallSettings Show a bank's firewall settings
+	// (GET /banks/{bank}/firewall)
+	GetFirewallSettings(w http.ResponseWriter, r *http.Request, bank Bank)
+	// PutFirewallSettings Change a bank's firewall settings
+	// (PUT /banks/{bank}/firewall)
+	PutFirewallSettings(w http.ResponseWriter, r *http.Request, bank Bank)
 	// GetBlastRadius A node and all that it led to
 	// (GET /banks/{bank}/lineage/{node}/blast-radius)
 	GetBlastRadius(w http.ResponseWriter, r *http.Request, bank Bank, node string, params GetBlastRadiusParams)
@@ -1140,6 +1408,15 @@ type ServerInterface interface {
 	// PutBankSettings Change a bank's settings
 	// (PUT /banks/{bank}/settings)
 	PutBankSettings(w http.ResponseWriter, r *http.Request, bank Bank)
+	// ReviewTools Compare all that an MCP server offers with its pins
+	// (POST /banks/{bank}/tools)
+	ReviewTools(w http.ResponseWriter, r *http.Request, bank Bank, params ReviewToolsParams)
+	// ApproveTool Approve a changed or new tool definition
+	// (POST /banks/{bank}/tools/{id}/approve)
+	ApproveTool(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// ListCalls List tool calls, newest first
+	// (GET /calls)
+	ListCalls(w http.ResponseWriter, r *http.Request, params ListCallsParams)
 	// ReplayDecisions Decide a page of past actions under another policy
 	// (POST /decision-replays)
 	ReplayDecisions(w http.ResponseWriter, r *http.Request, params ReplayDecisionsParams)
@@ -1200,6 +1477,9 @@ type ServerInterface interface {
 	// ListRecordHistory List a record's versions, newest first
 	// (GET /records/{set}/{id}/history)
 	ListRecordHistory(w http.ResponseWriter, r *http.Request, set SetName, id ID, params ListRecordHistoryParams)
+	// ListTools List pinned tool definitions
+	// (GET /tools)
+	ListTools(w http.ResponseWriter, r *http.Request, params ListToolsParams)
 }
 
 // Unimplemented server implementation that returns http.StatusNotImplemented for each endpoint.
@@ -1265,6 +1545,36 @@ func (_ Unimplemented) PutAnswer(w http.ResponseWriter, r *http.Request, bank Ba
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
+// ReportCallResult Report what a tool call returned
+// (POST /banks/{bank}/call-results)
+func (_ Unimplemented) ReportCallResult(w http.ResponseWriter, r *http.Request, bank Bank, params ReportCallResultParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CheckCall Judge a tool call before it runs
+// (POST /banks/{bank}/calls)
+func (_ Unimplemented) CheckCall(w http.ResponseWriter, r *http.Request, bank Bank, params CheckCallParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetCall Show a tool call with its verdict, paths and network
+// (GET /banks/{bank}/calls/{id})
+func (_ Unimplemented) GetCall(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetFirewallSettings Show a bank's firewall settings
+// (GET /banks/{bank}/firewall)
+func (_ Unimplemented) GetFirewallSettings(w http.ResponseWriter, r *http.Request, bank Bank) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// PutFirewallSettings Change a bank's firewall settings
+// (PUT /banks/{bank}/firewall)
+func (_ Unimplemented) PutFirewallSettings(w http.ResponseWriter, r *http.Request, bank Bank) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // GetBlastRadius A node and all that it led to
 // (GET /banks/{bank}/lineage/{node}/blast-radius)
 func (_ Unimplemented) GetBlastRadius(w http.ResponseWriter, r *http.Request, bank Bank, node string, params GetBlastRadiusParams) {
@@ -1286,6 +1596,24 @@ func (_ Unimplemented) GetBankSettings(w http.ResponseWriter, r *http.Request, b
 // PutBankSettings Change a bank's settings
 // (PUT /banks/{bank}/settings)
 func (_ Unimplemented) PutBankSettings(w http.ResponseWriter, r *http.Request, bank Bank) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ReviewTools Compare all that an MCP server offers with its pins
+// (POST /banks/{bank}/tools)
+func (_ Unimplemented) ReviewTools(w http.ResponseWriter, r *http.Request, bank Bank, params ReviewToolsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ApproveTool Approve a changed or new tool definition
+// (POST /banks/{bank}/tools/{id}/approve)
+func (_ Unimplemented) ApproveTool(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListCalls List tool calls, newest first
+// (GET /calls)
+func (_ Unimplemented) ListCalls(w http.ResponseWriter, r *http.Request, params ListCallsParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -1406,6 +1734,12 @@ func (_ Unimplemented) PutRecord(w http.ResponseWriter, r *http.Request, set Set
 // ListRecordHistory List a record's versions, newest first
 // (GET /records/{set}/{id}/history)
 func (_ Unimplemented) ListRecordHistory(w http.ResponseWriter, r *http.Request, set SetName, id ID, params ListRecordHistoryParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListTools List pinned tool definitions
+// (GET /tools)
+func (_ Unimplemented) ListTools(w http.ResponseWriter, r *http.Request, params ListToolsParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -1916,6 +2250,177 @@ func (siw *ServerInterfaceWrapper) PutAnswer(w http.ResponseWriter, r *http.Requ
 	handler.ServeHTTP(w, r)
 }
 
+// ReportCallResult operation middleware
+func (siw *ServerInterfaceWrapper) ReportCallResult(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ReportCallResultParams
+
+	// ------------- Optional query parameter "agent_key_only" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "agent_key_only", r.URL.Query(), &params.AgentKeyOnly, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "agent_key_only"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "agent_key_only", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ReportCallResult(w, r, bank, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CheckCall operation middleware
+func (siw *ServerInterfaceWrapper) CheckCall(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params CheckCallParams
+
+	// ------------- Optional query parameter "agent_key_only" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "agent_key_only", r.URL.Query(), &params.AgentKeyOnly, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "agent_key_only"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "agent_key_only", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CheckCall(w, r, bank, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetCall operation middleware
+func (siw *ServerInterfaceWrapper) GetCall(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetCall(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetFirewallSettings operation middleware
+func (siw *ServerInterfaceWrapper) GetFirewallSettings(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetFirewallSettings(w, r, bank)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// PutFirewallSettings operation middleware
+func (siw *ServerInterfaceWrapper) PutFirewallSettings(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.PutFirewallSettings(w, r, bank)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // GetBlastRadius operation middleware
 func (siw *ServerInterfaceWrapper) GetBlastRadius(w http.ResponseWriter, r *http.Request) {
 
@@ -2062,6 +2567,181 @@ func (siw *ServerInterfaceWrapper) PutBankSettings(w http.ResponseWriter, r *htt
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.PutBankSettings(w, r, bank)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ReviewTools operation middleware
+func (siw *ServerInterfaceWrapper) ReviewTools(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ReviewToolsParams
+
+	// ------------- Optional query parameter "agent_key_only" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "agent_key_only", r.URL.Query(), &params.AgentKeyOnly, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "agent_key_only"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "agent_key_only", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ReviewTools(w, r, bank, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ApproveTool operation middleware
+func (siw *ServerInterfaceWrapper) ApproveTool(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ApproveTool(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListCalls operation middleware
+func (siw *ServerInterfaceWrapper) ListCalls(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListCallsParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "verdict" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "verdict", r.URL.Query(), &params.Verdict, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "verdict"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "verdict", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "flagged" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "flagged", r.URL.Query(), &params.Flagged, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "flagged"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "flagged", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "session_node_id" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "session_node_id", r.URL.Query(), &params.SessionNodeID, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "session_node_id"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "session_node_id", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListCalls(w, r, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -2838,6 +3518,78 @@ func (siw *ServerInterfaceWrapper) ListRecordHistory(w http.ResponseWriter, r *h
 	handler.ServeHTTP(w, r)
 }
 
+// ListTools operation middleware
+func (siw *ServerInterfaceWrapper) ListTools(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListToolsParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "pending" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "pending", r.URL.Query(), &params.Pending, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "pending"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "pending", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListTools(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 type UnescapedCookieParamError struct {
 	ParamName string
 	Err       error
@@ -2981,6 +3733,33 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Put(options.BaseURL+"/banks/{bank}/answers/{id}", wrapper.PutAnswer)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/calls", wrapper.CheckCall)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/call-results", wrapper.ReportCallResult)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/calls", wrapper.ListCalls)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/calls/{id}", wrapper.GetCall)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/tools", wrapper.ReviewTools)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/tools", wrapper.ListTools)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/tools/{id}/approve", wrapper.ApproveTool)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/firewall", wrapper.GetFirewallSettings)
+	})
+	r.Group(func(r chi.Router) {
+		r.Put(options.BaseURL+"/banks/{bank}/firewall", wrapper.PutFirewallSettings)
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/actions", wrapper.SubmitAction)
