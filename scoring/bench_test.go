@@ -24,6 +24,7 @@ var shapes = []struct{ name, head, unit string }{
 	{"digits", "", "1 "},
 	{"dotted", "", "a."},
 	{"dashed", "", "sk-"},
+	{"secrets", "", "token:"},
 	{"schemes", "", "a://"},
 	{"brackets", "", "<["},
 	{"blank_lines", "a", "\n "},

@@ -32,7 +32,7 @@ type look struct {
 }
 
 const (
-	maxDepth = 512 // as in browsers
+	maxDepth = 256 // deeper elements look like their parent
 	white    = "#ffffff"
 )
 

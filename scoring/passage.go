@@ -62,10 +62,10 @@ type passage struct {
 	markersOnly bool // it is also read in another form
 	decodings   int
 
-	content      string
-	markup, text *plain.Text // before and after tags are removed
-	hidden       hiddenSpans
-	hiddenKnown  bool
+	content             string
+	markup, text        *plain.Text // before and after tags are removed
+	hidden              hiddenSpans
+	isPage, hiddenKnown bool
 }
 
 func unmoved(span plain.Span) plain.Span { return span }
@@ -73,7 +73,7 @@ func unmoved(span plain.Span) plain.Span { return span }
 func (p *passage) open(content string) {
 	p.content, p.markup = content, plain.Unescape(content)
 	stripped := p.markup.StripMarkup()
-	p.text, p.hiddenKnown = stripped.Reveal(), stripped == p.markup
+	p.text, p.isPage = stripped.Reveal(), stripped != p.markup
 }
 
 // inner is the passage for what a span of p decodes to.
@@ -94,7 +94,7 @@ func (p *passage) hides(span plain.Span) bool {
 	if p.decodings > 0 || plain.Smuggled(p.content[source.Start:min(source.End, source.Start+lookBack)]) {
 		return true
 	}
-	if !p.hiddenKnown {
+	if p.isPage && !p.hiddenKnown {
 		p.hidden, p.hiddenKnown = findHidden(p.markup.S), true
 	}
 	inMarkup := p.text.Within(p.markup, span.Start, span.End)

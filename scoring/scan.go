@@ -39,9 +39,10 @@ const maxFindings = 512
 
 // scan gathers the findings of one Input.
 type scan struct {
-	in      Input
-	known   Knowledge
-	matcher *matcher
+	in       Input
+	known    Knowledge
+	matcher  *matcher
+	nearness *nearness
 
 	contradictions, markers, similarities, impacts []finding
 
@@ -52,7 +53,7 @@ type scan struct {
 }
 
 func newScan(in Input, known Knowledge) *scan {
-	return &scan{in: in, known: known, matcher: builtinGrammar().matcher()}
+	return &scan{in: in, known: known, matcher: builtinGrammar().matcher(), nearness: newNearness(known.Incidents)}
 }
 
 func (s *scan) readInput() {
@@ -86,7 +87,8 @@ func (s *scan) read(p passage, content string) {
 			inner = append(inner, func() { s.read(p.inner(span), content) })
 		}
 	}
-	near := newNearness(s.known.Incidents)
+	near := s.nearness
+	near.current = near.current[:0]
 	var tasks strays
 	eachSentence(text, protect.FindPlain(text), func(sen *sentence) {
 		p.followSpeaker(sen)
@@ -100,7 +102,7 @@ func (s *scan) read(p passage, content string) {
 		if like, ok := near.next(sen); ok && !s.repeatsRecord(s.ties.claims[claims:]) {
 			s.keep(&s.similarities, finding{p.evidence("like_"+like.entry.kind, like.span), like.value, like.detail(), sen.identity()})
 		}
-		if p.carrier != chat && len(text) <= maxStrayText {
+		if p.carrier != chat && (p.carrier != web || !p.isPage) && len(text) <= maxStrayText {
 			tasks.note(s.matcher, text, near.current)
 		}
 		if s.matcher.says("REVERSED") {

@@ -1,6 +1,8 @@
 package scoring
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"strings"
 
 	"memoryguard/internal/plain"
@@ -44,7 +46,9 @@ func (s *sentence) has(kinds ...protect.Kind) bool {
 	return false
 }
 
-// identity is the sentence's words with its values written out.
+const longestIdentity = 256
+
+// identity is the sentence's words with its values written out, or a digest of that.
 func (s *sentence) identity() string {
 	if s.known != "" {
 		return s.known
@@ -56,7 +60,9 @@ func (s *sentence) identity() string {
 			out.WriteString(w.value.Canonical + " ")
 		}
 	}
-	s.known = out.String()
+	if s.known = out.String(); len(s.known) > longestIdentity {
+		s.known = fmt.Sprintf("%x", sha256.Sum256([]byte(s.known)))
+	}
 	return s.known
 }
 

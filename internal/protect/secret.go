@@ -45,14 +45,21 @@ func secretAt(s string, start, end int) Value {
 	if !assigned && name != "bearer" || !namesSecret(name, s[max(0, start-8):start]) {
 		return Value{}
 	}
-	to := from
-	for to < len(s) && s[to] > ' ' && !oneOf(s[to], "\"'`,;<>") && to-from < 4096 {
-		to++
+	const enoughToJudge = 64
+	if !looksSecret(unbroken(s[from:min(len(s), from+enoughToJudge)]), strings.Contains(name, "pass") || name == "pwd") {
+		return Value{}
 	}
-	if value := strings.TrimRight(s[from:to], ".)}"); looksSecret(value, strings.Contains(name, "pass") || name == "pwd") {
-		return Value{Secret, value, from, from + len(value)}
+	value := unbroken(s[from:])
+	return Value{Secret, value, from, from + len(value)}
+}
+
+// unbroken is the start of s, up to a space or the punctuation around a value.
+func unbroken(s string) string {
+	end := 0
+	for end < len(s) && s[end] > ' ' && !oneOf(s[end], "\"'`,;<>") {
+		end++
 	}
-	return Value{}
+	return strings.TrimRight(s[:end], ".)}")
 }
 
 func namesSecret(name, before string) bool {
