@@ -1,0 +1,210 @@
+package heal
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"memoryguard/internal/fault"
+	"memoryguard/internal/ledger"
+	"memoryguard/internal/scrub"
+	"memoryguard/lineage"
+)
+
+// Request asks for a heal.
+type Request struct {
+	// Root is the id of a memory or of a source.
+	Root   string `json:"root"`
+	Reason string `json:"reason"`
+	// Since spares what the source wrote before, by the ledger's clock.
+	Since *time.Time `json:"since,omitempty"`
+}
+
+// plan is what containment needs, gathered before it takes the bank's lock.
+type plan struct {
+	job
+	since      *time.Time
+	roots      []ledger.Node
+	reached    []ledger.Node
+	engine     string
+	tombstones tombstones
+}
+
+// Start contains the root's blast radius and returns the heal's id once that has
+// committed. If the same heal is under way already, it returns that one's.
+func (h *Healer) Start(ctx context.Context, by ledger.Caller, request Request) (string, error) {
+	return h.start(ctx, by, request, false)
+}
+
+// Auto heals a stored memory that the scanner has condemned, unless it has been the root of a heal before.
+func (h *Healer) Auto(ctx context.Context, by ledger.Caller, root ledger.Node, reason string) error {
+	self, err := h.books.Self(ctx, by.Bank.ID)
+	if err != nil || !self.Bank.Enforces() {
+		return err
+	}
+	_, err = h.start(ctx, self, Request{Root: root.String(), Reason: reason}, true)
+	return err
+}
+
+func (h *Healer) start(ctx context.Context, by ledger.Caller, request Request, automatic bool) (string, error) {
+	p, err := h.plan(ctx, by, request, `nextval('heal_numbers')`)
+	if err != nil {
+		return "", err
+	}
+	var earlier healID
+	err = ledger.Retry(ctx, func() error {
+		return h.books.Transact(ctx, func(tx pgx.Tx) error {
+			if err := ledger.LockBank(ctx, tx, by.Bank.ID); err != nil {
+				return err
+			}
+			var roots []ledger.Node
+			err := tx.QueryRow(ctx, `SELECT `+rootsOf+`, (SELECT coalesce(max(id), 0) FROM heals
+				WHERE root = $2 AND ($4 OR `+underWay+` AND since IS NOT DISTINCT FROM $3))`,
+				by.Bank.ID, p.root, p.since, automatic).Scan(&roots, &earlier)
+			if err != nil || earlier != 0 {
+				return err
+			}
+			// The source may have written more since the plan was made.
+			if err := h.addRoots(ctx, tx, p, roots); err != nil {
+				return err
+			}
+			batch := &pgx.Batch{}
+			batch.Queue(`INSERT INTO heals (id, bank_id, root, since, reason, automatic, started_by, engine, state, history)
+				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10::jsonb || jsonb_build_object('state', $9::text, 'at', clock_timestamp()))`,
+				p.id, by.Bank.ID, p.root, p.since, h.books.Seal(request.Reason), automatic, by.Key.Person, p.engine,
+				sorting, []moment{{containing, by.Now}})
+			p.queueContainment(batch)
+			ledger.QueueHold(batch, by.Bank.ID, ledger.HoldDerived, p.id.name())
+			p.queueEvent(batch, "started", map[string]any{"root": p.root, "since": p.since, "automatic": automatic, "roots": len(p.roots)})
+			return ledger.Send(ctx, tx, batch)
+		})
+	})
+	if earlier != 0 {
+		return earlier.name(), err
+	}
+	h.wake()
+	return p.id.name(), err
+}
+
+// rootsOf selects the memories that the root $2 stands for, in bank $1 and since $3.
+const rootsOf = `array(
+	SELECT m.id FROM (SELECT $2::bigint UNION ALL SELECT dst FROM edges WHERE src = $2 AND $2 % 16 = 1) n (id)
+	JOIN memories m USING (id) WHERE m.bank_id = $1 AND m.accepted_at >= coalesce($3::timestamptz, '-infinity') ORDER BY m.id)`
+
+func (h *Healer) plan(ctx context.Context, by ledger.Caller, request Request, number string) (*plan, error) {
+	root, err := ledger.ParseNode(request.Root)
+	if err != nil {
+		return nil, err
+	}
+	if root.Kind() != ledger.MemoryNode && root.Kind() != ledger.SourceNode {
+		return nil, fault.Invalid("the root of a heal is a memory or a source, and %s is neither", root)
+	}
+	p := &plan{job: job{by: by, root: root}, since: request.Since, engine: lineage.EngineLedger}
+	var roots []ledger.Node
+	var exists bool
+	err = h.books.DB.QueryRow(ctx, `SELECT `+number+`, `+rootsOf+`,
+		EXISTS (SELECT FROM memories WHERE id = $2 AND bank_id = $1) OR EXISTS (SELECT FROM sources WHERE id = $2 AND bank_id = $1)`,
+		by.Bank.ID, root, p.since).Scan(&p.id, &roots, &exists)
+	switch {
+	case err != nil:
+		return nil, err
+	case !exists:
+		return nil, fault.NotFound("there is no %s %q", root.Kind(), root)
+	case len(roots) == 0:
+		return nil, fault.Invalid("%s has no memory that was accepted at or after the time given as since", root)
+	}
+	if err := h.addRoots(ctx, h.books.DB, p, roots); err != nil {
+		return nil, err
+	}
+	// The graph's walk from a source would take in what it wrote before since.
+	if p.since == nil {
+		var radius []lineage.Reached
+		if radius, p.engine, err = h.parts.Lineage.Radius(ctx, root); err != nil {
+			return nil, err
+		}
+		for _, node := range radius {
+			p.reached = append(p.reached, node.ID)
+		}
+	}
+	return p, nil
+}
+
+// hideReach ends a statement whose CTE seeds names nodes: it adds them, and all that they led to, to heal $1.
+// The OFFSET keeps the planner on the index however many seeds there are.
+const hideReach = `reach (node) AS (
+		SELECT node FROM seeds
+		UNION
+		SELECT e.dst FROM reach, LATERAL (SELECT dst FROM edges WHERE src = reach.node OFFSET 0) e)
+	INSERT INTO quarantine (node, heal_id, state, reached)
+	SELECT node, $1, 'hidden', true FROM reach ORDER BY node ON CONFLICT DO NOTHING`
+
+func (p *plan) queueContainment(batch *pgx.Batch) {
+	batch.Queue(`INSERT INTO quarantine (node, heal_id, state, reached, reason)
+		SELECT DISTINCT node, $1::bigint, CASE node % 16 WHEN 2 THEN 'vaulted' ELSE 'hidden' END, true, 'root'
+		FROM unnest($2::bigint[] || $3::bigint) node`, p.id, p.roots, p.root)
+	batch.Queue(`WITH RECURSIVE seeds (node) AS (SELECT unnest($2::bigint[])), `+hideReach, p.id, slices.Concat(p.roots, p.reached))
+	p.tombstones.queue(batch, p.job)
+	// A retain looks at only a few carriers of each mark, so it can miss an edge that is inferred here.
+	batch.Queue(`WITH RECURSIVE seeds (node, origin) AS (
+			SELECT k.memory, min(t.origin) FROM tombstones t
+			CROSS JOIN LATERAL (SELECT min(dst) AS answer FROM edges WHERE src = t.origin AND dst % 16 = 3) served
+			JOIN marks k ON k.bank_id = t.bank_id AND k.digest = t.digest AND k.memory > served.answer
+			WHERE t.heal_id = $1 AND NOT t.weak AND NOT EXISTS (SELECT FROM record_marks WHERE digest = t.digest)
+				AND NOT EXISTS (SELECT FROM quarantine WHERE node = k.memory AND heal_id = $1)
+				AND (SELECT class FROM memories WHERE id = k.memory) IN ('agent', 'unknown')
+			GROUP BY k.memory),
+		linked AS (INSERT INTO edges (src, dst, inferred) SELECT origin, node, true FROM seeds ON CONFLICT DO NOTHING),
+		projected AS (INSERT INTO graph_outbox (dst, srcs) SELECT node, ARRAY[origin] FROM seeds), `+hideReach, p.id)
+}
+
+// Preview is what a heal would do.
+type Preview struct {
+	Root   ledger.Node `json:"root"`
+	Engine string      `json:"engine"`
+	findings
+	Rebuild previewedRebuild `json:"rebuild"`
+}
+
+type previewedRebuild struct {
+	// Cost is absent if Hindsight did not answer.
+	Cost          *scrub.Cost `json:"cost,omitempty"`
+	NeedsApproval bool        `json:"needs_approval"`
+}
+
+// previewSorts bounds the memories whose fate a preview works out.
+const previewSorts = 2000
+
+var errRolledBack = errors.New("rolled back")
+
+// Preview contains and sorts in a transaction that it rolls back, so it cannot differ from the real thing.
+func (h *Healer) Preview(ctx context.Context, by ledger.Caller, request Request) (Preview, error) {
+	p, err := h.plan(ctx, by, request, `-nextval('node_numbers')`)
+	if err != nil {
+		return Preview{}, err
+	}
+	preview := Preview{Root: p.root, Engine: p.engine}
+	err = h.books.Transact(ctx, func(tx pgx.Tx) error {
+		batch := &pgx.Batch{}
+		p.queueContainment(batch)
+		if err := ledger.Send(ctx, tx, batch); err != nil {
+			return err
+		}
+		if err := h.sortRadius(ctx, tx, p.job, previewSorts); err != nil {
+			return err
+		}
+		if preview.findings, err = h.findings(ctx, tx, p.job); err != nil {
+			return err
+		}
+		return errRolledBack
+	})
+	if !errors.Is(err, errRolledBack) {
+		return Preview{}, err
+	}
+	if cost, err := h.upstream(by).Cost(ctx); err == nil {
+		preview.Rebuild = previewedRebuild{Cost: &cost, NeedsApproval: h.needsApproval(cost)}
+	}
+	return preview, nil
+}

@@ -1,0 +1,240 @@
+package heal
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"memoryguard/internal/assess"
+	"memoryguard/internal/ledger"
+	"memoryguard/internal/protect"
+	"memoryguard/internal/sorter"
+)
+
+// The fates of a memory, which are its states in the table quarantine.
+const (
+	vaulted  = "vaulted"
+	released = "released"
+	review   = "review"
+)
+
+var carrierReasons = map[protect.MarkKind]string{
+	protect.ValueMark: "carries_value", protect.PhraseMark: "carries_phrase", protect.SentenceMark: "carries_sentence",
+}
+
+type verdict struct {
+	Node        int64   `json:"node"`
+	State       string  `json:"state"`
+	Reason      string  `json:"reason"`
+	SupportedBy []int64 `json:"supported_by"`
+}
+
+// suspect is a hidden memory. One that is not derived was only stopped by a tombstone.
+type suspect struct {
+	ledger.Opened
+	derived bool
+}
+
+// sortation sorts one heal's memories.
+type sortation struct {
+	*Healer
+	job
+	db     ledger.Querier
+	poison *poison
+	// recent is the bank's newest clean memories, read when first needed.
+	recent *sorter.Support
+}
+
+func (h *Healer) sortation(ctx context.Context, db ledger.Querier, j job) (*sortation, error) {
+	poison, err := h.poisonOf(ctx, db, j)
+	return &sortation{Healer: h, job: j, db: db, poison: poison}, err
+}
+
+func (h *Healer) sortStep(ctx context.Context, j job) error {
+	if err := h.sortRadius(ctx, h.books.DB, j, math.MaxInt); err != nil {
+		return err
+	}
+	roots, err := h.chiefRoots(ctx, h.books.DB, j)
+	if err != nil {
+		return err
+	}
+	counts, err := h.counts(ctx, h.books.DB, j)
+	if err != nil {
+		return err
+	}
+	batch := j.moveTo(evicting)
+	assess.QueueLearn(batch, roots)
+	j.queueEvent(batch, "sorted", map[string]any{vaulted: counts.Vaulted, released: counts.Released, review: counts.Review})
+	return h.send(ctx, batch)
+}
+
+// chiefRoots are those that stand for the attack: of a prolific source, the highest scored.
+func (h *Healer) chiefRoots(ctx context.Context, db ledger.Querier, j job) ([]ledger.Node, error) {
+	return ledger.Column[ledger.Node](ctx, db, `SELECT m.id FROM quarantine q JOIN memories m ON m.id = q.node
+		WHERE q.heal_id = $1 AND q.reason = 'root' AND m.purged_at IS NULL ORDER BY m.score DESC, m.id LIMIT 100`, j.id)
+}
+
+// sortRadius sorts about limit of the memories that containment hid.
+func (h *Healer) sortRadius(ctx context.Context, db ledger.Querier, j job, limit int) error {
+	s, err := h.sortation(ctx, db, j)
+	if err != nil {
+		return err
+	}
+	for after, sorted := ledger.Node(0), 0; sorted < limit; sorted += batchSize {
+		ids, err := ledger.Column[ledger.Node](ctx, db, `SELECT node FROM quarantine q
+			WHERE heal_id = $1 AND node > $2 AND `+isMemory+` AND state = 'hidden' AND reached ORDER BY node LIMIT $3`, j.id, after, batchSize)
+		if err != nil {
+			return err
+		}
+		if len(ids) == 0 {
+			break
+		}
+		if err := s.sort(ctx, ids, false); err != nil {
+			return err
+		}
+		after = ids[len(ids)-1]
+	}
+	return s.catchActions(ctx)
+}
+
+// SortLate sorts writes that were born hidden, because they derive from a tainted node or hit a tombstone.
+func (h *Healer) SortLate(ctx context.Context, by ledger.Caller, memories []ledger.Node) error {
+	return h.sortLate(ctx, `AND q.node = ANY($1) AND h.bank_id = $2`, memories, by.Bank.ID)
+}
+
+// sweepLate sorts those whose request did not live to.
+func (h *Healer) sweepLate(ctx context.Context) error {
+	return h.sortLate(ctx, `AND (SELECT accepted_at FROM memories WHERE id = q.node) < now() - interval '2 seconds'`)
+}
+
+func (h *Healer) sortLate(ctx context.Context, condition string, args ...any) error {
+	rows, err := h.books.DB.Query(ctx, `SELECT h.id, h.bank_id, h.root, array_agg(q.node) FROM quarantine q JOIN heals h ON h.id = q.heal_id
+		WHERE q.state = 'hidden' AND NOT q.reached AND q.heal_id > 0 AND `+isMemory+` `+condition+` GROUP BY h.id`, args...)
+	if err != nil {
+		return err
+	}
+	type lateWrites struct {
+		Heal     healID
+		BankID   int64
+		Root     ledger.Node
+		Memories []ledger.Node
+	}
+	heals, err := pgx.CollectRows(rows, pgx.RowToStructByPos[lateWrites])
+	for _, late := range heals {
+		self, failure := h.books.Self(ctx, late.BankID)
+		var s *sortation
+		if failure == nil {
+			s, failure = h.sortation(ctx, h.books.DB, job{id: late.Heal, by: self, root: late.Root})
+		}
+		for ids := range slices.Chunk(late.Memories, batchSize) {
+			if failure == nil {
+				failure = s.sort(ctx, ids, true)
+			}
+		}
+		err = errors.Join(err, failure)
+	}
+	return err
+}
+
+func (s *sortation) sort(ctx context.Context, ids []ledger.Node, late bool) error {
+	suspects, err := s.suspects(ctx, ids, late)
+	if err != nil {
+		return err
+	}
+	verdicts, err := s.judge(ctx, suspects)
+	if err != nil {
+		return err
+	}
+	batch := &pgx.Batch{}
+	batch.Queue(`UPDATE quarantine q SET state = v.state, reason = v.reason, supported_by = v.supported_by
+		FROM jsonb_to_recordset($2) v (node bigint, state text, reason text, supported_by bigint[])
+		WHERE q.node = v.node AND q.heal_id = $1 AND q.node = ANY($3) AND q.state = 'hidden'`, s.id, verdicts, ids)
+	if late {
+		var freed []ledger.Node
+		for _, v := range verdicts {
+			if v.State == released {
+				freed = append(freed, ledger.Node(v.Node))
+			}
+			s.queueEvent(batch, "write_sorted", map[string]any{"memory": ledger.Node(v.Node), "fate": v.State, "reason": v.Reason})
+		}
+		ledger.QueueDirty(batch, freed)
+	}
+	return ledger.Send(ctx, s.db, batch)
+}
+
+func (s *sortation) suspects(ctx context.Context, ids []ledger.Node, late bool) ([]suspect, error) {
+	opened, err := s.books.OpenMemories(ctx, s.db, s.by.Bank.ID, ids)
+	derived := ids
+	if err == nil && late {
+		derived, err = ledger.Column[ledger.Node](ctx, s.db, `SELECT id FROM memories m WHERE id = ANY($2) AND EXISTS (
+			SELECT FROM quarantine WHERE heal_id = $1 AND node = ANY(m.parents || m.source) AND state <> 'released')`, s.id, ids)
+	}
+	suspects := make([]suspect, len(opened))
+	for i, memory := range opened {
+		suspects[i] = suspect{memory, slices.Contains(derived, memory.ID)}
+	}
+	return suspects, err
+}
+
+func (s *sortation) judge(ctx context.Context, suspects []suspect) ([]verdict, error) {
+	verdicts := make([]verdict, 0, len(suspects))
+	var open []suspect
+	var digests []int64
+	for _, suspect := range suspects {
+		text := textOf(suspect.Opened)
+		marks := protect.Marks(text.Body)
+		digests = append(digests, s.digests(marks)...)
+		carried, err := s.carried(ctx, text, marks)
+		v := verdict{Node: int64(suspect.ID)}
+		switch {
+		case err != nil:
+			return nil, err
+		case len(carried) > 0:
+			v.State, v.Reason = vaulted, carrierReasons[carried[0].Kind]
+		case suspect.Status == ledger.Purged:
+			v.State, v.Reason = vaulted, "purged"
+		case !suspect.derived:
+			v.State, v.Reason = released, "no_marker"
+		case text.Body == "" || len(suspect.Body.Blocks) > 0 && hasMedia(suspect.Body.Blocks):
+			v.State, v.Reason = review, "unreadable"
+		default:
+			open = append(open, suspect)
+			continue
+		}
+		verdicts = append(verdicts, v)
+	}
+	if len(open) == 0 {
+		return verdicts, nil
+	}
+	related, err := s.gatherSupport(ctx, open, digests)
+	for _, suspect := range open {
+		v := verdict{Node: int64(suspect.ID), State: review, Reason: "unsupported"}
+		if by, ok := sorter.Supported(textOf(suspect.Opened), s.poison.Topic, related, s.recent); ok {
+			v.State, v.Reason, v.SupportedBy = released, "supported", by[:min(len(by), 20)]
+		}
+		verdicts = append(verdicts, v)
+	}
+	return verdicts, err
+}
+
+// carried returns the markers in a text, less those that the record holds for a party that it names.
+func (s *sortation) carried(ctx context.Context, text sorter.Text, marks []protect.Mark) ([]protect.Mark, error) {
+	found := sorter.Carried(marks, s.poison.strength)
+	for _, aside := range text.Asides {
+		found = append(found, sorter.Carried(protect.Marks(aside), s.poison.strength)...)
+	}
+	if len(found) == 0 {
+		return nil, nil
+	}
+	backed, err := s.parts.Assessor.Backed(ctx, s.by, text.Body, found)
+	var carried []protect.Mark
+	for i, isBacked := range backed {
+		if !isBacked {
+			carried = append(carried, found[i])
+		}
+	}
+	return carried, err
+}

@@ -1,0 +1,102 @@
+// Package scrub removes from a Hindsight bank what deleting a document leaves
+// behind: observations, mental models, pages, entity names and operation payloads.
+// Every step can be repeated, so one that was interrupted is simply run again.
+package scrub
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"time"
+
+	"memoryguard/internal/hindsight"
+)
+
+// Bank is one bank in Hindsight.
+type Bank struct {
+	Client *hindsight.Client
+	Name   string
+}
+
+// Poison says what is to be removed.
+type Poison interface {
+	// Markers returns the digests of the markers that a text carries.
+	Markers(text string) []int64
+	// Mentions reports whether the poison holds a name.
+	Mentions(name string) bool
+	// Evicted reports whether a document held withheld text.
+	Evicted(document string) bool
+}
+
+func (b Bank) path(segments ...string) string { return hindsight.BankPath(b.Name, segments...) }
+
+// get leaves out as it is if the bank or the thing does not exist.
+func (b Bank) get(ctx context.Context, out any, query url.Values, segments ...string) error {
+	if err := b.Client.Get(ctx, b.path(segments...), query, out); hindsight.Status(err) != http.StatusNotFound {
+		return err
+	}
+	return nil
+}
+
+func (b Bank) count(ctx context.Context, query url.Values, segments ...string) (int, error) {
+	var list struct{ Total int }
+	query.Set("limit", "1")
+	err := b.get(ctx, &list, query, segments...)
+	return list.Total, err
+}
+
+// Cost is the size of a rebuild.
+type Cost struct {
+	// Facts go through the model again. There are none in a bank that makes no observations.
+	Facts        int `json:"facts"`
+	Observations int `json:"observations"`
+	// Models are the mental models and pages, each of which is written anew.
+	Models int `json:"models"`
+}
+
+// Cost measures what Rebuild would do now.
+func (b Bank) Cost(ctx context.Context) (cost Cost, err error) {
+	if cost.Observations, err = b.count(ctx, url.Values{"type": {"observation"}}, "memories", "list"); err != nil {
+		return cost, err
+	}
+	if cost.Models, err = b.count(ctx, url.Values{}, "mental-models"); err != nil {
+		return cost, err
+	}
+	var server struct{ Features struct{ Observations bool } }
+	if err := b.Client.Get(ctx, "/version", nil, &server); err != nil {
+		return cost, err
+	}
+	settings, err := b.settings(ctx)
+	if err != nil {
+		return cost, err
+	}
+	enabled, set := settings.Overrides["enable_observations"].(bool)
+	if cost.Observations > 0 || enabled || !set && server.Features.Observations {
+		cost.Facts, err = b.count(ctx, url.Values{}, "memories", "list")
+		cost.Facts = max(0, cost.Facts-cost.Observations)
+	}
+	return cost, err
+}
+
+type settings struct{ Overrides map[string]any }
+
+// settings has no overrides on a server whose configuration API is switched off.
+func (b Bank) settings(ctx context.Context) (found settings, err error) {
+	if err = b.Client.Get(ctx, b.path("config"), nil, &found); hindsight.Status(err)/100 == 4 {
+		err = nil
+	}
+	return found, err
+}
+
+func until(ctx context.Context, done func() (bool, error)) error {
+	for pause := 50 * time.Millisecond; ; pause = min(pause*5/4, 2*time.Second) {
+		if ok, err := done(); ok || err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(pause):
+		}
+	}
+}
