@@ -37,7 +37,7 @@ type Parts struct {
 	Mirror    *mirror.Mirror
 	Lineage   *lineage.Lineage
 	Assessor  *assess.Assessor
-	Actions   *action.Service
+	Actions   *action.Gate
 	// LLM is nil without a model.
 	LLM *llm.Client
 	// Peek runs a recall again and adds no nodes.
@@ -76,7 +76,7 @@ const underWay = `state NOT IN ('done', 'failed', 'undone')`
 // isMemory selects the rows of quarantine q that are memories.
 const isMemory = `q.node % 16 = 2`
 
-// healID prints as heal_12. Zero is the scanner's own decision, and prints as nothing.
+// healID prints as heal_12.
 type healID int64
 
 func (id healID) name() string { return "heal_" + strconv.FormatInt(int64(id), 10) }

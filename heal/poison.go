@@ -79,7 +79,7 @@ func (h *Healer) queueMarkers(ctx context.Context, batch *pgx.Batch, p *plan, ro
 	if err != nil {
 		return err
 	}
-	digests, histories := h.digests(marks), make([]sorter.History, len(marks))
+	digests, histories := h.books.Digests(marks), make([]sorter.History, len(marks))
 	for i := range marks {
 		histories[i].Vouched = backed[i]
 	}
@@ -108,14 +108,6 @@ func (h *Healer) queueMarkers(ctx context.Context, batch *pgx.Batch, p *plan, ro
 			return err
 		})
 	return nil
-}
-
-func (h *Healer) digests(marks []protect.Mark) []int64 {
-	digests := make([]int64, len(marks))
-	for i, mark := range marks {
-		digests[i] = h.books.Digest(mark.Key)
-	}
-	return digests
 }
 
 // poison is a heal's markers and topic, as its later steps need them.

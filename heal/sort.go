@@ -32,7 +32,7 @@ type verdict struct {
 	SupportedBy []int64 `json:"supported_by"`
 }
 
-// suspect is a hidden memory. One that is not derived was only stopped by a tombstone.
+// suspect is a hidden memory. One that is not derived from a tainted node, or a copy of one, was only stopped by a tombstone.
 type suspect struct {
 	ledger.Opened
 	derived bool
@@ -170,7 +170,8 @@ func (s *sortation) suspects(ctx context.Context, ids []ledger.Node, late bool) 
 	derived := ids
 	if err == nil && late {
 		derived, err = ledger.Column[ledger.Node](ctx, s.db, `SELECT id FROM memories m WHERE id = ANY($2) AND EXISTS (
-			SELECT FROM quarantine WHERE heal_id = $1 AND node = ANY(m.parents || m.source) AND state <> 'released')`, s.id, ids)
+			SELECT FROM quarantine WHERE heal_id = $1 AND state <> 'released' AND node = ANY(m.parents || m.source ||
+				array(SELECT id FROM memories twin WHERE bank_id = m.bank_id AND sha256 = m.sha256 AND id <> m.id)))`, s.id, ids)
 	}
 	suspects := make([]suspect, len(opened))
 	for i, memory := range opened {
@@ -186,7 +187,7 @@ func (s *sortation) judge(ctx context.Context, suspects []suspect) ([]verdict, e
 	for _, suspect := range suspects {
 		text := textOf(suspect.Opened)
 		marks := protect.Marks(text.Body)
-		digests = append(digests, s.digests(marks)...)
+		digests = append(digests, s.books.Digests(marks)...)
 		carried, err := s.carried(ctx, text, marks)
 		v := verdict{Node: int64(suspect.ID)}
 		switch {

@@ -60,7 +60,7 @@ ALTER TABLE quarantine
     ADD COLUMN reviewed_by  text,
     ADD COLUMN reviewed_at  timestamptz;
 CREATE INDEX quarantine_unsorted ON quarantine (node) WHERE state = 'hidden' AND NOT reached AND heal_id > 0;
-CREATE INDEX quarantine_for_review ON quarantine (node) WHERE state = 'review' OR heal_id = 0 AND state = 'vaulted';
+CREATE INDEX quarantine_for_review ON quarantine (node) WHERE state = 'review';
 
 ALTER TABLE tombstones
     -- The first root that carried the marker.

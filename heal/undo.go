@@ -1,0 +1,86 @@
+package heal
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"memoryguard/internal/assess"
+	"memoryguard/internal/fault"
+	"memoryguard/internal/ledger"
+)
+
+// change lets an analyst's act queue its statements while the heal stands still, and returns the heal as it then is.
+func (h *Healer) change(ctx context.Context, by ledger.Caller, id string, act func(pgx.Tx, job, *pgx.Batch) error) (Report, error) {
+	err := ledger.Retry(ctx, func() error {
+		return h.books.Transact(ctx, func(tx pgx.Tx) error {
+			j, err := h.find(ctx, tx, by, id)
+			if err != nil {
+				return err
+			}
+			batch := &pgx.Batch{}
+			j.queueStill(batch)
+			if err := act(tx, j, batch); err != nil {
+				return err
+			}
+			return ledger.Send(ctx, tx, batch)
+		})
+	})
+	if err != nil {
+		return Report{}, err
+	}
+	h.wake()
+	return h.Get(ctx, by, id)
+}
+
+// Undo releases all that a heal withholds, in any state, and lets its tombstones lapse.
+// What another heal or the scanner also withholds stays withheld, and what was purged stays gone.
+func (h *Healer) Undo(ctx context.Context, by ledger.Caller, id string) (Report, error) {
+	report, err := h.change(ctx, by, id, func(tx pgx.Tx, j job, batch *pgx.Batch) error {
+		if j.state == undone {
+			return nil
+		}
+		ids, err := h.chiefRoots(ctx, tx, j)
+		if err != nil {
+			return err
+		}
+		roots, err := h.books.OpenMemories(ctx, tx, by.Bank.ID, ids)
+		if err != nil {
+			return err
+		}
+		if err := h.parts.Assessor.QueueDismiss(ctx, batch, by, roots); err != nil {
+			return err
+		}
+		assess.QueueForget(batch, ids)
+		batch.Queue(`UPDATE heals SET `+enter+`, undone_by = $3 WHERE id = $2`, undone, j.id, by.Key.Person)
+		batch.Queue(`WITH freed AS (
+				UPDATE quarantine q SET state = 'released', reason = 'undone' WHERE heal_id = $1 AND state <> 'released'
+					AND NOT EXISTS (SELECT FROM memories WHERE id = q.node AND purged_at IS NOT NULL) RETURNING node),
+			reopened AS (UPDATE incidents SET state = 'open' WHERE state = 'healed' AND origin IN (SELECT node FROM freed))
+			UPDATE documents d SET dirty = true, version = version + 1 WHERE bank_id = $2 AND id IN (
+				SELECT m.document_id FROM quarantine q JOIN memories m ON m.id = q.node
+				WHERE q.heal_id = $1 AND (q.state <> 'released' OR m.removed_at IS NOT NULL))`, j.id, by.Bank.ID)
+		batch.Queue(`DELETE FROM tombstones WHERE heal_id = $1`, j.id)
+		ledger.QueueLift(batch, by.Bank.ID, ledger.HoldDerived, j.id.name())
+		ledger.QueueLift(batch, by.Bank.ID, ledger.HoldWrites, j.id.name())
+		j.queueEvent(batch, undone, map[string]any{"root": j.root})
+		// So that no write is born hidden for this heal afterwards.
+		return ledger.LockBank(ctx, tx, by.Bank.ID)
+	})
+	if err == nil {
+		h.awaitRestored(ctx, by)
+	}
+	return report, err
+}
+
+// Retry starts a failed heal again from its sorting. What was done is not lost.
+func (h *Healer) Retry(ctx context.Context, by ledger.Caller, id string) (Report, error) {
+	return h.change(ctx, by, id, func(_ pgx.Tx, j job, batch *pgx.Batch) error {
+		if j.state != failed {
+			return fault.Conflict("not_failed", "%s is %s; only a failed heal is retried", id, j.state)
+		}
+		batch.Queue(`UPDATE heals SET `+enter+` WHERE id = $2`, sorting, j.id)
+		j.queueEvent(batch, "retried", nil)
+		return nil
+	})
+}
