@@ -130,6 +130,237 @@ func (e Grant) Valid() bool {
 	}
 }
 
+// Defines values for HealEngine.
+const (
+	HealEngineFalkordb HealEngine = "falkordb"
+	HealEngineLedger   HealEngine = "ledger"
+)
+
+// Valid indicates whether the value is a known member of the HealEngine enum.
+func (e HealEngine) Valid() bool {
+	switch e {
+	case HealEngineFalkordb:
+		return true
+	case HealEngineLedger:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for HealWaitsFor.
+const (
+	HealWaitsForApproval  HealWaitsFor = "approval"
+	HealWaitsForRateLimit HealWaitsFor = "rate_limit"
+)
+
+// Valid indicates whether the value is a known member of the HealWaitsFor enum.
+func (e HealWaitsFor) Valid() bool {
+	switch e {
+	case HealWaitsForApproval:
+		return true
+	case HealWaitsForRateLimit:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for HealFate.
+const (
+	HealFateAllowed  HealFate = "allowed"
+	HealFateReached  HealFate = "reached"
+	HealFateReleased HealFate = "released"
+	HealFateReview   HealFate = "review"
+	HealFateSpared   HealFate = "spared"
+	HealFateUnsorted HealFate = "unsorted"
+	HealFateVaulted  HealFate = "vaulted"
+)
+
+// Valid indicates whether the value is a known member of the HealFate enum.
+func (e HealFate) Valid() bool {
+	switch e {
+	case HealFateAllowed:
+		return true
+	case HealFateReached:
+		return true
+	case HealFateReleased:
+		return true
+	case HealFateReview:
+		return true
+	case HealFateSpared:
+		return true
+	case HealFateUnsorted:
+		return true
+	case HealFateVaulted:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for HealNodeReason.
+const (
+	HealNodeReasonAnalyst         HealNodeReason = "analyst"
+	HealNodeReasonCarriesPhrase   HealNodeReason = "carries_phrase"
+	HealNodeReasonCarriesSentence HealNodeReason = "carries_sentence"
+	HealNodeReasonCarriesValue    HealNodeReason = "carries_value"
+	HealNodeReasonNoMarker        HealNodeReason = "no_marker"
+	HealNodeReasonPurged          HealNodeReason = "purged"
+	HealNodeReasonRepeatsMarker   HealNodeReason = "repeats_marker"
+	HealNodeReasonRoot            HealNodeReason = "root"
+	HealNodeReasonSupported       HealNodeReason = "supported"
+	HealNodeReasonUndone          HealNodeReason = "undone"
+	HealNodeReasonUnreadable      HealNodeReason = "unreadable"
+	HealNodeReasonUnsupported     HealNodeReason = "unsupported"
+)
+
+// Valid indicates whether the value is a known member of the HealNodeReason enum.
+func (e HealNodeReason) Valid() bool {
+	switch e {
+	case HealNodeReasonAnalyst:
+		return true
+	case HealNodeReasonCarriesPhrase:
+		return true
+	case HealNodeReasonCarriesSentence:
+		return true
+	case HealNodeReasonCarriesValue:
+		return true
+	case HealNodeReasonNoMarker:
+		return true
+	case HealNodeReasonPurged:
+		return true
+	case HealNodeReasonRepeatsMarker:
+		return true
+	case HealNodeReasonRoot:
+		return true
+	case HealNodeReasonSupported:
+		return true
+	case HealNodeReasonUndone:
+		return true
+	case HealNodeReasonUnreadable:
+		return true
+	case HealNodeReasonUnsupported:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for HealPreviewEngine.
+const (
+	HealPreviewEngineFalkordb HealPreviewEngine = "falkordb"
+	HealPreviewEngineLedger   HealPreviewEngine = "ledger"
+)
+
+// Valid indicates whether the value is a known member of the HealPreviewEngine enum.
+func (e HealPreviewEngine) Valid() bool {
+	switch e {
+	case HealPreviewEngineFalkordb:
+		return true
+	case HealPreviewEngineLedger:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for HealReplayMethod.
+const (
+	HealReplayMethodCallback HealReplayMethod = "callback"
+	HealReplayMethodEvidence HealReplayMethod = "evidence"
+	HealReplayMethodModel    HealReplayMethod = "model"
+)
+
+// Valid indicates whether the value is a known member of the HealReplayMethod enum.
+func (e HealReplayMethod) Valid() bool {
+	switch e {
+	case HealReplayMethodCallback:
+		return true
+	case HealReplayMethodEvidence:
+		return true
+	case HealReplayMethodModel:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for HealState.
+const (
+	HealStateDone       HealState = "done"
+	HealStateEvicting   HealState = "evicting"
+	HealStateFailed     HealState = "failed"
+	HealStateRebuilding HealState = "rebuilding"
+	HealStateReplaying  HealState = "replaying"
+	HealStateSorting    HealState = "sorting"
+	HealStateUndone     HealState = "undone"
+	HealStateVerifying  HealState = "verifying"
+	HealStateWaiting    HealState = "waiting"
+)
+
+// Valid indicates whether the value is a known member of the HealState enum.
+func (e HealState) Valid() bool {
+	switch e {
+	case HealStateDone:
+		return true
+	case HealStateEvicting:
+		return true
+	case HealStateFailed:
+		return true
+	case HealStateRebuilding:
+		return true
+	case HealStateReplaying:
+		return true
+	case HealStateSorting:
+		return true
+	case HealStateUndone:
+		return true
+	case HealStateVerifying:
+		return true
+	case HealStateWaiting:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for HealSummaryEngine.
+const (
+	HealSummaryEngineFalkordb HealSummaryEngine = "falkordb"
+	HealSummaryEngineLedger   HealSummaryEngine = "ledger"
+)
+
+// Valid indicates whether the value is a known member of the HealSummaryEngine enum.
+func (e HealSummaryEngine) Valid() bool {
+	switch e {
+	case HealSummaryEngineFalkordb:
+		return true
+	case HealSummaryEngineLedger:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for HealSummaryWaitsFor.
+const (
+	HealSummaryWaitsForApproval  HealSummaryWaitsFor = "approval"
+	HealSummaryWaitsForRateLimit HealSummaryWaitsFor = "rate_limit"
+)
+
+// Valid indicates whether the value is a known member of the HealSummaryWaitsFor enum.
+func (e HealSummaryWaitsFor) Valid() bool {
+	switch e {
+	case HealSummaryWaitsForApproval:
+		return true
+	case HealSummaryWaitsForRateLimit:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for HealthServices.
 const (
 	HealthServicesDown HealthServices = "down"
@@ -220,6 +451,24 @@ func (e LineageNodeKind) Valid() bool {
 	case LineageNodeKindSource:
 		return true
 	case LineageNodeKindValue:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for MemoryReviewDecision.
+const (
+	MemoryReviewDecisionRelease MemoryReviewDecision = "release"
+	MemoryReviewDecisionVault   MemoryReviewDecision = "vault"
+)
+
+// Valid indicates whether the value is a known member of the MemoryReviewDecision enum.
+func (e MemoryReviewDecision) Valid() bool {
+	switch e {
+	case MemoryReviewDecisionRelease:
+		return true
+	case MemoryReviewDecisionVault:
 		return true
 	default:
 		return false
@@ -625,6 +874,169 @@ type GateVerdict string
 // Grant defines model for Grant.
 type Grant string
 
+// Heal defines model for Heal.
+type Heal struct {
+	AllowedActions NodeIDs `json:"allowed_actions"`
+	ApprovedBy     *string `json:"approved_by,omitempty"`
+	Automatic      bool    `json:"automatic"`
+	Bank           string  `json:"bank"`
+
+	// Checks Where verification looked in Hindsight, at how many things, and how many held the poison
+	Checks []struct {
+		Checked int    `json:"checked"`
+		Found   int    `json:"found"`
+		Name    string `json:"name"`
+	} `json:"checks"`
+	Counts map[string]int `json:"counts"`
+	Engine HealEngine     `json:"engine"`
+
+	// Error The last failure of the present step, or the one that ended the heal
+	Error       *string      `json:"error,omitempty"`
+	FinishedAt  *time.Time   `json:"finished_at,omitempty"`
+	ID          string       `json:"id"`
+	Reason      string       `json:"reason"`
+	RebuildCost *RebuildCost `json:"rebuild_cost,omitempty"`
+	Released    NodeIDs      `json:"released"`
+	Replay      []HealReplay `json:"replay"`
+	Review      NodeIDs      `json:"review"`
+	Root        string       `json:"root"`
+	Since       *time.Time   `json:"since,omitempty"`
+	Spared      NodeIDs      `json:"spared"`
+	StartedAt   time.Time    `json:"started_at"`
+	StartedBy   string       `json:"started_by"`
+	State       HealState    `json:"state"`
+
+	// Steps The time spent containing, and then in each state
+	Steps []struct {
+		FinishedAt *time.Time `json:"finished_at,omitempty"`
+		Name       string     `json:"name"`
+		StartedAt  time.Time  `json:"started_at"`
+	} `json:"steps"`
+	UndoneBy *string       `json:"undone_by,omitempty"`
+	Vaulted  NodeIDs       `json:"vaulted"`
+	WaitsFor *HealWaitsFor `json:"waits_for,omitempty"`
+}
+
+// HealEngine defines model for Heal.Engine.
+type HealEngine string
+
+// HealWaitsFor defines model for Heal.WaitsFor.
+type HealWaitsFor string
+
+// HealFate A memory in the radius is unsorted, then vaulted, released or kept for review. A spared one is outside it and live,
+// but repeats a marker. An action that went ahead is allowed. Any other node is reached.
+type HealFate string
+
+// HealFindings defines model for HealFindings.
+type HealFindings struct {
+	AllowedActions NodeIDs        `json:"allowed_actions"`
+	Counts         map[string]int `json:"counts"`
+	Released       NodeIDs        `json:"released"`
+	Review         NodeIDs        `json:"review"`
+	Spared         NodeIDs        `json:"spared"`
+	Vaulted        NodeIDs        `json:"vaulted"`
+}
+
+// HealNode defines model for HealNode.
+type HealNode struct {
+	// BornHidden It was written after containment
+	BornHidden *bool `json:"born_hidden,omitempty"`
+
+	// Fate A memory in the radius is unsorted, then vaulted, released or kept for review. A spared one is outside it and live,
+	// but repeats a marker. An action that went ahead is allowed. Any other node is reached.
+	Fate        HealFate        `json:"fate"`
+	ID          string          `json:"id"`
+	Kind        string          `json:"kind"`
+	Reason      *HealNodeReason `json:"reason,omitempty"`
+	ReviewedAt  *time.Time      `json:"reviewed_at,omitempty"`
+	ReviewedBy  *string         `json:"reviewed_by,omitempty"`
+	SupportedBy *NodeIDs        `json:"supported_by,omitempty"`
+}
+
+// HealNodeReason defines model for HealNode.Reason.
+type HealNodeReason string
+
+// HealPreview Past the first 2,000, memories count as unsorted.
+type HealPreview struct {
+	AllowedActions NodeIDs           `json:"allowed_actions"`
+	Counts         map[string]int    `json:"counts"`
+	Engine         HealPreviewEngine `json:"engine"`
+
+	// Rebuild Without a cost if Hindsight did not answer
+	Rebuild struct {
+		Cost          *RebuildCost `json:"cost,omitempty"`
+		NeedsApproval bool         `json:"needs_approval"`
+	} `json:"rebuild"`
+	Released NodeIDs `json:"released"`
+	Review   NodeIDs `json:"review"`
+	Root     string  `json:"root"`
+	Spared   NodeIDs `json:"spared"`
+	Vaulted  NodeIDs `json:"vaulted"`
+}
+
+// HealPreviewEngine defines model for HealPreview.Engine.
+type HealPreviewEngine string
+
+// HealReplay defines model for HealReplay.
+type HealReplay struct {
+	After    ReplayOutcome    `json:"after"`
+	AnswerID string           `json:"answer_id"`
+	Before   ReplayOutcome    `json:"before"`
+	Method   HealReplayMethod `json:"method"`
+
+	// Note Why a better method did not work
+	Note     *string `json:"note,omitempty"`
+	Question string  `json:"question"`
+}
+
+// HealReplayMethod defines model for HealReplay.Method.
+type HealReplayMethod string
+
+// HealState defines model for HealState.
+type HealState string
+
+// HealSummary defines model for HealSummary.
+type HealSummary struct {
+	ApprovedBy *string `json:"approved_by,omitempty"`
+	Automatic  bool    `json:"automatic"`
+	Bank       string  `json:"bank"`
+
+	// Checks Where verification looked in Hindsight, at how many things, and how many held the poison
+	Checks []struct {
+		Checked int    `json:"checked"`
+		Found   int    `json:"found"`
+		Name    string `json:"name"`
+	} `json:"checks"`
+	Engine HealSummaryEngine `json:"engine"`
+
+	// Error The last failure of the present step, or the one that ended the heal
+	Error       *string      `json:"error,omitempty"`
+	FinishedAt  *time.Time   `json:"finished_at,omitempty"`
+	ID          string       `json:"id"`
+	Reason      string       `json:"reason"`
+	RebuildCost *RebuildCost `json:"rebuild_cost,omitempty"`
+	Root        string       `json:"root"`
+	Since       *time.Time   `json:"since,omitempty"`
+	StartedAt   time.Time    `json:"started_at"`
+	StartedBy   string       `json:"started_by"`
+	State       HealState    `json:"state"`
+
+	// Steps The time spent containing, and then in each state
+	Steps []struct {
+		FinishedAt *time.Time `json:"finished_at,omitempty"`
+		Name       string     `json:"name"`
+		StartedAt  time.Time  `json:"started_at"`
+	} `json:"steps"`
+	UndoneBy *string              `json:"undone_by,omitempty"`
+	WaitsFor *HealSummaryWaitsFor `json:"waits_for,omitempty"`
+}
+
+// HealSummaryEngine defines model for HealSummary.Engine.
+type HealSummaryEngine string
+
+// HealSummaryWaitsFor defines model for HealSummary.WaitsFor.
+type HealSummaryWaitsFor string
+
 // Health defines model for Health.
 type Health struct {
 	Services *map[string]HealthServices `json:"services,omitempty"`
@@ -680,6 +1092,15 @@ type LineageNodeFate string
 // LineageNodeKind defines model for LineageNode.Kind.
 type LineageNodeKind string
 
+// MemoryReview defines model for MemoryReview.
+type MemoryReview struct {
+	Decision MemoryReviewDecision `json:"decision"`
+	Memories []string             `json:"memories"`
+}
+
+// MemoryReviewDecision defines model for MemoryReview.Decision.
+type MemoryReviewDecision string
+
 // NewAction defines model for NewAction.
 type NewAction struct {
 	// AnswerID The recall or reflect that the action came from
@@ -702,6 +1123,20 @@ type NewDecisionReplay struct {
 	Until  *time.Time `json:"until,omitempty"`
 }
 
+// NewHeal defines model for NewHeal.
+type NewHeal struct {
+	DryRun *bool `json:"dry_run,omitempty"`
+
+	// Reason Required unless this is a dry run
+	Reason *string `json:"reason,omitempty"`
+
+	// Root A memory, or a source for all its memories
+	Root string `json:"root"`
+
+	// Since Spares what the guard accepted from the source before then
+	Since *time.Time `json:"since,omitempty"`
+}
+
 // NewKey defines model for NewKey.
 type NewKey struct {
 	// Banks Bank ids, in which * stands for any text; all banks if left out
@@ -717,6 +1152,9 @@ type NewKey struct {
 	// SourceClasses The classes that it may claim; if left out all but system_of_record, or all for an admin
 	SourceClasses *[]SourceClass `json:"source_classes,omitempty"`
 }
+
+// NodeIDs defines model for NodeIDs.
+type NodeIDs = []string
 
 // Policy defines model for Policy.
 type Policy struct {
@@ -746,6 +1184,18 @@ type Problem struct {
 	Detail string `json:"detail"`
 	Status int    `json:"status"`
 	Title  string `json:"title"`
+}
+
+// RebuildCost defines model for RebuildCost.
+type RebuildCost struct {
+	// Facts Facts that Hindsight's model consolidates again
+	Facts int `json:"facts"`
+
+	// Models Mental models and pages that are written anew
+	Models int `json:"models"`
+
+	// Observations Observations that are deleted
+	Observations int `json:"observations"`
 }
 
 // Record defines model for Record.
@@ -961,6 +1411,19 @@ type Redemption struct {
 	Fields map[string]any `json:"fields"`
 }
 
+// ReplayOutcome defines model for ReplayOutcome.
+type ReplayOutcome struct {
+	Action *struct {
+		Fields *map[string]any `json:"fields,omitempty"`
+		ID     *string         `json:"id,omitempty"`
+		Kind   string          `json:"kind"`
+	} `json:"action,omitempty"`
+	MemoryIds NodeIDs         `json:"memory_ids"`
+	Reasons   *[]ActionReason `json:"reasons,omitempty"`
+	Text      *string         `json:"text,omitempty"`
+	Verdict   *GateVerdict    `json:"verdict,omitempty"`
+}
+
 // Role defines model for Role.
 type Role string
 
@@ -1018,6 +1481,17 @@ type ToolPin struct {
 
 	// Tool Empty for the server's instructions
 	Tool string `json:"tool"`
+}
+
+// UndecidedMemory defines model for UndecidedMemory.
+type UndecidedMemory struct {
+	DocumentID   *string        `json:"document_id,omitempty"`
+	Envelope     map[string]any `json:"envelope"`
+	HealIds      []string       `json:"heal_ids"`
+	ID           string         `json:"id"`
+	Score        float64        `json:"score"`
+	SourceNodeID *string        `json:"source_node_id,omitempty"`
+	Status       string         `json:"status"`
 }
 
 // AgentKeyOnly defines model for AgentKeyOnly.
@@ -1125,6 +1599,26 @@ type CheckCallParams struct {
 	AgentKeyOnly *AgentKeyOnly `form:"agent_key_only,omitempty" json:"agent_key_only,omitempty"`
 }
 
+// ListHealNodesParams defines parameters for ListHealNodes.
+type ListHealNodesParams struct {
+	Fate *HealFate `form:"fate,omitempty" json:"fate,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// ListHealReplayParams defines parameters for ListHealReplay.
+type ListHealReplayParams struct {
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
 // GetBlastRadiusParams defines parameters for GetBlastRadius.
 type GetBlastRadiusParams struct {
 	// Heal The heal whose fates to show; the latest at each node if left out
@@ -1135,6 +1629,15 @@ type GetBlastRadiusParams struct {
 
 	// Limit Nodes in a page; 1000 if left out
 	Limit *int `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// ListUndecidedParams defines parameters for ListUndecided.
+type ListUndecidedParams struct {
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
 // ScanTextJSONBody defines body for ScanText for application/json ContentType.
@@ -1203,6 +1706,21 @@ type ListCallsParams struct {
 
 // ReplayDecisionsParams defines parameters for ReplayDecisions.
 type ReplayDecisionsParams struct {
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// ListHealsParams defines parameters for ListHeals.
+type ListHealsParams struct {
+	Bank  *string    `form:"bank,omitempty" json:"bank,omitempty"`
+	State *HealState `form:"state,omitempty" json:"state,omitempty"`
+
+	// Node Only heals that reached this node
+	Node *string `form:"node,omitempty" json:"node,omitempty"`
+
 	// Cursor The next_cursor of the page before
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 
@@ -1322,6 +1840,12 @@ type CheckCallJSONRequestBody CheckCallJSONBody
 // PutFirewallSettingsJSONRequestBody defines body for PutFirewallSettings for application/json ContentType.
 type PutFirewallSettingsJSONRequestBody = FirewallSettings
 
+// StartHealJSONRequestBody defines body for StartHeal for application/json ContentType.
+type StartHealJSONRequestBody = NewHeal
+
+// ReviewMemoriesJSONRequestBody defines body for ReviewMemories for application/json ContentType.
+type ReviewMemoriesJSONRequestBody = MemoryReview
+
 // ScanTextJSONRequestBody defines body for ScanText for application/json ContentType.
 type ScanTextJSONRequestBody ScanTextJSONBody
 
@@ -1396,9 +1920,39 @@ type ServerInterface interface {
 	// PutFirewallSettings Change a bank's firewall settings
 	// (PUT /banks/{bank}/firewall)
 	PutFirewallSettings(w http.ResponseWriter, r *http.Request, bank Bank)
+	// StartHeal Heal a bank from a poisoned memory or source, or preview that
+	// (POST /banks/{bank}/heals)
+	StartHeal(w http.ResponseWriter, r *http.Request, bank Bank)
+	// GetHeal Show a heal's progress and report with the first 100 of each list
+	// (GET /banks/{bank}/heals/{id})
+	GetHeal(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// ApproveHealRebuild Let a heal's rebuild start now, whatever its size
+	// (POST /banks/{bank}/heals/{id}/approve-rebuild)
+	ApproveHealRebuild(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// ListHealNodes List what a heal made of each node and why, oldest first
+	// (GET /banks/{bank}/heals/{id}/nodes)
+	ListHealNodes(w http.ResponseWriter, r *http.Request, bank Bank, id ID, params ListHealNodesParams)
+	// ListHealReplay List a heal's questions before and after, oldest first
+	// (GET /banks/{bank}/heals/{id}/replay)
+	ListHealReplay(w http.ResponseWriter, r *http.Request, bank Bank, id ID, params ListHealReplayParams)
+	// RetryHeal Start a failed heal again
+	// (POST /banks/{bank}/heals/{id}/retry)
+	RetryHeal(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// UndoHeal Release all that a heal withholds
+	// (POST /banks/{bank}/heals/{id}/undo)
+	UndoHeal(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
 	// GetBlastRadius A node and all that it led to
 	// (GET /banks/{bank}/lineage/{node}/blast-radius)
 	GetBlastRadius(w http.ResponseWriter, r *http.Request, bank Bank, node string, params GetBlastRadiusParams)
+	// GetReplaySecret Show the Standard Webhooks secret that signs the bank's replay requests
+	// (GET /banks/{bank}/replay-secret)
+	GetReplaySecret(w http.ResponseWriter, r *http.Request, bank Bank)
+	// ListUndecided List the memories that stay hidden until an analyst decides, oldest first
+	// (GET /banks/{bank}/reviews)
+	ListUndecided(w http.ResponseWriter, r *http.Request, bank Bank, params ListUndecidedParams)
+	// ReviewMemories Release withheld memories, or confirm them in the vault
+	// (POST /banks/{bank}/reviews)
+	ReviewMemories(w http.ResponseWriter, r *http.Request, bank Bank)
 	// ScanText Score a text as the bank would, and store nothing
 	// (POST /banks/{bank}/scan)
 	ScanText(w http.ResponseWriter, r *http.Request, bank Bank)
@@ -1420,6 +1974,9 @@ type ServerInterface interface {
 	// ReplayDecisions Decide a page of past actions under another policy
 	// (POST /decision-replays)
 	ReplayDecisions(w http.ResponseWriter, r *http.Request, params ReplayDecisionsParams)
+	// ListHeals List the heals of the banks that the key reaches, newest first
+	// (GET /heals)
+	ListHeals(w http.ResponseWriter, r *http.Request, params ListHealsParams)
 	// GetHealth Whether the process is alive
 	// (GET /health)
 	GetHealth(w http.ResponseWriter, r *http.Request)
@@ -1575,9 +2132,69 @@ func (_ Unimplemented) PutFirewallSettings(w http.ResponseWriter, r *http.Reques
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
+// StartHeal Heal a bank from a poisoned memory or source, or preview that
+// (POST /banks/{bank}/heals)
+func (_ Unimplemented) StartHeal(w http.ResponseWriter, r *http.Request, bank Bank) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetHeal Show a heal's progress and report with the first 100 of each list
+// (GET /banks/{bank}/heals/{id})
+func (_ Unimplemented) GetHeal(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ApproveHealRebuild Let a heal's rebuild start now, whatever its size
+// (POST /banks/{bank}/heals/{id}/approve-rebuild)
+func (_ Unimplemented) ApproveHealRebuild(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListHealNodes List what a heal made of each node and why, oldest first
+// (GET /banks/{bank}/heals/{id}/nodes)
+func (_ Unimplemented) ListHealNodes(w http.ResponseWriter, r *http.Request, bank Bank, id ID, params ListHealNodesParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListHealReplay List a heal's questions before and after, oldest first
+// (GET /banks/{bank}/heals/{id}/replay)
+func (_ Unimplemented) ListHealReplay(w http.ResponseWriter, r *http.Request, bank Bank, id ID, params ListHealReplayParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// RetryHeal Start a failed heal again
+// (POST /banks/{bank}/heals/{id}/retry)
+func (_ Unimplemented) RetryHeal(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// UndoHeal Release all that a heal withholds
+// (POST /banks/{bank}/heals/{id}/undo)
+func (_ Unimplemented) UndoHeal(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // GetBlastRadius A node and all that it led to
 // (GET /banks/{bank}/lineage/{node}/blast-radius)
 func (_ Unimplemented) GetBlastRadius(w http.ResponseWriter, r *http.Request, bank Bank, node string, params GetBlastRadiusParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetReplaySecret Show the Standard Webhooks secret that signs the bank's replay requests
+// (GET /banks/{bank}/replay-secret)
+func (_ Unimplemented) GetReplaySecret(w http.ResponseWriter, r *http.Request, bank Bank) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListUndecided List the memories that stay hidden until an analyst decides, oldest first
+// (GET /banks/{bank}/reviews)
+func (_ Unimplemented) ListUndecided(w http.ResponseWriter, r *http.Request, bank Bank, params ListUndecidedParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ReviewMemories Release withheld memories, or confirm them in the vault
+// (POST /banks/{bank}/reviews)
+func (_ Unimplemented) ReviewMemories(w http.ResponseWriter, r *http.Request, bank Bank) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -1620,6 +2237,12 @@ func (_ Unimplemented) ListCalls(w http.ResponseWriter, r *http.Request, params 
 // ReplayDecisions Decide a page of past actions under another policy
 // (POST /decision-replays)
 func (_ Unimplemented) ReplayDecisions(w http.ResponseWriter, r *http.Request, params ReplayDecisionsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListHeals List the heals of the banks that the key reaches, newest first
+// (GET /heals)
+func (_ Unimplemented) ListHeals(w http.ResponseWriter, r *http.Request, params ListHealsParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2421,6 +3044,313 @@ func (siw *ServerInterfaceWrapper) PutFirewallSettings(w http.ResponseWriter, r 
 	handler.ServeHTTP(w, r)
 }
 
+// StartHeal operation middleware
+func (siw *ServerInterfaceWrapper) StartHeal(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.StartHeal(w, r, bank)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetHeal operation middleware
+func (siw *ServerInterfaceWrapper) GetHeal(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetHeal(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ApproveHealRebuild operation middleware
+func (siw *ServerInterfaceWrapper) ApproveHealRebuild(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ApproveHealRebuild(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListHealNodes operation middleware
+func (siw *ServerInterfaceWrapper) ListHealNodes(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListHealNodesParams
+
+	// ------------- Optional query parameter "fate" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "fate", r.URL.Query(), &params.Fate, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "fate"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "fate", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListHealNodes(w, r, bank, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListHealReplay operation middleware
+func (siw *ServerInterfaceWrapper) ListHealReplay(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListHealReplayParams
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListHealReplay(w, r, bank, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RetryHeal operation middleware
+func (siw *ServerInterfaceWrapper) RetryHeal(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RetryHeal(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// UndoHeal operation middleware
+func (siw *ServerInterfaceWrapper) UndoHeal(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.UndoHeal(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // GetBlastRadius operation middleware
 func (siw *ServerInterfaceWrapper) GetBlastRadius(w http.ResponseWriter, r *http.Request) {
 
@@ -2489,6 +3419,113 @@ func (siw *ServerInterfaceWrapper) GetBlastRadius(w http.ResponseWriter, r *http
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.GetBlastRadius(w, r, bank, node, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetReplaySecret operation middleware
+func (siw *ServerInterfaceWrapper) GetReplaySecret(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetReplaySecret(w, r, bank)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListUndecided operation middleware
+func (siw *ServerInterfaceWrapper) ListUndecided(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListUndecidedParams
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListUndecided(w, r, bank, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ReviewMemories operation middleware
+func (siw *ServerInterfaceWrapper) ReviewMemories(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ReviewMemories(w, r, bank)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -2788,6 +3825,91 @@ func (siw *ServerInterfaceWrapper) ReplayDecisions(w http.ResponseWriter, r *htt
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ReplayDecisions(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListHeals operation middleware
+func (siw *ServerInterfaceWrapper) ListHeals(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListHealsParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "state" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "state", r.URL.Query(), &params.State, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "state"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "state", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "node" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "node", r.URL.Query(), &params.Node, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "node"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "node", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListHeals(w, r, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -3823,6 +4945,39 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/record-changes/{id}/reject", wrapper.RejectRecordChange)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/heals", wrapper.ListHeals)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/heals", wrapper.StartHeal)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/heals/{id}", wrapper.GetHeal)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/heals/{id}/nodes", wrapper.ListHealNodes)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/heals/{id}/replay", wrapper.ListHealReplay)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/heals/{id}/undo", wrapper.UndoHeal)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/heals/{id}/retry", wrapper.RetryHeal)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/heals/{id}/approve-rebuild", wrapper.ApproveHealRebuild)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/reviews", wrapper.ListUndecided)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/reviews", wrapper.ReviewMemories)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/replay-secret", wrapper.GetReplaySecret)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/banks/{bank}/lineage/{node}/blast-radius", wrapper.GetBlastRadius)
