@@ -1,8 +1,36 @@
 package config
 
-// Analyst configures the vault, the audit chain and webhooks.
-type Analyst struct{}
+import (
+	"errors"
+	"time"
+)
 
-func defaultAnalyst() Analyst { return Analyst{} }
+// Analyst configures the vault and retention.
+type Analyst struct {
+	Vault     Vault     `yaml:"vault"`
+	Retention Retention `yaml:"retention"`
+}
 
-func (Analyst) validate() error { return nil }
+// Vault configures purges.
+type Vault struct {
+	// PurgeTTL is how long a purge waits for its second person.
+	PurgeTTL time.Duration `yaml:"purge_ttl"`
+}
+
+// Retention says how long deleted or superseded text and old answers are kept.
+type Retention struct {
+	// Period is 0s to keep them for ever.
+	Period time.Duration `yaml:"period"`
+	Every  time.Duration `yaml:"every"`
+}
+
+func defaultAnalyst() Analyst {
+	return Analyst{Vault{PurgeTTL: 72 * time.Hour}, Retention{Period: 30 * 24 * time.Hour, Every: time.Hour}}
+}
+
+func (a Analyst) validate() error {
+	if a.Vault.PurgeTTL <= 0 || a.Retention.Every <= 0 || a.Retention.Period < 0 {
+		return errors.New("vault.purge_ttl and retention.every must be positive, and retention.period positive or 0s")
+	}
+	return nil
+}
