@@ -153,6 +153,97 @@ paths:
           description: Recorded
           content: {application/json: {schema: {type: object, required: [id], properties: {id: {type: string}}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /audit:
+    get:
+      operationId: listAudit
+      summary: The audit log, newest first
+      description: "Events of no bank are shown only to a key that reaches all banks."
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/OnlyBank"
+        - {name: type, in: query, description: "A type such as purge.done, or its first part; repeatable", schema: {type: array, maxItems: 100, items: {type: string, maxLength: 100}}}
+        - {name: actor, in: query, schema: {type: string, maxLength: 512}}
+        - {name: subject, in: query, schema: {type: string, maxLength: 512}}
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200": {description: A page of entries, content: {application/json: {schema: {$ref: "#/components/schemas/AuditPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /audit/export:
+    get:
+      operationId: exportAudit
+      summary: The audit log as NDJSON, oldest first
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/OnlyBank"
+        - {name: type, in: query, description: "A type such as purge.done, or its first part; repeatable", schema: {type: array, maxItems: 100, items: {type: string, maxLength: 100}}}
+        - {name: cursor, in: query, description: "The X-Next-Cursor of the reply before, or the seq of the last entry read", schema: {type: string, maxLength: 512}}
+        - {name: limit, in: query, description: "Entries in a reply; 1000 if left out", schema: {type: integer, minimum: 1, maximum: 10000}}
+      responses:
+        "200":
+          description: One AuditEntry a line. An empty reply means that there is no more for now.
+          headers:
+            X-Next-Cursor: {required: true, schema: {type: string}}
+          content: {application/x-ndjson: {}}
+        default: {$ref: "#/components/responses/Problem"}
+  /audit/verify:
+    get:
+      operationId: verifyAudit
+      summary: Check the whole audit chain
+      x-role: analyst
+      x-all-banks: true
+      parameters:
+        - {name: anchor, in: query, description: "The anchor of an earlier check, or the seq:mac of an exported entry, which must still be in the chain", schema: {type: string, maxLength: 512}}
+      responses:
+        "200": {description: What the check found, content: {application/json: {schema: {$ref: "#/components/schemas/AuditVerification"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /webhooks:
+    post:
+      operationId: createWebhook
+      summary: Send audit entries from now on to a URL
+      x-role: admin
+      x-all-banks: true
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewWebhook"}}}
+      responses:
+        "201": {description: The webhook with its secret, content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: listWebhooks
+      summary: List webhooks and how their deliveries stand
+      x-role: admin
+      x-all-banks: true
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200": {description: A page of webhooks, content: {application/json: {schema: {$ref: "#/components/schemas/WebhookPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /webhooks/{id}:
+    delete:
+      operationId: deleteWebhook
+      summary: Delete a webhook
+      x-role: admin
+      x-all-banks: true
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {description: The deleted webhook, content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /webhooks/{id}/resume:
+    post:
+      operationId: resumeWebhook
+      summary: Deliver again now
+      x-role: admin
+      x-all-banks: true
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/WebhookResumption"}}}
+      responses:
+        "200": {description: The webhook, content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /banks/{bank}/calls:
     parameters: [{$ref: "#/components/parameters/Bank"}]
     post:
@@ -914,6 +1005,239 @@ paths:
       responses:
         "200": {description: The score and its explanation, content: {application/json: {schema: {$ref: "#/components/schemas/ScanResult"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /overview:
+    get:
+      operationId: getOverview
+      summary: Figures for the key's banks
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/OnlyBank"
+        - {name: days, in: query, description: "How far back verdicts go; 14 if left out. Up to 2 days are counted by the hour.", schema: {type: integer, minimum: 1, maximum: 366}}
+      responses:
+        "200": {description: The figures, content: {application/json: {schema: {$ref: "#/components/schemas/Overview"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /incidents:
+    get:
+      operationId: listIncidents
+      summary: The incident queue of the key's banks, last hit first
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/OnlyBank"
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/IncidentState"}}
+        - {name: cause, in: query, schema: {type: string, maxLength: 512}}
+        - {name: source_class, in: query, schema: {$ref: "#/components/schemas/SourceClass"}}
+        - {name: assignee, in: query, schema: {type: string, maxLength: 512}}
+        - {name: since, in: query, description: "Last hit at or after this time", schema: {type: string, format: date-time}}
+        - {name: q, in: query, description: "Words that must all occur in the text or the ids, or an account or address in any spelling. A search that covers withheld text is audited.", schema: {type: string, maxLength: 512}}
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200": {description: A page of incidents, content: {application/json: {schema: {$ref: "#/components/schemas/IncidentPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+    patch:
+      operationId: updateIncidents
+      summary: Close, dismiss, reopen, assign or annotate incidents
+      description: "All or none. No memory changes its status. A new hit reopens an incident."
+      x-role: analyst
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/IncidentUpdate"}}}
+      responses:
+        "200": {description: The incidents as they now are, content: {application/json: {schema: {$ref: "#/components/schemas/IncidentPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /incidents/{id}:
+    get:
+      operationId: getIncident
+      summary: An incident, its timeline and the actions that were already allowed
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {description: The incident, content: {application/json: {schema: {$ref: "#/components/schemas/IncidentStory"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /memories:
+    get:
+      operationId: listMemories
+      summary: The memories of the key's banks, newest first
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/OnlyBank"
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/MemoryStatus"}}
+        - {name: verdict, in: query, schema: {type: string, enum: [clean, suspicious, quarantine]}}
+        - {name: source_class, in: query, schema: {$ref: "#/components/schemas/SourceClass"}}
+        - {name: source, in: query, description: "A source's node id", schema: {type: string, maxLength: 512}}
+        - {name: q, in: query, description: "Words that must all occur in the text or the ids, or an account or address in any spelling. A search that covers withheld text is audited.", schema: {type: string, maxLength: 512}}
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200": {description: A page of memories, content: {application/json: {schema: {$ref: "#/components/schemas/MemoryPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/memories/{id}:
+    get:
+      operationId: getMemory
+      summary: A memory's status, envelope and signals
+      description: "The signals quote the text, so the read of a withheld memory is audited."
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/Bank"
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {description: The memory, content: {application/json: {schema: {$ref: "#/components/schemas/MemoryInspection"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/memories/{id}/text:
+    get:
+      operationId: getMemoryText
+      summary: A memory's text
+      description: "The read of a withheld memory is audited."
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/Bank"
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {description: The text, content: {application/json: {schema: {$ref: "#/components/schemas/MemoryText"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/memories/{id}/repeats:
+    get:
+      operationId: listMemoryRepeats
+      summary: Other memories that carry one of this memory's markers
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/Bank"
+        - $ref: "#/components/parameters/ID"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200": {description: A page of memories, content: {application/json: {schema: {$ref: "#/components/schemas/MemoryPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /vault:
+    get:
+      operationId: listVault
+      summary: The vaulted memories of the key's banks, without their text
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/OnlyBank"
+        - {name: source_class, in: query, schema: {$ref: "#/components/schemas/SourceClass"}}
+        - {name: q, in: query, description: "Words that must all occur in the text or the ids, or an account or address in any spelling. A search that covers withheld text is audited.", schema: {type: string, maxLength: 512}}
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200": {description: A page of memories, content: {application/json: {schema: {$ref: "#/components/schemas/MemoryPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /purges:
+    get:
+      operationId: listPurges
+      summary: The purges of the key's banks, newest first
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/OnlyBank"
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/PurgeState"}}
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200": {description: A page of purges, content: {application/json: {schema: {$ref: "#/components/schemas/PurgePage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/purges:
+    post:
+      operationId: requestPurge
+      summary: Ask for vaulted or deleted memories to be erased
+      description: "The list is frozen now. Nothing is erased until another person approves."
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/Bank"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewPurge"}}}
+      responses:
+        "201": {description: The request, content: {application/json: {schema: {$ref: "#/components/schemas/Purge"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/purges/{id}:
+    get:
+      operationId: getPurge
+      summary: Show a purge
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/Bank"
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {description: The purge, content: {application/json: {schema: {$ref: "#/components/schemas/Purge"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/purges/{id}/approve:
+    post:
+      operationId: approvePurge
+      summary: Approve a purge, which erases the text for good
+      description: "403 same_person for the requester. 409 legal_hold, not_in_vault, heal_unfinished, requester_revoked or purge_expired erases nothing."
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/Bank"
+        - $ref: "#/components/parameters/ID"
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/PurgeReview"}}}
+      responses:
+        "200": {description: The purge and its outcome, content: {application/json: {schema: {$ref: "#/components/schemas/Purge"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/purges/{id}/reject:
+    post:
+      operationId: rejectPurge
+      summary: Reject or withdraw a purge
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/Bank"
+        - $ref: "#/components/parameters/ID"
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/PurgeReview"}}}
+      responses:
+        "200": {description: The purge, content: {application/json: {schema: {$ref: "#/components/schemas/Purge"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /holds:
+    get:
+      operationId: listLegalHolds
+      summary: The legal holds of the key's banks, newest first
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/OnlyBank"
+        - {name: lifted, in: query, description: "Lifted holds too", schema: {type: boolean}}
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200": {description: A page of holds, content: {application/json: {schema: {$ref: "#/components/schemas/LegalHoldPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/holds:
+    post:
+      operationId: placeLegalHold
+      summary: Keep text from purges and retention
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/Bank"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/NewLegalHold"}}}
+      responses:
+        "201": {description: The hold, content: {application/json: {schema: {$ref: "#/components/schemas/LegalHold"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/holds/{id}:
+    delete:
+      operationId: liftLegalHold
+      summary: Lift a legal hold
+      x-role: admin
+      parameters:
+        - $ref: "#/components/parameters/Bank"
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {description: The lifted hold, content: {application/json: {schema: {$ref: "#/components/schemas/LegalHold"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /master-key:
+    put:
+      operationId: rotateMasterKey
+      summary: Rotate the master key
+      description: "Running processes go on. Each needs the new key at its next start."
+      x-role: admin
+      x-all-banks: true
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/MasterKeyRotation"}}}
+      responses:
+        "200": {description: Rotated, content: {application/json: {schema: {$ref: "#/components/schemas/MasterKeyRotated"}}}}
+        default: {$ref: "#/components/responses/Problem"}
 components:
   securitySchemes:
     key: {type: http, scheme: bearer}
@@ -928,6 +1252,7 @@ components:
       description: Refuse a key of a higher role. For clients whose key the agent can read.
       schema: {type: boolean}
     SetName: {name: set, in: path, required: true, description: "vendors, invoices, employees, customers or a set of the policy", schema: {type: string, maxLength: 63}}
+    OnlyBank: {name: bank, in: query, description: Only this bank; all that the key reaches if left out, schema: {type: string, maxLength: 512}}
   responses:
     Problem:
       description: An RFC 9457 problem
@@ -993,6 +1318,72 @@ components:
         min_trust: {type: number, format: double}
         mask_secrets: {type: boolean}
         replay_url: {type: string}
+    AuditEntry:
+      type: object
+      required: [seq, at, type, actor, key_id, bank, subject, detail, mac]
+      properties:
+        seq: {type: integer, format: int64, description: Its place in the chain}
+        at: {type: string, format: date-time}
+        type: {type: string}
+        actor: {type: string, description: "The key's person, or memoryguard"}
+        key_id: {type: string}
+        bank: {type: string}
+        subject: {type: string}
+        detail: {type: object}
+        mac: {type: string}
+    AuditPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}
+        next_cursor: {type: string}
+    AuditVerification:
+      type: object
+      required: [ok, entries]
+      properties:
+        ok: {type: boolean}
+        entries: {type: integer, format: int64, description: How many are sound from the first on}
+        anchor: {type: string, description: Keep it outside the database and pass it to the next check}
+        problem:
+          type: object
+          required: [seq, kind, message]
+          properties:
+            seq: {type: integer, format: int64}
+            kind: {type: string, enum: [altered, missing]}
+            message: {type: string}
+    NewWebhook:
+      type: object
+      additionalProperties: false
+      required: [url]
+      properties:
+        url: {type: string, maxLength: 2000}
+        types: {type: array, maxItems: 100, description: Types or their first parts; all if left out, items: {type: string, pattern: '^[a-z_]{1,50}(\.[a-z_]{1,50})?$'}}
+    WebhookResumption:
+      type: object
+      additionalProperties: false
+      properties:
+        position: {type: integer, format: int64, minimum: 0, description: "Go on after this entry, to skip or to send again"}
+    Webhook:
+      type: object
+      required: [id, url, types, state, position, failures, created_by, created_at]
+      properties:
+        id: {type: string}
+        url: {type: string}
+        types: {type: array, items: {type: string}}
+        secret: {type: string, description: Shown only once}
+        state: {type: string, enum: [active, failing, stopped]}
+        position: {type: integer, format: int64, description: The last entry that was delivered or passed over}
+        failures: {type: integer}
+        last_error: {type: string}
+        retry_at: {type: string, format: date-time}
+        created_by: {type: string}
+        created_at: {type: string, format: date-time}
+    WebhookPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Webhook"}}
+        next_cursor: {type: string}
     CallName: {type: string, minLength: 1, maxLength: 256}
     CallStep:
       type: object
@@ -1526,3 +1917,235 @@ components:
               start: {type: integer, description: Offset in the field's UTF-8 bytes}
               end: {type: integer}
               rule: {type: string}
+    Overview:
+      type: object
+      required: [open_incidents, held_actions, pending_purges, memories_by_class, memories_by_status, bucket, verdicts, services]
+      properties:
+        open_incidents: {type: integer}
+        held_actions: {type: integer}
+        pending_purges: {type: integer}
+        memories_by_class: {type: object, description: Live memories, additionalProperties: {type: integer}}
+        memories_by_status: {type: object, additionalProperties: {type: integer}}
+        bucket: {type: string, enum: [hour, day]}
+        verdicts:
+          type: array
+          description: On actions and on writes, for every hour or day (UTC), oldest first
+          items:
+            type: object
+            required: [at, allow, hold, block, clean, suspicious, quarantine]
+            properties:
+              at: {type: string, format: date-time}
+              allow: {type: integer}
+              hold: {type: integer}
+              block: {type: integer}
+              clean: {type: integer}
+              suspicious: {type: integer}
+              quarantine: {type: integer}
+        services: {type: object, description: "Each is up, down, or off if it is not configured", additionalProperties: {type: string}}
+    IncidentState: {type: string, enum: [open, healed, closed, dismissed]}
+    Incident:
+      type: object
+      required: [id, bank, origin, cause, state, severity, assignee, hits, opened_at, last_hit_at, summary, stopped_actions, score]
+      properties:
+        id: {type: string}
+        bank: {type: string}
+        origin: {type: string, description: "The node to heal from, usually a memory"}
+        cause: {type: string, description: The reason code of the last hit}
+        state: {$ref: "#/components/schemas/IncidentState"}
+        severity: {type: string, enum: [low, medium, high], description: Low once the origin is withheld; high if it led to an action or scored as an attack}
+        assignee: {type: string}
+        hits: {type: integer}
+        opened_at: {type: string, format: date-time}
+        last_hit_at: {type: string, format: date-time}
+        summary: {type: string, description: What happened in a sentence}
+        stopped_actions: {type: integer, description: "GET /actions?incident= lists them"}
+        source_node_id: {type: string}
+        source_class: {$ref: "#/components/schemas/SourceClass"}
+        source_id: {type: string}
+        status: {$ref: "#/components/schemas/MemoryStatus"}
+        score: {type: number, format: double}
+    IncidentPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Incident"}}
+        next_cursor: {type: string}
+    IncidentStory:
+      allOf:
+        - $ref: "#/components/schemas/Incident"
+        - type: object
+          required: [timeline, reach, heals, allowed_actions, allowed_count]
+          properties:
+            timeline:
+              type: array
+              description: Oldest first; memory.accepted, memory.first_served and the latest 200 audit events that concern the incident
+              items:
+                type: object
+                required: [at, type, actor, subject]
+                properties:
+                  at: {type: string, format: date-time}
+                  type: {type: string}
+                  actor: {type: string}
+                  subject: {type: string}
+                  detail: {type: object}
+                  note: {type: string}
+            reach: {type: object, description: The origin's blast radius by kind, additionalProperties: {type: integer}}
+            heals: {type: array, description: Those that reached the origin, items: {type: string}}
+            allowed_count: {type: integer}
+            allowed_actions:
+              type: array
+              description: The newest 200 actions in the radius that were allowed, approved or redeemed
+              items:
+                type: object
+                required: [id, kind, state, requested_by, created_at]
+                properties:
+                  id: {type: string}
+                  kind: {type: string}
+                  state: {type: string}
+                  requested_by: {type: string}
+                  created_at: {type: string, format: date-time}
+    IncidentUpdate:
+      type: object
+      additionalProperties: false
+      required: [ids, action]
+      properties:
+        ids: {type: array, minItems: 1, maxItems: 1000, items: {type: string, maxLength: 512}}
+        action: {type: string, enum: [close, dismiss, reopen, assign, note]}
+        assignee: {type: string, maxLength: 200, description: With assign; empty takes the assignee off}
+        note: {type: string, maxLength: 4000}
+    MemoryStatus: {type: string, enum: [live, hidden, vaulted, deleted, purged]}
+    Memory:
+      type: object
+      required: [id, bank, status, document_id, source_node_id, parents, key_id, envelope, score, verdict, backdated, postdated, legal_hold]
+      properties:
+        id: {type: string}
+        bank: {type: string}
+        status: {$ref: "#/components/schemas/MemoryStatus"}
+        document_id: {type: string}
+        source_node_id: {type: string}
+        parents: {type: array, items: {type: string}}
+        key_id: {type: string}
+        envelope:
+          type: object
+          required: [source_class, source_id, session_id, content_type, trust, effective_trust, sha256, event_time, accepted_time]
+          properties:
+            source_class: {$ref: "#/components/schemas/SourceClass"}
+            source_id: {type: string}
+            session_id: {type: string}
+            content_type: {type: string}
+            trust: {type: number, format: double}
+            effective_trust: {type: number, format: double}
+            sha256: {type: string}
+            event_time: {type: string, format: date-time, description: As the writer claimed}
+            accepted_time: {type: string, format: date-time}
+        score: {type: number, format: double}
+        verdict: {type: string}
+        deleted_at: {type: string, format: date-time}
+        backdated: {type: boolean, description: It claims a time more than a day before it was accepted}
+        postdated: {type: boolean, description: It claims a time more than a day after it was accepted}
+        legal_hold: {type: boolean}
+        excerpt: {type: string, description: Its first 200 characters; left out if it is withheld}
+    MemoryPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Memory"}}
+        next_cursor: {type: string}
+    MemoryInspection:
+      allOf:
+        - $ref: "#/components/schemas/Memory"
+        - type: object
+          required: [signals, written_by, heals]
+          properties:
+            signals: {type: array, description: Empty once the text is erased, items: {$ref: "#/components/schemas/ScanSignal"}}
+            written_by: {type: string, description: The key's name}
+            incident_id: {type: string}
+            heals: {type: array, description: Those that reached it, items: {type: string}}
+    MemoryText:
+      type: object
+      required: [id, status, content, erased]
+      properties:
+        id: {type: string}
+        status: {$ref: "#/components/schemas/MemoryStatus"}
+        content: {type: string}
+        context: {type: string}
+        metadata: {type: object, additionalProperties: {type: string}}
+        erased: {type: boolean, description: By a purge or by retention}
+    PurgeState: {type: string, enum: [pending, done, rejected, expired]}
+    NewPurge:
+      type: object
+      additionalProperties: false
+      required: [reason]
+      properties:
+        memories: {type: array, maxItems: 10000, items: {type: string, maxLength: 512}}
+        heal_id: {type: string, maxLength: 512, description: Adds all that this heal has in the vault now}
+        reason: {type: string, maxLength: 4000, pattern: '\S'}
+    PurgeReview:
+      type: object
+      additionalProperties: false
+      properties:
+        note: {type: string, maxLength: 4000}
+    Purge:
+      type: object
+      required: [id, bank, state, memories, reason, requested_by, requested_at, expires_at]
+      properties:
+        id: {type: string}
+        bank: {type: string}
+        state: {$ref: "#/components/schemas/PurgeState"}
+        memories: {type: array, items: {type: string}}
+        reason: {type: string, description: Empty if it quoted purged text}
+        requested_by: {type: string}
+        requested_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time}
+        decided_by: {type: string}
+        decided_at: {type: string, format: date-time}
+        note: {type: string}
+        outcome:
+          type: object
+          required: [erased, remaining]
+          properties:
+            erased: {type: object, description: Values erased by table and column, additionalProperties: {type: integer}}
+            remaining: {type: array, description: "Withheld or deleted memories, not on the list, that repeat the text", items: {type: string}}
+    PurgePage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Purge"}}
+        next_cursor: {type: string}
+    NewLegalHold:
+      type: object
+      additionalProperties: false
+      required: [reason]
+      properties:
+        node: {type: string, minLength: 1, maxLength: 512, description: A memory or a source; the whole bank if left out}
+        reason: {type: string, maxLength: 4000, pattern: '\S'}
+    LegalHold:
+      type: object
+      required: [id, bank, reason, placed_by, placed_at]
+      properties:
+        id: {type: string}
+        bank: {type: string}
+        node: {type: string}
+        reason: {type: string}
+        placed_by: {type: string}
+        placed_at: {type: string, format: date-time}
+        lifted_by: {type: string}
+        lifted_at: {type: string, format: date-time}
+    LegalHoldPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/LegalHold"}}
+        next_cursor: {type: string}
+    MasterKeyRotation:
+      type: object
+      additionalProperties: false
+      required: [current, new]
+      properties:
+        current: {type: string, maxLength: 4000}
+        new: {type: string, minLength: 32, maxLength: 4000}
+    MasterKeyRotated:
+      type: object
+      required: [rotated_at]
+      properties:
+        rotated_at: {type: string, format: date-time}

@@ -52,6 +52,24 @@ func (e ActionState) Valid() bool {
 	}
 }
 
+// Defines values for AuditVerificationProblemKind.
+const (
+	AuditVerificationProblemKindAltered AuditVerificationProblemKind = "altered"
+	AuditVerificationProblemKindMissing AuditVerificationProblemKind = "missing"
+)
+
+// Valid indicates whether the value is a known member of the AuditVerificationProblemKind enum.
+func (e AuditVerificationProblemKind) Valid() bool {
+	switch e {
+	case AuditVerificationProblemKindAltered:
+		return true
+	case AuditVerificationProblemKindMissing:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for BankSettingsMode.
 const (
 	BankSettingsModeEnforce BankSettingsMode = "enforce"
@@ -400,6 +418,99 @@ func (e HealthStatus) Valid() bool {
 	}
 }
 
+// Defines values for IncidentSeverity.
+const (
+	IncidentSeverityHigh   IncidentSeverity = "high"
+	IncidentSeverityLow    IncidentSeverity = "low"
+	IncidentSeverityMedium IncidentSeverity = "medium"
+)
+
+// Valid indicates whether the value is a known member of the IncidentSeverity enum.
+func (e IncidentSeverity) Valid() bool {
+	switch e {
+	case IncidentSeverityHigh:
+		return true
+	case IncidentSeverityLow:
+		return true
+	case IncidentSeverityMedium:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for IncidentState.
+const (
+	IncidentStateClosed    IncidentState = "closed"
+	IncidentStateDismissed IncidentState = "dismissed"
+	IncidentStateHealed    IncidentState = "healed"
+	IncidentStateOpen      IncidentState = "open"
+)
+
+// Valid indicates whether the value is a known member of the IncidentState enum.
+func (e IncidentState) Valid() bool {
+	switch e {
+	case IncidentStateClosed:
+		return true
+	case IncidentStateDismissed:
+		return true
+	case IncidentStateHealed:
+		return true
+	case IncidentStateOpen:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for IncidentStorySeverity.
+const (
+	IncidentStorySeverityHigh   IncidentStorySeverity = "high"
+	IncidentStorySeverityLow    IncidentStorySeverity = "low"
+	IncidentStorySeverityMedium IncidentStorySeverity = "medium"
+)
+
+// Valid indicates whether the value is a known member of the IncidentStorySeverity enum.
+func (e IncidentStorySeverity) Valid() bool {
+	switch e {
+	case IncidentStorySeverityHigh:
+		return true
+	case IncidentStorySeverityLow:
+		return true
+	case IncidentStorySeverityMedium:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for IncidentUpdateAction.
+const (
+	IncidentUpdateActionAssign  IncidentUpdateAction = "assign"
+	IncidentUpdateActionClose   IncidentUpdateAction = "close"
+	IncidentUpdateActionDismiss IncidentUpdateAction = "dismiss"
+	IncidentUpdateActionNote    IncidentUpdateAction = "note"
+	IncidentUpdateActionReopen  IncidentUpdateAction = "reopen"
+)
+
+// Valid indicates whether the value is a known member of the IncidentUpdateAction enum.
+func (e IncidentUpdateAction) Valid() bool {
+	switch e {
+	case IncidentUpdateActionAssign:
+		return true
+	case IncidentUpdateActionClose:
+		return true
+	case IncidentUpdateActionDismiss:
+		return true
+	case IncidentUpdateActionNote:
+		return true
+	case IncidentUpdateActionReopen:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for LineageNodeFate.
 const (
 	LineageNodeFateHidden   LineageNodeFate = "hidden"
@@ -469,6 +580,75 @@ func (e MemoryReviewDecision) Valid() bool {
 	case MemoryReviewDecisionRelease:
 		return true
 	case MemoryReviewDecisionVault:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for MemoryStatus.
+const (
+	MemoryStatusDeleted MemoryStatus = "deleted"
+	MemoryStatusHidden  MemoryStatus = "hidden"
+	MemoryStatusLive    MemoryStatus = "live"
+	MemoryStatusPurged  MemoryStatus = "purged"
+	MemoryStatusVaulted MemoryStatus = "vaulted"
+)
+
+// Valid indicates whether the value is a known member of the MemoryStatus enum.
+func (e MemoryStatus) Valid() bool {
+	switch e {
+	case MemoryStatusDeleted:
+		return true
+	case MemoryStatusHidden:
+		return true
+	case MemoryStatusLive:
+		return true
+	case MemoryStatusPurged:
+		return true
+	case MemoryStatusVaulted:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for OverviewBucket.
+const (
+	OverviewBucketDay  OverviewBucket = "day"
+	OverviewBucketHour OverviewBucket = "hour"
+)
+
+// Valid indicates whether the value is a known member of the OverviewBucket enum.
+func (e OverviewBucket) Valid() bool {
+	switch e {
+	case OverviewBucketDay:
+		return true
+	case OverviewBucketHour:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for PurgeState.
+const (
+	PurgeStateDone     PurgeState = "done"
+	PurgeStateExpired  PurgeState = "expired"
+	PurgeStatePending  PurgeState = "pending"
+	PurgeStateRejected PurgeState = "rejected"
+)
+
+// Valid indicates whether the value is a known member of the PurgeState enum.
+func (e PurgeState) Valid() bool {
+	switch e {
+	case PurgeStateDone:
+		return true
+	case PurgeStateExpired:
+		return true
+	case PurgeStatePending:
+		return true
+	case PurgeStateRejected:
 		return true
 	default:
 		return false
@@ -634,6 +814,27 @@ func (e SourceClass) Valid() bool {
 	}
 }
 
+// Defines values for WebhookState.
+const (
+	WebhookStateActive  WebhookState = "active"
+	WebhookStateFailing WebhookState = "failing"
+	WebhookStateStopped WebhookState = "stopped"
+)
+
+// Valid indicates whether the value is a known member of the WebhookState enum.
+func (e WebhookState) Valid() bool {
+	switch e {
+	case WebhookStateActive:
+		return true
+	case WebhookStateFailing:
+		return true
+	case WebhookStateStopped:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for PutBankSettingsJSONBodyMode.
 const (
 	PutBankSettingsJSONBodyModeEnforce PutBankSettingsJSONBodyMode = "enforce"
@@ -646,6 +847,27 @@ func (e PutBankSettingsJSONBodyMode) Valid() bool {
 	case PutBankSettingsJSONBodyModeEnforce:
 		return true
 	case PutBankSettingsJSONBodyModeObserve:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ListMemoriesParamsVerdict.
+const (
+	ListMemoriesParamsVerdictClean      ListMemoriesParamsVerdict = "clean"
+	ListMemoriesParamsVerdictQuarantine ListMemoriesParamsVerdict = "quarantine"
+	ListMemoriesParamsVerdictSuspicious ListMemoriesParamsVerdict = "suspicious"
+)
+
+// Valid indicates whether the value is a known member of the ListMemoriesParamsVerdict enum.
+func (e ListMemoriesParamsVerdict) Valid() bool {
+	switch e {
+	case ListMemoriesParamsVerdictClean:
+		return true
+	case ListMemoriesParamsVerdictQuarantine:
+		return true
+	case ListMemoriesParamsVerdictSuspicious:
 		return true
 	default:
 		return false
@@ -748,6 +970,46 @@ type Adoption struct {
 	NextCursor *string `json:"next_cursor,omitempty"`
 	Total      int     `json:"total"`
 }
+
+// AuditEntry defines model for AuditEntry.
+type AuditEntry struct {
+	// Actor The key's person, or memoryguard
+	Actor  string         `json:"actor"`
+	At     time.Time      `json:"at"`
+	Bank   string         `json:"bank"`
+	Detail map[string]any `json:"detail"`
+	KeyID  string         `json:"key_id"`
+	Mac    string         `json:"mac"`
+
+	// Seq Its place in the chain
+	Seq     int64  `json:"seq"`
+	Subject string `json:"subject"`
+	Type    string `json:"type"`
+}
+
+// AuditPage defines model for AuditPage.
+type AuditPage struct {
+	Items      []AuditEntry `json:"items"`
+	NextCursor *string      `json:"next_cursor,omitempty"`
+}
+
+// AuditVerification defines model for AuditVerification.
+type AuditVerification struct {
+	// Anchor Keep it outside the database and pass it to the next check
+	Anchor *string `json:"anchor,omitempty"`
+
+	// Entries How many are sound from the first on
+	Entries int64 `json:"entries"`
+	Ok      bool  `json:"ok"`
+	Problem *struct {
+		Kind    AuditVerificationProblemKind `json:"kind"`
+		Message string                       `json:"message"`
+		Seq     int64                        `json:"seq"`
+	} `json:"problem,omitempty"`
+}
+
+// AuditVerificationProblemKind defines model for AuditVerification.Problem.Kind.
+type AuditVerificationProblemKind string
 
 // BankSettings defines model for BankSettings.
 type BankSettings struct {
@@ -1049,6 +1311,121 @@ type HealthServices string
 // HealthStatus defines model for Health.Status.
 type HealthStatus string
 
+// Incident defines model for Incident.
+type Incident struct {
+	Assignee string `json:"assignee"`
+	Bank     string `json:"bank"`
+
+	// Cause The reason code of the last hit
+	Cause     string    `json:"cause"`
+	Hits      int       `json:"hits"`
+	ID        string    `json:"id"`
+	LastHitAt time.Time `json:"last_hit_at"`
+	OpenedAt  time.Time `json:"opened_at"`
+
+	// Origin The node to heal from, usually a memory
+	Origin string  `json:"origin"`
+	Score  float64 `json:"score"`
+
+	// Severity Low once the origin is withheld; high if it led to an action or scored as an attack
+	Severity     IncidentSeverity `json:"severity"`
+	SourceClass  *SourceClass     `json:"source_class,omitempty"`
+	SourceID     *string          `json:"source_id,omitempty"`
+	SourceNodeID *string          `json:"source_node_id,omitempty"`
+	State        IncidentState    `json:"state"`
+	Status       *MemoryStatus    `json:"status,omitempty"`
+
+	// StoppedActions GET /actions?incident= lists them
+	StoppedActions int `json:"stopped_actions"`
+
+	// Summary What happened in a sentence
+	Summary string `json:"summary"`
+}
+
+// IncidentSeverity Low once the origin is withheld; high if it led to an action or scored as an attack
+type IncidentSeverity string
+
+// IncidentPage defines model for IncidentPage.
+type IncidentPage struct {
+	Items      []Incident `json:"items"`
+	NextCursor *string    `json:"next_cursor,omitempty"`
+}
+
+// IncidentState defines model for IncidentState.
+type IncidentState string
+
+// IncidentStory defines model for IncidentStory.
+type IncidentStory struct {
+	// AllowedActions The newest 200 actions in the radius that were allowed, approved or redeemed
+	AllowedActions []struct {
+		CreatedAt   time.Time `json:"created_at"`
+		ID          string    `json:"id"`
+		Kind        string    `json:"kind"`
+		RequestedBy string    `json:"requested_by"`
+		State       string    `json:"state"`
+	} `json:"allowed_actions"`
+	AllowedCount int    `json:"allowed_count"`
+	Assignee     string `json:"assignee"`
+	Bank         string `json:"bank"`
+
+	// Cause The reason code of the last hit
+	Cause string `json:"cause"`
+
+	// Heals Those that reached the origin
+	Heals     []string  `json:"heals"`
+	Hits      int       `json:"hits"`
+	ID        string    `json:"id"`
+	LastHitAt time.Time `json:"last_hit_at"`
+	OpenedAt  time.Time `json:"opened_at"`
+
+	// Origin The node to heal from, usually a memory
+	Origin string `json:"origin"`
+
+	// Reach The origin's blast radius by kind
+	Reach map[string]int `json:"reach"`
+	Score float64        `json:"score"`
+
+	// Severity Low once the origin is withheld; high if it led to an action or scored as an attack
+	Severity     IncidentStorySeverity `json:"severity"`
+	SourceClass  *SourceClass          `json:"source_class,omitempty"`
+	SourceID     *string               `json:"source_id,omitempty"`
+	SourceNodeID *string               `json:"source_node_id,omitempty"`
+	State        IncidentState         `json:"state"`
+	Status       *MemoryStatus         `json:"status,omitempty"`
+
+	// StoppedActions GET /actions?incident= lists them
+	StoppedActions int `json:"stopped_actions"`
+
+	// Summary What happened in a sentence
+	Summary string `json:"summary"`
+
+	// Timeline Oldest first; memory.accepted, memory.first_served and the latest 200 audit events that concern the incident
+	Timeline []struct {
+		Actor   string          `json:"actor"`
+		At      time.Time       `json:"at"`
+		Detail  *map[string]any `json:"detail,omitempty"`
+		Note    *string         `json:"note,omitempty"`
+		Subject string          `json:"subject"`
+		Type    string          `json:"type"`
+	} `json:"timeline"`
+}
+
+// IncidentStorySeverity Low once the origin is withheld; high if it led to an action or scored as an attack
+type IncidentStorySeverity string
+
+// IncidentUpdate defines model for IncidentUpdate.
+type IncidentUpdate struct {
+	Action IncidentUpdateAction `json:"action"`
+
+	// Assignee With assign; empty takes the assignee off
+	Assignee *string  `json:"assignee,omitempty"`
+	Ids      []string `json:"ids"`
+	Note     *string  `json:"note,omitempty"`
+}
+
+// IncidentUpdateAction defines model for IncidentUpdate.Action.
+type IncidentUpdateAction string
+
 // Key defines model for Key.
 type Key struct {
 	Banks         []string      `json:"banks"`
@@ -1061,6 +1438,24 @@ type Key struct {
 	RevokedAt     *time.Time    `json:"revoked_at,omitempty"`
 	Role          Role          `json:"role"`
 	SourceClasses []SourceClass `json:"source_classes"`
+}
+
+// LegalHold defines model for LegalHold.
+type LegalHold struct {
+	Bank     string     `json:"bank"`
+	ID       string     `json:"id"`
+	LiftedAt *time.Time `json:"lifted_at,omitempty"`
+	LiftedBy *string    `json:"lifted_by,omitempty"`
+	Node     *string    `json:"node,omitempty"`
+	PlacedAt time.Time  `json:"placed_at"`
+	PlacedBy string     `json:"placed_by"`
+	Reason   string     `json:"reason"`
+}
+
+// LegalHoldPage defines model for LegalHoldPage.
+type LegalHoldPage struct {
+	Items      []LegalHold `json:"items"`
+	NextCursor *string     `json:"next_cursor,omitempty"`
 }
 
 // LineageNode defines model for LineageNode.
@@ -1092,6 +1487,105 @@ type LineageNodeFate string
 // LineageNodeKind defines model for LineageNode.Kind.
 type LineageNodeKind string
 
+// MasterKeyRotated defines model for MasterKeyRotated.
+type MasterKeyRotated struct {
+	RotatedAt time.Time `json:"rotated_at"`
+}
+
+// MasterKeyRotation defines model for MasterKeyRotation.
+type MasterKeyRotation struct {
+	Current string `json:"current"`
+	New     string `json:"new"`
+}
+
+// Memory defines model for Memory.
+type Memory struct {
+	// Backdated It claims a time more than a day before it was accepted
+	Backdated  bool       `json:"backdated"`
+	Bank       string     `json:"bank"`
+	DeletedAt  *time.Time `json:"deleted_at,omitempty"`
+	DocumentID string     `json:"document_id"`
+	Envelope   struct {
+		AcceptedTime   time.Time `json:"accepted_time"`
+		ContentType    string    `json:"content_type"`
+		EffectiveTrust float64   `json:"effective_trust"`
+
+		// EventTime As the writer claimed
+		EventTime   time.Time   `json:"event_time"`
+		SessionID   string      `json:"session_id"`
+		Sha256      string      `json:"sha256"`
+		SourceClass SourceClass `json:"source_class"`
+		SourceID    string      `json:"source_id"`
+		Trust       float64     `json:"trust"`
+	} `json:"envelope"`
+
+	// Excerpt Its first 200 characters; left out if it is withheld
+	Excerpt   *string  `json:"excerpt,omitempty"`
+	ID        string   `json:"id"`
+	KeyID     string   `json:"key_id"`
+	LegalHold bool     `json:"legal_hold"`
+	Parents   []string `json:"parents"`
+
+	// Postdated It claims a time more than a day after it was accepted
+	Postdated    bool         `json:"postdated"`
+	Score        float64      `json:"score"`
+	SourceNodeID string       `json:"source_node_id"`
+	Status       MemoryStatus `json:"status"`
+	Verdict      string       `json:"verdict"`
+}
+
+// MemoryInspection defines model for MemoryInspection.
+type MemoryInspection struct {
+	// Backdated It claims a time more than a day before it was accepted
+	Backdated  bool       `json:"backdated"`
+	Bank       string     `json:"bank"`
+	DeletedAt  *time.Time `json:"deleted_at,omitempty"`
+	DocumentID string     `json:"document_id"`
+	Envelope   struct {
+		AcceptedTime   time.Time `json:"accepted_time"`
+		ContentType    string    `json:"content_type"`
+		EffectiveTrust float64   `json:"effective_trust"`
+
+		// EventTime As the writer claimed
+		EventTime   time.Time   `json:"event_time"`
+		SessionID   string      `json:"session_id"`
+		Sha256      string      `json:"sha256"`
+		SourceClass SourceClass `json:"source_class"`
+		SourceID    string      `json:"source_id"`
+		Trust       float64     `json:"trust"`
+	} `json:"envelope"`
+
+	// Excerpt Its first 200 characters; left out if it is withheld
+	Excerpt *string `json:"excerpt,omitempty"`
+
+	// Heals Those that reached it
+	Heals      []string `json:"heals"`
+	ID         string   `json:"id"`
+	IncidentID *string  `json:"incident_id,omitempty"`
+	KeyID      string   `json:"key_id"`
+	LegalHold  bool     `json:"legal_hold"`
+	Parents    []string `json:"parents"`
+
+	// Postdated It claims a time more than a day after it was accepted
+	Postdated bool    `json:"postdated"`
+	Score     float64 `json:"score"`
+
+	// Signals Empty once the text is erased
+	Signals      []ScanSignal `json:"signals"`
+	SourceNodeID string       `json:"source_node_id"`
+	Status       MemoryStatus `json:"status"`
+	Verdict      string       `json:"verdict"`
+
+	// WrittenBy The key's name
+	WrittenBy string `json:"written_by"`
+}
+
+// MemoryPage defines model for MemoryPage.
+type MemoryPage struct {
+	Items      []Memory `json:"items"`
+	NextCursor *string  `json:"next_cursor,omitempty"`
+}
+
 // MemoryReview defines model for MemoryReview.
 type MemoryReview struct {
 	Decision MemoryReviewDecision `json:"decision"`
@@ -1100,6 +1594,21 @@ type MemoryReview struct {
 
 // MemoryReviewDecision defines model for MemoryReview.Decision.
 type MemoryReviewDecision string
+
+// MemoryStatus defines model for MemoryStatus.
+type MemoryStatus string
+
+// MemoryText defines model for MemoryText.
+type MemoryText struct {
+	Content string  `json:"content"`
+	Context *string `json:"context,omitempty"`
+
+	// Erased By a purge or by retention
+	Erased   bool               `json:"erased"`
+	ID       string             `json:"id"`
+	Metadata *map[string]string `json:"metadata,omitempty"`
+	Status   MemoryStatus       `json:"status"`
+}
 
 // NewAction defines model for NewAction.
 type NewAction struct {
@@ -1153,8 +1662,59 @@ type NewKey struct {
 	SourceClasses *[]SourceClass `json:"source_classes,omitempty"`
 }
 
+// NewLegalHold defines model for NewLegalHold.
+type NewLegalHold struct {
+	// Node A memory or a source; the whole bank if left out
+	Node   *string `json:"node,omitempty"`
+	Reason string  `json:"reason"`
+}
+
+// NewPurge defines model for NewPurge.
+type NewPurge struct {
+	// HealID Adds all that this heal has in the vault now
+	HealID   *string   `json:"heal_id,omitempty"`
+	Memories *[]string `json:"memories,omitempty"`
+	Reason   string    `json:"reason"`
+}
+
+// NewWebhook defines model for NewWebhook.
+type NewWebhook struct {
+	// Types Types or their first parts; all if left out
+	Types *[]string `json:"types,omitempty"`
+	URL   string    `json:"url"`
+}
+
 // NodeIDs defines model for NodeIDs.
 type NodeIDs = []string
+
+// Overview defines model for Overview.
+type Overview struct {
+	Bucket      OverviewBucket `json:"bucket"`
+	HeldActions int            `json:"held_actions"`
+
+	// MemoriesByClass Live memories
+	MemoriesByClass  map[string]int `json:"memories_by_class"`
+	MemoriesByStatus map[string]int `json:"memories_by_status"`
+	OpenIncidents    int            `json:"open_incidents"`
+	PendingPurges    int            `json:"pending_purges"`
+
+	// Services Each is up, down, or off if it is not configured
+	Services map[string]string `json:"services"`
+
+	// Verdicts On actions and on writes, for every hour or day (UTC), oldest first
+	Verdicts []struct {
+		Allow      int       `json:"allow"`
+		At         time.Time `json:"at"`
+		Block      int       `json:"block"`
+		Clean      int       `json:"clean"`
+		Hold       int       `json:"hold"`
+		Quarantine int       `json:"quarantine"`
+		Suspicious int       `json:"suspicious"`
+	} `json:"verdicts"`
+}
+
+// OverviewBucket defines model for Overview.Bucket.
+type OverviewBucket string
 
 // Policy defines model for Policy.
 type Policy struct {
@@ -1185,6 +1745,44 @@ type Problem struct {
 	Status int    `json:"status"`
 	Title  string `json:"title"`
 }
+
+// Purge defines model for Purge.
+type Purge struct {
+	Bank      string     `json:"bank"`
+	DecidedAt *time.Time `json:"decided_at,omitempty"`
+	DecidedBy *string    `json:"decided_by,omitempty"`
+	ExpiresAt time.Time  `json:"expires_at"`
+	ID        string     `json:"id"`
+	Memories  []string   `json:"memories"`
+	Note      *string    `json:"note,omitempty"`
+	Outcome   *struct {
+		// Erased Values erased by table and column
+		Erased map[string]int `json:"erased"`
+
+		// Remaining Withheld or deleted memories, not on the list, that repeat the text
+		Remaining []string `json:"remaining"`
+	} `json:"outcome,omitempty"`
+
+	// Reason Empty if it quoted purged text
+	Reason      string     `json:"reason"`
+	RequestedAt time.Time  `json:"requested_at"`
+	RequestedBy string     `json:"requested_by"`
+	State       PurgeState `json:"state"`
+}
+
+// PurgePage defines model for PurgePage.
+type PurgePage struct {
+	Items      []Purge `json:"items"`
+	NextCursor *string `json:"next_cursor,omitempty"`
+}
+
+// PurgeReview defines model for PurgeReview.
+type PurgeReview struct {
+	Note *string `json:"note,omitempty"`
+}
+
+// PurgeState defines model for PurgeState.
+type PurgeState string
 
 // RebuildCost defines model for RebuildCost.
 type RebuildCost struct {
@@ -1494,6 +2092,40 @@ type UndecidedMemory struct {
 	Status       string         `json:"status"`
 }
 
+// Webhook defines model for Webhook.
+type Webhook struct {
+	CreatedAt time.Time `json:"created_at"`
+	CreatedBy string    `json:"created_by"`
+	Failures  int       `json:"failures"`
+	ID        string    `json:"id"`
+	LastError *string   `json:"last_error,omitempty"`
+
+	// Position The last entry that was delivered or passed over
+	Position int64      `json:"position"`
+	RetryAt  *time.Time `json:"retry_at,omitempty"`
+
+	// Secret Shown only once
+	Secret *string      `json:"secret,omitempty"`
+	State  WebhookState `json:"state"`
+	Types  []string     `json:"types"`
+	URL    string       `json:"url"`
+}
+
+// WebhookState defines model for Webhook.State.
+type WebhookState string
+
+// WebhookPage defines model for WebhookPage.
+type WebhookPage struct {
+	Items      []Webhook `json:"items"`
+	NextCursor *string   `json:"next_cursor,omitempty"`
+}
+
+// WebhookResumption defines model for WebhookResumption.
+type WebhookResumption struct {
+	// Position Go on after this entry, to skip or to send again
+	Position *int64 `json:"position,omitempty"`
+}
+
 // AgentKeyOnly defines model for AgentKeyOnly.
 type AgentKeyOnly = bool
 
@@ -1508,6 +2140,9 @@ type ID = string
 
 // Limit defines model for Limit.
 type Limit = int
+
+// OnlyBank defines model for OnlyBank.
+type OnlyBank = string
 
 // SetName defines model for SetName.
 type SetName = string
@@ -1530,6 +2165,44 @@ type ListActionsParams struct {
 
 	// Limit Rows in a page; 100 if left out
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// ListAuditParams defines parameters for ListAudit.
+type ListAuditParams struct {
+	// Bank Only this bank; all that the key reaches if left out
+	Bank *OnlyBank `form:"bank,omitempty" json:"bank,omitempty"`
+
+	// Type A type such as purge.done, or its first part; repeatable
+	Type    *[]string `form:"type,omitempty" json:"type,omitempty"`
+	Actor   *string   `form:"actor,omitempty" json:"actor,omitempty"`
+	Subject *string   `form:"subject,omitempty" json:"subject,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// ExportAuditParams defines parameters for ExportAudit.
+type ExportAuditParams struct {
+	// Bank Only this bank; all that the key reaches if left out
+	Bank *OnlyBank `form:"bank,omitempty" json:"bank,omitempty"`
+
+	// Type A type such as purge.done, or its first part; repeatable
+	Type *[]string `form:"type,omitempty" json:"type,omitempty"`
+
+	// Cursor The X-Next-Cursor of the reply before, or the seq of the last entry read
+	Cursor *string `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Entries in a reply; 1000 if left out
+	Limit *int `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// VerifyAuditParams defines parameters for VerifyAudit.
+type VerifyAuditParams struct {
+	// Anchor The anchor of an earlier check, or the seq:mac of an exported entry, which must still be in the chain
+	Anchor *string `form:"anchor,omitempty" json:"anchor,omitempty"`
 }
 
 // ListBanksParams defines parameters for ListBanks.
@@ -1631,6 +2304,15 @@ type GetBlastRadiusParams struct {
 	Limit *int `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
+// ListMemoryRepeatsParams defines parameters for ListMemoryRepeats.
+type ListMemoryRepeatsParams struct {
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
 // ListUndecidedParams defines parameters for ListUndecided.
 type ListUndecidedParams struct {
 	// Cursor The next_cursor of the page before
@@ -1728,6 +2410,43 @@ type ListHealsParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
+// ListLegalHoldsParams defines parameters for ListLegalHolds.
+type ListLegalHoldsParams struct {
+	// Bank Only this bank; all that the key reaches if left out
+	Bank *OnlyBank `form:"bank,omitempty" json:"bank,omitempty"`
+
+	// Lifted Lifted holds too
+	Lifted *bool `form:"lifted,omitempty" json:"lifted,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// ListIncidentsParams defines parameters for ListIncidents.
+type ListIncidentsParams struct {
+	// Bank Only this bank; all that the key reaches if left out
+	Bank        *OnlyBank      `form:"bank,omitempty" json:"bank,omitempty"`
+	State       *IncidentState `form:"state,omitempty" json:"state,omitempty"`
+	Cause       *string        `form:"cause,omitempty" json:"cause,omitempty"`
+	SourceClass *SourceClass   `form:"source_class,omitempty" json:"source_class,omitempty"`
+	Assignee    *string        `form:"assignee,omitempty" json:"assignee,omitempty"`
+
+	// Since Last hit at or after this time
+	Since *time.Time `form:"since,omitempty" json:"since,omitempty"`
+
+	// Q Words that must all occur in the text or the ids, or an account or address in any spelling. A search that covers withheld text is audited.
+	Q *string `form:"q,omitempty" json:"q,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
 // ListKeysParams defines parameters for ListKeys.
 type ListKeysParams struct {
 	// Cursor The next_cursor of the page before
@@ -1737,10 +2456,56 @@ type ListKeysParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
+// ListMemoriesParams defines parameters for ListMemories.
+type ListMemoriesParams struct {
+	// Bank Only this bank; all that the key reaches if left out
+	Bank        *OnlyBank                  `form:"bank,omitempty" json:"bank,omitempty"`
+	Status      *MemoryStatus              `form:"status,omitempty" json:"status,omitempty"`
+	Verdict     *ListMemoriesParamsVerdict `form:"verdict,omitempty" json:"verdict,omitempty"`
+	SourceClass *SourceClass               `form:"source_class,omitempty" json:"source_class,omitempty"`
+
+	// Source A source's node id
+	Source *string `form:"source,omitempty" json:"source,omitempty"`
+
+	// Q Words that must all occur in the text or the ids, or an account or address in any spelling. A search that covers withheld text is audited.
+	Q *string `form:"q,omitempty" json:"q,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// ListMemoriesParamsVerdict defines parameters for ListMemories.
+type ListMemoriesParamsVerdict string
+
+// GetOverviewParams defines parameters for GetOverview.
+type GetOverviewParams struct {
+	// Bank Only this bank; all that the key reaches if left out
+	Bank *OnlyBank `form:"bank,omitempty" json:"bank,omitempty"`
+
+	// Days How far back verdicts go; 14 if left out. Up to 2 days are counted by the hour.
+	Days *int `form:"days,omitempty" json:"days,omitempty"`
+}
+
 // GetPolicyParams defines parameters for GetPolicy.
 type GetPolicyParams struct {
 	// Version One that was in force earlier
 	Version *string `form:"version,omitempty" json:"version,omitempty"`
+}
+
+// ListPurgesParams defines parameters for ListPurges.
+type ListPurgesParams struct {
+	// Bank Only this bank; all that the key reaches if left out
+	Bank  *OnlyBank   `form:"bank,omitempty" json:"bank,omitempty"`
+	State *PurgeState `form:"state,omitempty" json:"state,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
 // ListRecordChangesParams defines parameters for ListRecordChanges.
@@ -1816,6 +2581,31 @@ type ListToolsParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
+// ListVaultParams defines parameters for ListVault.
+type ListVaultParams struct {
+	// Bank Only this bank; all that the key reaches if left out
+	Bank        *OnlyBank    `form:"bank,omitempty" json:"bank,omitempty"`
+	SourceClass *SourceClass `form:"source_class,omitempty" json:"source_class,omitempty"`
+
+	// Q Words that must all occur in the text or the ids, or an account or address in any spelling. A search that covers withheld text is audited.
+	Q *string `form:"q,omitempty" json:"q,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// ListWebhooksParams defines parameters for ListWebhooks.
+type ListWebhooksParams struct {
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
 // SubmitActionJSONRequestBody defines body for SubmitAction for application/json ContentType.
 type SubmitActionJSONRequestBody = NewAction
 
@@ -1843,6 +2633,18 @@ type PutFirewallSettingsJSONRequestBody = FirewallSettings
 // StartHealJSONRequestBody defines body for StartHeal for application/json ContentType.
 type StartHealJSONRequestBody = NewHeal
 
+// PlaceLegalHoldJSONRequestBody defines body for PlaceLegalHold for application/json ContentType.
+type PlaceLegalHoldJSONRequestBody = NewLegalHold
+
+// RequestPurgeJSONRequestBody defines body for RequestPurge for application/json ContentType.
+type RequestPurgeJSONRequestBody = NewPurge
+
+// ApprovePurgeJSONRequestBody defines body for ApprovePurge for application/json ContentType.
+type ApprovePurgeJSONRequestBody = PurgeReview
+
+// RejectPurgeJSONRequestBody defines body for RejectPurge for application/json ContentType.
+type RejectPurgeJSONRequestBody = PurgeReview
+
 // ReviewMemoriesJSONRequestBody defines body for ReviewMemories for application/json ContentType.
 type ReviewMemoriesJSONRequestBody = MemoryReview
 
@@ -1861,8 +2663,14 @@ type ApproveToolJSONRequestBody ApproveToolJSONBody
 // ReplayDecisionsJSONRequestBody defines body for ReplayDecisions for application/json ContentType.
 type ReplayDecisionsJSONRequestBody = NewDecisionReplay
 
+// UpdateIncidentsJSONRequestBody defines body for UpdateIncidents for application/json ContentType.
+type UpdateIncidentsJSONRequestBody = IncidentUpdate
+
 // CreateKeyJSONRequestBody defines body for CreateKey for application/json ContentType.
 type CreateKeyJSONRequestBody = NewKey
+
+// RotateMasterKeyJSONRequestBody defines body for RotateMasterKey for application/json ContentType.
+type RotateMasterKeyJSONRequestBody = MasterKeyRotation
 
 // ApproveRecordChangeJSONRequestBody defines body for ApproveRecordChange for application/json ContentType.
 type ApproveRecordChangeJSONRequestBody = RecordChangeReview
@@ -1873,11 +2681,26 @@ type RejectRecordChangeJSONRequestBody = RecordChangeReview
 // PutRecordJSONRequestBody defines body for PutRecord for application/json ContentType.
 type PutRecordJSONRequestBody = RecordData
 
+// CreateWebhookJSONRequestBody defines body for CreateWebhook for application/json ContentType.
+type CreateWebhookJSONRequestBody = NewWebhook
+
+// ResumeWebhookJSONRequestBody defines body for ResumeWebhook for application/json ContentType.
+type ResumeWebhookJSONRequestBody = WebhookResumption
+
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
 	// ListActions List decisions, newest first
 	// (GET /actions)
 	ListActions(w http.ResponseWriter, r *http.Request, params ListActionsParams)
+	// ListAudit The audit log, newest first
+	// (GET /audit)
+	ListAudit(w http.ResponseWriter, r *http.Request, params ListAuditParams)
+	// ExportAudit The audit log as NDJSON, oldest first
+	// (GET /audit/export)
+	ExportAudit(w http.ResponseWriter, r *http.Request, params ExportAuditParams)
+	// VerifyAudit Check the whole audit chain
+	// (GET /audit/verify)
+	VerifyAudit(w http.ResponseWriter, r *http.Request, params VerifyAuditParams)
 	// ListBanks List the banks that the key reaches
 	// (GET /banks)
 	ListBanks(w http.ResponseWriter, r *http.Request, params ListBanksParams)
@@ -1941,9 +2764,36 @@ type ServerInterface interface {
 	// UndoHeal Release all that a heal withholds
 	// (POST /banks/{bank}/heals/{id}/undo)
 	UndoHeal(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// PlaceLegalHold Keep text from purges and retention
+	// (POST /banks/{bank}/holds)
+	PlaceLegalHold(w http.ResponseWriter, r *http.Request, bank Bank)
+	// LiftLegalHold Lift a legal hold
+	// (DELETE /banks/{bank}/holds/{id})
+	LiftLegalHold(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
 	// GetBlastRadius A node and all that it led to
 	// (GET /banks/{bank}/lineage/{node}/blast-radius)
 	GetBlastRadius(w http.ResponseWriter, r *http.Request, bank Bank, node string, params GetBlastRadiusParams)
+	// GetMemory A memory's status, envelope and signals
+	// (GET /banks/{bank}/memories/{id})
+	GetMemory(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// ListMemoryRepeats Other memories that carry one of this memory's markers
+	// (GET /banks/{bank}/memories/{id}/repeats)
+	ListMemoryRepeats(w http.ResponseWriter, r *http.Request, bank Bank, id ID, params ListMemoryRepeatsParams)
+	// GetMemoryText A memory's text
+	// (GET /banks/{bank}/memories/{id}/text)
+	GetMemoryText(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// RequestPurge Ask for vaulted or deleted memories to be erased
+	// (POST /banks/{bank}/purges)
+	RequestPurge(w http.ResponseWriter, r *http.Request, bank Bank)
+	// GetPurge Show a purge
+	// (GET /banks/{bank}/purges/{id})
+	GetPurge(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// ApprovePurge Approve a purge, which erases the text for good
+	// (POST /banks/{bank}/purges/{id}/approve)
+	ApprovePurge(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// RejectPurge Reject or withdraw a purge
+	// (POST /banks/{bank}/purges/{id}/reject)
+	RejectPurge(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
 	// GetReplaySecret Show the Standard Webhooks secret that signs the bank's replay requests
 	// (GET /banks/{bank}/replay-secret)
 	GetReplaySecret(w http.ResponseWriter, r *http.Request, bank Bank)
@@ -1980,6 +2830,18 @@ type ServerInterface interface {
 	// GetHealth Whether the process is alive
 	// (GET /health)
 	GetHealth(w http.ResponseWriter, r *http.Request)
+	// ListLegalHolds The legal holds of the key's banks, newest first
+	// (GET /holds)
+	ListLegalHolds(w http.ResponseWriter, r *http.Request, params ListLegalHoldsParams)
+	// ListIncidents The incident queue of the key's banks, last hit first
+	// (GET /incidents)
+	ListIncidents(w http.ResponseWriter, r *http.Request, params ListIncidentsParams)
+	// UpdateIncidents Close, dismiss, reopen, assign or annotate incidents
+	// (PATCH /incidents)
+	UpdateIncidents(w http.ResponseWriter, r *http.Request)
+	// GetIncident An incident, its timeline and the actions that were already allowed
+	// (GET /incidents/{id})
+	GetIncident(w http.ResponseWriter, r *http.Request, id ID)
 	// ListKeys List keys, without their secrets
 	// (GET /keys)
 	ListKeys(w http.ResponseWriter, r *http.Request, params ListKeysParams)
@@ -1989,12 +2851,24 @@ type ServerInterface interface {
 	// RevokeKey Revoke a key
 	// (DELETE /keys/{id})
 	RevokeKey(w http.ResponseWriter, r *http.Request, id ID)
+	// RotateMasterKey Rotate the master key
+	// (PUT /master-key)
+	RotateMasterKey(w http.ResponseWriter, r *http.Request)
 	// GetMe What the calling key may do
 	// (GET /me)
 	GetMe(w http.ResponseWriter, r *http.Request)
+	// ListMemories The memories of the key's banks, newest first
+	// (GET /memories)
+	ListMemories(w http.ResponseWriter, r *http.Request, params ListMemoriesParams)
+	// GetOverview Figures for the key's banks
+	// (GET /overview)
+	GetOverview(w http.ResponseWriter, r *http.Request, params GetOverviewParams)
 	// GetPolicy Show the policy and what it checks
 	// (GET /policy)
 	GetPolicy(w http.ResponseWriter, r *http.Request, params GetPolicyParams)
+	// ListPurges The purges of the key's banks, newest first
+	// (GET /purges)
+	ListPurges(w http.ResponseWriter, r *http.Request, params ListPurgesParams)
 	// GetReadiness Whether the guard can serve
 	// (GET /ready)
 	GetReadiness(w http.ResponseWriter, r *http.Request)
@@ -2037,6 +2911,21 @@ type ServerInterface interface {
 	// ListTools List pinned tool definitions
 	// (GET /tools)
 	ListTools(w http.ResponseWriter, r *http.Request, params ListToolsParams)
+	// ListVault The vaulted memories of the key's banks, without their text
+	// (GET /vault)
+	ListVault(w http.ResponseWriter, r *http.Request, params ListVaultParams)
+	// ListWebhooks List webhooks and how their deliveries stand
+	// (GET /webhooks)
+	ListWebhooks(w http.ResponseWriter, r *http.Request, params ListWebhooksParams)
+	// CreateWebhook Send audit entries from now on to a URL
+	// (POST /webhooks)
+	CreateWebhook(w http.ResponseWriter, r *http.Request)
+	// DeleteWebhook Delete a webhook
+	// (DELETE /webhooks/{id})
+	DeleteWebhook(w http.ResponseWriter, r *http.Request, id ID)
+	// ResumeWebhook Deliver again now
+	// (POST /webhooks/{id}/resume)
+	ResumeWebhook(w http.ResponseWriter, r *http.Request, id ID)
 }
 
 // Unimplemented server implementation that returns http.StatusNotImplemented for each endpoint.
@@ -2045,6 +2934,24 @@ type Unimplemented struct{}
 // ListActions List decisions, newest first
 // (GET /actions)
 func (_ Unimplemented) ListActions(w http.ResponseWriter, r *http.Request, params ListActionsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListAudit The audit log, newest first
+// (GET /audit)
+func (_ Unimplemented) ListAudit(w http.ResponseWriter, r *http.Request, params ListAuditParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ExportAudit The audit log as NDJSON, oldest first
+// (GET /audit/export)
+func (_ Unimplemented) ExportAudit(w http.ResponseWriter, r *http.Request, params ExportAuditParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// VerifyAudit Check the whole audit chain
+// (GET /audit/verify)
+func (_ Unimplemented) VerifyAudit(w http.ResponseWriter, r *http.Request, params VerifyAuditParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2174,9 +3081,63 @@ func (_ Unimplemented) UndoHeal(w http.ResponseWriter, r *http.Request, bank Ban
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
+// PlaceLegalHold Keep text from purges and retention
+// (POST /banks/{bank}/holds)
+func (_ Unimplemented) PlaceLegalHold(w http.ResponseWriter, r *http.Request, bank Bank) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// LiftLegalHold Lift a legal hold
+// (DELETE /banks/{bank}/holds/{id})
+func (_ Unimplemented) LiftLegalHold(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // GetBlastRadius A node and all that it led to
 // (GET /banks/{bank}/lineage/{node}/blast-radius)
 func (_ Unimplemented) GetBlastRadius(w http.ResponseWriter, r *http.Request, bank Bank, node string, params GetBlastRadiusParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetMemory A memory's status, envelope and signals
+// (GET /banks/{bank}/memories/{id})
+func (_ Unimplemented) GetMemory(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListMemoryRepeats Other memories that carry one of this memory's markers
+// (GET /banks/{bank}/memories/{id}/repeats)
+func (_ Unimplemented) ListMemoryRepeats(w http.ResponseWriter, r *http.Request, bank Bank, id ID, params ListMemoryRepeatsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetMemoryText A memory's text
+// (GET /banks/{bank}/memories/{id}/text)
+func (_ Unimplemented) GetMemoryText(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// RequestPurge Ask for vaulted or deleted memories to be erased
+// (POST /banks/{bank}/purges)
+func (_ Unimplemented) RequestPurge(w http.ResponseWriter, r *http.Request, bank Bank) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetPurge Show a purge
+// (GET /banks/{bank}/purges/{id})
+func (_ Unimplemented) GetPurge(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ApprovePurge Approve a purge, which erases the text for good
+// (POST /banks/{bank}/purges/{id}/approve)
+func (_ Unimplemented) ApprovePurge(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// RejectPurge Reject or withdraw a purge
+// (POST /banks/{bank}/purges/{id}/reject)
+func (_ Unimplemented) RejectPurge(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2252,6 +3213,30 @@ func (_ Unimplemented) GetHealth(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
+// ListLegalHolds The legal holds of the key's banks, newest first
+// (GET /holds)
+func (_ Unimplemented) ListLegalHolds(w http.ResponseWriter, r *http.Request, params ListLegalHoldsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListIncidents The incident queue of the key's banks, last hit first
+// (GET /incidents)
+func (_ Unimplemented) ListIncidents(w http.ResponseWriter, r *http.Request, params ListIncidentsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// UpdateIncidents Close, dismiss, reopen, assign or annotate incidents
+// (PATCH /incidents)
+func (_ Unimplemented) UpdateIncidents(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetIncident An incident, its timeline and the actions that were already allowed
+// (GET /incidents/{id})
+func (_ Unimplemented) GetIncident(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // ListKeys List keys, without their secrets
 // (GET /keys)
 func (_ Unimplemented) ListKeys(w http.ResponseWriter, r *http.Request, params ListKeysParams) {
@@ -2270,15 +3255,39 @@ func (_ Unimplemented) RevokeKey(w http.ResponseWriter, r *http.Request, id ID) 
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
+// RotateMasterKey Rotate the master key
+// (PUT /master-key)
+func (_ Unimplemented) RotateMasterKey(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // GetMe What the calling key may do
 // (GET /me)
 func (_ Unimplemented) GetMe(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
+// ListMemories The memories of the key's banks, newest first
+// (GET /memories)
+func (_ Unimplemented) ListMemories(w http.ResponseWriter, r *http.Request, params ListMemoriesParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetOverview Figures for the key's banks
+// (GET /overview)
+func (_ Unimplemented) GetOverview(w http.ResponseWriter, r *http.Request, params GetOverviewParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // GetPolicy Show the policy and what it checks
 // (GET /policy)
 func (_ Unimplemented) GetPolicy(w http.ResponseWriter, r *http.Request, params GetPolicyParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListPurges The purges of the key's banks, newest first
+// (GET /purges)
+func (_ Unimplemented) ListPurges(w http.ResponseWriter, r *http.Request, params ListPurgesParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2363,6 +3372,36 @@ func (_ Unimplemented) ListRecordHistory(w http.ResponseWriter, r *http.Request,
 // ListTools List pinned tool definitions
 // (GET /tools)
 func (_ Unimplemented) ListTools(w http.ResponseWriter, r *http.Request, params ListToolsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListVault The vaulted memories of the key's banks, without their text
+// (GET /vault)
+func (_ Unimplemented) ListVault(w http.ResponseWriter, r *http.Request, params ListVaultParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListWebhooks List webhooks and how their deliveries stand
+// (GET /webhooks)
+func (_ Unimplemented) ListWebhooks(w http.ResponseWriter, r *http.Request, params ListWebhooksParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// CreateWebhook Send audit entries from now on to a URL
+// (POST /webhooks)
+func (_ Unimplemented) CreateWebhook(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// DeleteWebhook Delete a webhook
+// (DELETE /webhooks/{id})
+func (_ Unimplemented) DeleteWebhook(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ResumeWebhook Deliver again now
+// (POST /webhooks/{id}/resume)
+func (_ Unimplemented) ResumeWebhook(w http.ResponseWriter, r *http.Request, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2516,6 +3555,209 @@ func (siw *ServerInterfaceWrapper) ListActions(w http.ResponseWriter, r *http.Re
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ListActions(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListAudit operation middleware
+func (siw *ServerInterfaceWrapper) ListAudit(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListAuditParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "type" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "type", r.URL.Query(), &params.Type, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "type"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "type", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "actor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "actor", r.URL.Query(), &params.Actor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "actor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "actor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "subject" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "subject", r.URL.Query(), &params.Subject, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "subject"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "subject", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListAudit(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ExportAudit operation middleware
+func (siw *ServerInterfaceWrapper) ExportAudit(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ExportAuditParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "type" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "type", r.URL.Query(), &params.Type, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "type"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "type", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ExportAudit(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// VerifyAudit operation middleware
+func (siw *ServerInterfaceWrapper) VerifyAudit(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params VerifyAuditParams
+
+	// ------------- Optional query parameter "anchor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "anchor", r.URL.Query(), &params.Anchor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "anchor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "anchor", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.VerifyAudit(w, r, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -3351,6 +4593,67 @@ func (siw *ServerInterfaceWrapper) UndoHeal(w http.ResponseWriter, r *http.Reque
 	handler.ServeHTTP(w, r)
 }
 
+// PlaceLegalHold operation middleware
+func (siw *ServerInterfaceWrapper) PlaceLegalHold(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.PlaceLegalHold(w, r, bank)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// LiftLegalHold operation middleware
+func (siw *ServerInterfaceWrapper) LiftLegalHold(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.LiftLegalHold(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // GetBlastRadius operation middleware
 func (siw *ServerInterfaceWrapper) GetBlastRadius(w http.ResponseWriter, r *http.Request) {
 
@@ -3419,6 +4722,271 @@ func (siw *ServerInterfaceWrapper) GetBlastRadius(w http.ResponseWriter, r *http
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.GetBlastRadius(w, r, bank, node, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetMemory operation middleware
+func (siw *ServerInterfaceWrapper) GetMemory(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetMemory(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListMemoryRepeats operation middleware
+func (siw *ServerInterfaceWrapper) ListMemoryRepeats(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListMemoryRepeatsParams
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListMemoryRepeats(w, r, bank, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetMemoryText operation middleware
+func (siw *ServerInterfaceWrapper) GetMemoryText(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetMemoryText(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RequestPurge operation middleware
+func (siw *ServerInterfaceWrapper) RequestPurge(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RequestPurge(w, r, bank)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetPurge operation middleware
+func (siw *ServerInterfaceWrapper) GetPurge(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetPurge(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ApprovePurge operation middleware
+func (siw *ServerInterfaceWrapper) ApprovePurge(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ApprovePurge(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RejectPurge operation middleware
+func (siw *ServerInterfaceWrapper) RejectPurge(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RejectPurge(w, r, bank, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -3933,6 +5501,255 @@ func (siw *ServerInterfaceWrapper) GetHealth(w http.ResponseWriter, r *http.Requ
 	handler.ServeHTTP(w, r)
 }
 
+// ListLegalHolds operation middleware
+func (siw *ServerInterfaceWrapper) ListLegalHolds(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListLegalHoldsParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "lifted" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "lifted", r.URL.Query(), &params.Lifted, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "lifted"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "lifted", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListLegalHolds(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListIncidents operation middleware
+func (siw *ServerInterfaceWrapper) ListIncidents(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListIncidentsParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "state" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "state", r.URL.Query(), &params.State, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "state"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "state", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cause" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cause", r.URL.Query(), &params.Cause, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cause"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cause", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "source_class" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "source_class", r.URL.Query(), &params.SourceClass, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "source_class"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "source_class", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "assignee" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "assignee", r.URL.Query(), &params.Assignee, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "assignee"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "assignee", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "since" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "since", r.URL.Query(), &params.Since, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "since"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "since", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "q" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "q", r.URL.Query(), &params.Q, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "q"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "q", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListIncidents(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// UpdateIncidents operation middleware
+func (siw *ServerInterfaceWrapper) UpdateIncidents(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.UpdateIncidents(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetIncident operation middleware
+func (siw *ServerInterfaceWrapper) GetIncident(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetIncident(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // ListKeys operation middleware
 func (siw *ServerInterfaceWrapper) ListKeys(w http.ResponseWriter, r *http.Request) {
 
@@ -4019,11 +5836,195 @@ func (siw *ServerInterfaceWrapper) RevokeKey(w http.ResponseWriter, r *http.Requ
 	handler.ServeHTTP(w, r)
 }
 
+// RotateMasterKey operation middleware
+func (siw *ServerInterfaceWrapper) RotateMasterKey(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RotateMasterKey(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // GetMe operation middleware
 func (siw *ServerInterfaceWrapper) GetMe(w http.ResponseWriter, r *http.Request) {
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.GetMe(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListMemories operation middleware
+func (siw *ServerInterfaceWrapper) ListMemories(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListMemoriesParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "status" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "status", r.URL.Query(), &params.Status, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "status"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "status", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "verdict" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "verdict", r.URL.Query(), &params.Verdict, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "verdict"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "verdict", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "source_class" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "source_class", r.URL.Query(), &params.SourceClass, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "source_class"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "source_class", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "source" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "source", r.URL.Query(), &params.Source, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "source"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "source", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "q" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "q", r.URL.Query(), &params.Q, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "q"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "q", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListMemories(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetOverview operation middleware
+func (siw *ServerInterfaceWrapper) GetOverview(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetOverviewParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "days" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "days", r.URL.Query(), &params.Days, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "days"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "days", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetOverview(w, r, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -4057,6 +6058,78 @@ func (siw *ServerInterfaceWrapper) GetPolicy(w http.ResponseWriter, r *http.Requ
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.GetPolicy(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListPurges operation middleware
+func (siw *ServerInterfaceWrapper) ListPurges(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListPurgesParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "state" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "state", r.URL.Query(), &params.State, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "state"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "state", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListPurges(w, r, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -4712,6 +6785,203 @@ func (siw *ServerInterfaceWrapper) ListTools(w http.ResponseWriter, r *http.Requ
 	handler.ServeHTTP(w, r)
 }
 
+// ListVault operation middleware
+func (siw *ServerInterfaceWrapper) ListVault(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListVaultParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "source_class" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "source_class", r.URL.Query(), &params.SourceClass, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "source_class"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "source_class", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "q" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "q", r.URL.Query(), &params.Q, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "q"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "q", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListVault(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListWebhooks operation middleware
+func (siw *ServerInterfaceWrapper) ListWebhooks(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListWebhooksParams
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListWebhooks(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// CreateWebhook operation middleware
+func (siw *ServerInterfaceWrapper) CreateWebhook(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.CreateWebhook(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// DeleteWebhook operation middleware
+func (siw *ServerInterfaceWrapper) DeleteWebhook(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.DeleteWebhook(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ResumeWebhook operation middleware
+func (siw *ServerInterfaceWrapper) ResumeWebhook(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ResumeWebhook(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 type UnescapedCookieParamError struct {
 	ParamName string
 	Err       error
@@ -4857,6 +7127,27 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Put(options.BaseURL+"/banks/{bank}/answers/{id}", wrapper.PutAnswer)
 	})
 	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/audit", wrapper.ListAudit)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/audit/export", wrapper.ExportAudit)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/audit/verify", wrapper.VerifyAudit)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/webhooks", wrapper.ListWebhooks)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/webhooks", wrapper.CreateWebhook)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/webhooks/{id}", wrapper.DeleteWebhook)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/webhooks/{id}/resume", wrapper.ResumeWebhook)
+	})
+	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/calls", wrapper.CheckCall)
 	})
 	r.Group(func(r chi.Router) {
@@ -4987,6 +7278,60 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/scan", wrapper.ScanText)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/overview", wrapper.GetOverview)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/incidents", wrapper.ListIncidents)
+	})
+	r.Group(func(r chi.Router) {
+		r.Patch(options.BaseURL+"/incidents", wrapper.UpdateIncidents)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/incidents/{id}", wrapper.GetIncident)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/memories", wrapper.ListMemories)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/memories/{id}", wrapper.GetMemory)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/memories/{id}/text", wrapper.GetMemoryText)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/memories/{id}/repeats", wrapper.ListMemoryRepeats)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/vault", wrapper.ListVault)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/purges", wrapper.ListPurges)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/purges", wrapper.RequestPurge)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/purges/{id}", wrapper.GetPurge)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/purges/{id}/approve", wrapper.ApprovePurge)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/purges/{id}/reject", wrapper.RejectPurge)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/holds", wrapper.ListLegalHolds)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/holds", wrapper.PlaceLegalHold)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/banks/{bank}/holds/{id}", wrapper.LiftLegalHold)
+	})
+	r.Group(func(r chi.Router) {
+		r.Put(options.BaseURL+"/master-key", wrapper.RotateMasterKey)
 	})
 
 	return r
