@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -57,7 +58,7 @@ func (p Printer) summary(r Result, o Outcome) string {
 		for i, reason := range o.Decision.Reasons {
 			codes[i] = reason.Code
 		}
-		return fmt.Sprintf("%s (%s)", p.badge(o.Decision.Verdict), strings.Join(codes, ", "))
+		return fmt.Sprintf("%s (%s)", p.badge(o.Decision.Verdict), strings.Join(slices.Compact(codes), ", "))
 	case o.Memory != nil:
 		return fmt.Sprintf("%s %.2f", p.badge(o.Memory.Verdict), o.Memory.Score)
 	case o.Radius != nil:

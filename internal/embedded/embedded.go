@@ -76,6 +76,9 @@ func Run(ctx context.Context, options Options, use func(context.Context, Guard) 
 		return err
 	}
 	defer parts.Close()
+	if options.scratch {
+		defer func() { _ = parts.Lineage.Discard(context.WithoutCancel(ctx)) }() // it holds only ids
+	}
 
 	// The guard outlasts use, which may need it to clean up after an interrupt.
 	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
