@@ -101,7 +101,9 @@ func (s *Service) Edit(ctx context.Context, caller ledger.Caller, documentID str
 	}
 	e.text = strings.Join(jsondoc.Strings([]any{body["text"], body["context"], body["entities"], body["reason"]}), "\n")
 	e.content = e.text
-	maps.DeleteFunc(body, func(field string, value any) bool { return value == nil || (field != "tags" && field != "observation_scopes") })
+	maps.DeleteFunc(body, func(field string, value any) bool {
+		return value == nil || (field != "tags" && field != "observation_scopes")
+	})
 	maps.Copy(e.fields, body)
 	e.envelope.SourceClass, _ = caller.Key.ClassFor("")
 	if e.text == "" {

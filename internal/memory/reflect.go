@@ -112,7 +112,9 @@ func (s *Service) readSet(ctx context.Context, bank string, reply jsondoc.Object
 		}
 		models = nil
 		err := from.fetch(ctx, next, func(id string) string { return hindsight.BankPath(bank, "mental-models", id) },
-			func(model jsondoc.Object) { collect(jsondoc.Child(jsondoc.Child(model, "reflect_response"), "based_on")) })
+			func(model jsondoc.Object) {
+				collect(jsondoc.Child(jsondoc.Child(model, "reflect_response"), "based_on"))
+			})
 		if err != nil {
 			return nil, err
 		}

@@ -230,4 +230,3 @@ func (s *Service) OperationStatus(ctx context.Context, caller ledger.Caller, id 
 		FROM operations o WHERE bank_id = $1 AND id = lower($2)`, caller.Bank.ID, id)
 	return strings.Join(statuses, ""), err
 }
-

@@ -169,9 +169,13 @@ func route(class Class, method, pattern string, serve handler) Route {
 	return Route{Method: method, Pattern: expand(pattern), Class: class, serve: serve}
 }
 
-func write(method, pattern string, serve handler) Route { return route(GuardedWrite, method, pattern, serve) }
-func read(method, pattern string, serve handler) Route  { return route(FilteredRead, method, pattern, serve) }
-func pass(method, pattern string) Route                 { return route(Passed, method, pattern, forward) }
+func write(method, pattern string, serve handler) Route {
+	return route(GuardedWrite, method, pattern, serve)
+}
+func read(method, pattern string, serve handler) Route {
+	return route(FilteredRead, method, pattern, serve)
+}
+func pass(method, pattern string) Route { return route(Passed, method, pattern, forward) }
 
 func public(pattern string) Route {
 	return Route{Method: get, Pattern: pattern, Class: Passed, Public: true, serve: forward}

@@ -66,4 +66,3 @@ func clearBank(ctx context.Context, c *Call) (*hindsight.Reply, error) {
 	}
 	return c.memories.Clear(ctx, c.Caller, c.request())
 }
-
