@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -63,7 +64,9 @@ var loadOperations = sync.OnceValues(func() (map[string]*operation, error) {
 // admit authorises and validates a request to the guard's API, in the one place that does.
 func (s *server) admit(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		op := s.operations[r.Method+" "+chi.RouteContext(r.Context()).RoutePattern()]
+		pattern := chi.RouteContext(r.Context()).RoutePattern()
+		op := s.operations[r.Method+" "+pattern]
+		exchangeOf(r).route = pattern
 		if op.public {
 			next.ServeHTTP(w, r)
 			return
@@ -110,7 +113,8 @@ func (s *server) authenticate(r *http.Request, parameters map[string]string) (le
 	if err != nil {
 		return caller, err
 	}
-	return caller, badName
+	exchangeOf(r).key = caller.Key.ID
+	return caller, cmp.Or(s.rates.take(caller.Key.ID), badName)
 }
 
 func (s *server) identify(r *http.Request, bank string) (ledger.Caller, error) {

@@ -23,6 +23,8 @@ const prefix = "/guard/v1"
 type server struct {
 	*service.Service
 	operations map[string]*operation
+	metrics    *metrics
+	rates      *rates
 }
 
 // New returns the handler of every route.
@@ -31,7 +33,7 @@ func New(guard *service.Service) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{Service: guard, operations: operations}
+	s := &server{Service: guard, operations: operations, metrics: newMetrics(guard.Ledger), rates: newRates(guard.Config.Limits.RequestsPerSecond)}
 	router := chi.NewRouter()
 	router.Use(routeOnEscapedPath)
 	wire.HandlerWithOptions(s, wire.ChiServerOptions{
@@ -56,7 +58,7 @@ func New(guard *service.Service) (http.Handler, error) {
 		}
 		s.fail(w, r, fault.New(http.StatusMethodNotAllowed, "method_not_allowed", "this route does not take %s", r.Method))
 	})
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return s.observe(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path, "/guard/") {
 			router.ServeHTTP(w, r)
 		} else {

@@ -47,7 +47,7 @@ func (s *server) serveHindsight(w http.ResponseWriter, r *http.Request) {
 func (s *server) readCall(w http.ResponseWriter, r *http.Request) (*proxy.Call, error) {
 	target, unmatched := proxy.Match(r.Method, r.URL.Path)
 	call := &proxy.Call{Target: target, Query: r.URL.Query()}
-	if target.Public {
+	if exchangeOf(r).route = target.Pattern; target.Public {
 		return call, nil
 	}
 	parameters := map[string]string{}

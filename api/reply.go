@@ -79,7 +79,7 @@ func writeBytes(w http.ResponseWriter, status int, contentType string, body []by
 
 // fail replies with a problem under /guard/, and elsewhere in Hindsight's shape.
 func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
-	refusal := s.refusalFor(r, err)
+	refusal := refusalFor(r, err)
 	switch refusal.Status {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
@@ -101,7 +101,7 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 }
 
 // refusalFor separates what the caller may be told from the cause, which is logged.
-func (s *server) refusalFor(r *http.Request, err error) *fault.Error {
+func refusalFor(r *http.Request, err error) *fault.Error {
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		err = fault.TooLarge("the body is over the limit of %d bytes", tooLarge.Limit)
 	}
@@ -109,7 +109,7 @@ func (s *server) refusalFor(r *http.Request, err error) *fault.Error {
 		return refusal
 	}
 	if r.Context().Err() == nil {
-		s.Log.ErrorContext(r.Context(), "request failed", "method", r.Method, "error", err)
+		exchangeOf(r).failure = err
 	}
 	switch {
 	case errors.Is(err, hindsight.ErrUnreachable), hindsight.Status(err) != 0:

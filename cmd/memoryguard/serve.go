@@ -1,9 +1,6 @@
 package main
 
 import (
-	"log/slog"
-	"net"
-
 	"github.com/spf13/cobra"
 
 	"memoryguard/internal/config"
@@ -26,13 +23,13 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			log := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
+			log := settings.Logger(cmd.ErrOrStderr())
 			guard, err := service.New(cmd.Context(), settings, log)
 			if err != nil {
 				return err
 			}
 			defer guard.Close()
-			listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", listen)
+			listener, err := server.Listen(cmd.Context(), listen, settings.TLS)
 			if err != nil {
 				return err
 			}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"reflect"
 	"strings"
@@ -29,6 +30,9 @@ type Config struct {
 
 	Trust  envelope.Trust `yaml:"trust"`
 	Limits Limits         `yaml:"limits"`
+	TLS    TLS            `yaml:"tls"`
+	// LogLevel is debug, info, warn or error. At info each request is logged.
+	LogLevel string `yaml:"log_level"`
 
 	Scan     `yaml:",inline"`
 	Gate     Gate `yaml:"gate"`
@@ -57,11 +61,19 @@ type Hindsight struct {
 	ReconcileEvery time.Duration `yaml:"reconcile_every"`
 }
 
-// Limits bound one request.
+// TLS names the PEM files with which the service speaks HTTPS.
+type TLS struct {
+	Certificate string `yaml:"certificate"`
+	Key         string `yaml:"key"`
+}
+
+// Limits bound what one key may send.
 type Limits struct {
 	BodyBytes   int64 `yaml:"body_bytes"`
 	UploadBytes int64 `yaml:"upload_bytes"`
 	BatchItems  int   `yaml:"batch_items"`
+	// RequestsPerSecond is for each key on each replica. A burst may be twice as many.
+	RequestsPerSecond int `yaml:"requests_per_second"`
 }
 
 // Default is the configuration before the file and the environment.
@@ -70,7 +82,8 @@ func Default() Config {
 		Postgres:  Postgres{Connections: 20},
 		Hindsight: Hindsight{Timeout: 5 * time.Minute, ReconcileEvery: 10 * time.Minute},
 		Trust:     envelope.DefaultTrust(),
-		Limits:    Limits{BodyBytes: 16 << 20, UploadBytes: 100 << 20, BatchItems: 1000},
+		Limits:    Limits{BodyBytes: 16 << 20, UploadBytes: 100 << 20, BatchItems: 1000, RequestsPerSecond: 5000},
+		LogLevel:  "info",
 		Scan:      defaultScan(),
 		Gate:      defaultGate(),
 		Heal:      defaultHeal(),
@@ -145,10 +158,23 @@ func (c Config) validate() error {
 	if c.Hindsight.Timeout <= 0 || c.Hindsight.ReconcileEvery <= 0 {
 		problems = append(problems, errors.New("hindsight.timeout and hindsight.reconcile_every must be positive"))
 	}
-	if c.Limits.BodyBytes <= 0 || c.Limits.UploadBytes <= 0 || c.Limits.BatchItems <= 0 {
+	if c.Limits.BodyBytes <= 0 || c.Limits.UploadBytes <= 0 || c.Limits.BatchItems <= 0 || c.Limits.RequestsPerSecond <= 0 {
 		problems = append(problems, errors.New("every limit must be positive"))
 	}
+	if (c.TLS.Certificate == "") != (c.TLS.Key == "") {
+		problems = append(problems, errors.New("tls.certificate and tls.key go together"))
+	}
+	if new(slog.Level).UnmarshalText([]byte(c.LogLevel)) != nil {
+		problems = append(problems, errors.New("log_level must be debug, info, warn or error"))
+	}
 	return errors.Join(problems...)
+}
+
+// Logger writes JSON lines at the configured level.
+func (c Config) Logger(w io.Writer) *slog.Logger {
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(c.LogLevel)) // Load has checked it.
+	return slog.New(slog.NewJSONHandler(w, &slog.HandlerOptions{Level: level}))
 }
 
 // RequireServices names what the service needs and has not been given.

@@ -143,7 +143,7 @@ func filterRecall(reply jsondoc.Object, view *View, from *origins, wantsSources 
 	reply["results"] = results
 
 	if !wantsSources {
-		reply["source_facts"], reply["source_facts_truncated"] = nil, false
+		reply["source_facts"], reply["source_facts_truncated"] = nil, nil
 	}
 	maps.DeleteFunc(jsondoc.Child(reply, "source_facts"), func(id string, _ any) bool { return !cited[id] })
 	for _, fact := range members(reply, "source_facts") {

@@ -74,6 +74,9 @@ func withoutAdditions(value any) any {
 		kept := object{}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			member := withoutAdditions(value[key])
+			if names, joined := member.(string); joined && key == "entities" {
+				member = slices.Sorted(strings.SplitSeq(names, ", "))
+			}
 			empty := member == nil || cmp.Equal(member, object{})
 			if !empty && key != "guard" && key != "scores" && !strings.HasPrefix(key, "guard_") {
 				kept[key] = member

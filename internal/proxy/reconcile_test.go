@@ -56,7 +56,9 @@ func TestAdoption(t *testing.T) {
 
 func TestTheReconcilerFindsChangesBehindTheGuardsBack(t *testing.T) {
 	t.Parallel()
-	guard := guardtest.Start(t, func(_ testing.TB, settings *config.Config) { settings.Hindsight.ReconcileEvery = 500 * time.Millisecond })
+	guard := guardtest.Start(t, func(_ testing.TB, settings *config.Config) {
+		settings.Hindsight.ReconcileEvery = 500 * time.Millisecond
+	})
 	subtests(t, guard, map[string]func(bankTest){"changes": func(b bankTest) {
 		written := map[string]string{}
 		for _, document := range []string{"rewritten", "extended", "deleted", "untouched"} {
