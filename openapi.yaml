@@ -30,6 +30,15 @@ paths:
       responses:
         "200": {description: Ready or degraded, content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
         "503": {description: Not ready, content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
+  /metrics:
+    get:
+      operationId: getMetrics
+      summary: This replica's metrics, for Prometheus
+      x-role: analyst
+      x-all-banks: true
+      responses:
+        "200": {description: The metrics, content: {text/plain: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /me:
     get:
       operationId: getMe
