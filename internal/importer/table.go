@@ -46,27 +46,38 @@ func (r *reader) readCSV(content []byte) error {
 	text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 	var tables []table
 	for _, separator := range ",;\t|" {
-		tables = append(tables, func(limit int) (rows []row, err error) {
-			lines := csv.NewReader(bytes.NewReader(text))
-			lines.Comma, lines.FieldsPerRecord, lines.TrimLeadingSpace = separator, -1, separator != '\t'
-			// A title may hold a stray quote. In the rows themselves one could swallow those that follow.
-			for len(rows) < limit {
-				lines.LazyQuotes = len(rows) == 0
-				cells, err := lines.Read()
-				if errors.Is(err, io.EOF) {
-					break
-				} else if err != nil {
-					return rows, fmt.Errorf("the CSV is malformed: %w", err)
-				}
-				if line, _ := lines.FieldPos(0); !empty(cells) {
-					rows = append(rows, row{number: line, cells: cells})
-				}
-			}
-			return rows, nil
-		})
+		tables = append(tables, func(limit int) ([]row, error) { return csvRows(text, separator, limit) })
 	}
 	best, _ := r.bestTable(tables)
 	return r.readTable(tables[best], true)
+}
+
+func csvRows(text []byte, separator rune, limit int) (rows []row, err error) {
+	open := func(text []byte, lazyQuotes bool) *csv.Reader {
+		lines := csv.NewReader(bytes.NewReader(text))
+		lines.Comma, lines.FieldsPerRecord, lines.TrimLeadingSpace, lines.LazyQuotes = separator, -1, separator != '\t', lazyQuotes
+		return lines
+	}
+	for lines := open(text, true); len(rows) < limit; {
+		start := lines.InputOffset()
+		cells, err := lines.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return rows, fmt.Errorf("the CSV is malformed: %w", err)
+		}
+		line, _ := lines.FieldPos(0)
+		// A stray quote is harmless unless it swallows the rows that follow.
+		if slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell, "\n") }) {
+			if _, err := open(text[start:lines.InputOffset()], false).Read(); err != nil {
+				return rows, fmt.Errorf("row %d: the CSV is malformed: a quote is not closed", line)
+			}
+		}
+		if !empty(cells) {
+			rows = append(rows, row{number: line, cells: cells})
+		}
+	}
+	return rows, nil
 }
 
 func (r *reader) readXLSX(content []byte) error {
