@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"memoryguard/internal/fault"
 	"memoryguard/internal/importer"
 	"memoryguard/internal/ledger"
@@ -169,7 +171,7 @@ func (w *session) identify(ctx context.Context, entries []importer.Entry) error 
 }
 
 func slug(owner, name string) string {
-	return fmt.Sprintf("%.45s", strings.Join(record.Words(owner+" "+name), "-"))
+	return fmt.Sprintf("%.45s", norm.NFC.String(strings.Join(record.Words(owner+" "+name), "-")))
 }
 
 // planDeletions adds the records that the file lacks. Losing many at once more often means a cut-off export.

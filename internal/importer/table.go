@@ -29,7 +29,7 @@ type table func(limit int) ([]row, error)
 func decodeText(content []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), content)
 	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
-		return nil, errors.New(`the file is not UTF-8 text; save it with that encoding ("CSV UTF-8" in Excel)`)
+		return nil, errors.New(`the file is not UTF-8 text, or has NUL bytes; save it as UTF-8 ("CSV UTF-8" in Excel)`)
 	}
 	return text, nil
 }

@@ -209,8 +209,11 @@ func (s *Set) cleanText(t Type, value any) (string, error) {
 	if text = strings.Join(strings.Fields(text), " "); text == "" {
 		return "", nil
 	}
-	if len(text) > maxTextBytes || !printable(text) {
-		return "", fmt.Errorf("must be at most %d bytes, with no control or invisible characters", maxTextBytes)
+	if len(text) > maxTextBytes {
+		return "", fmt.Errorf("is longer than %d bytes", maxTextBytes)
+	}
+	if !printable(text) {
+		return "", fmt.Errorf("%.80q has a control or invisible character", text)
 	}
 	var err error
 	if t != Text && t != Amount {
