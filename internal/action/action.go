@@ -24,6 +24,8 @@ type Gate struct {
 	ApprovalTTL time.Duration
 	// Rescore scores the memories behind a blocked action against today's record.
 	Rescore func(context.Context, ledger.Caller, []ledger.Opened) ([]scoring.Result, error)
+
+	scored scored
 }
 
 // Request is an action that an agent proposes.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/jackc/pgx/v5"
 
@@ -119,7 +120,7 @@ func (h *hearing) rescore(ctx context.Context) error {
 	var memories []ledger.Opened
 	var at []int
 	for i, s := range h.supporters {
-		if s.Status != ledger.Purged {
+		if s.Status != ledger.Purged && !h.scored.has(h.by.Revision, s.ID) {
 			memories, at = append(memories, s.Opened), append(at, i)
 		}
 	}
@@ -132,8 +133,33 @@ func (h *hearing) rescore(ctx context.Context) error {
 	}
 	for i, result := range results {
 		h.supporters[at[i]].Score, h.supporters[at[i]].Verdict = result.Score, string(result.Verdict)
+		h.scored.add(h.by.Revision, memories[i].ID)
 	}
 	return nil
+}
+
+// scored is the memories whose stored score is known to be that of the present
+// revision, so that an agent which repeats a blocked action costs no more scoring.
+type scored struct {
+	mutex     sync.Mutex
+	revisions map[ledger.Node]int64
+}
+
+func (s *scored) has(revision int64, memory ledger.Node) bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	at, ok := s.revisions[memory]
+	return ok && at == revision
+}
+
+func (s *scored) add(revision int64, memory ledger.Node) {
+	const limit = 10_000
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.revisions == nil || len(s.revisions) >= limit {
+		s.revisions = map[ledger.Node]int64{}
+	}
+	s.revisions[memory] = revision
 }
 
 // root is the memory that an incident starts from, or 0: the earliest that
