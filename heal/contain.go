@@ -120,7 +120,7 @@ func (h *Healer) plan(ctx context.Context, by ledger.Caller, request Request, nu
 		return nil, err
 	}
 	// The graph's walk from a source would take in what it wrote before since.
-	if p.since == nil {
+	if p.since == nil && h.parts.Lineage.HasGraph() {
 		var radius []lineage.Reached
 		if radius, p.engine, err = h.parts.Lineage.Radius(ctx, root); err != nil {
 			return nil, err

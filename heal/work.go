@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"memoryguard/internal/ledger"
 )
@@ -106,6 +107,10 @@ func (h *Healer) perform(ctx context.Context, t task) bool {
 func (h *Healer) noteFailure(ctx context.Context, self ledger.Caller, cause error, match string, args ...any) error {
 	if cause == nil || ctx.Err() != nil {
 		return cause
+	}
+	// The heal was undone during the step.
+	if failure, ok := errors.AsType[*pgconn.PgError](cause); ok && failure.Code == "40001" {
+		return nil
 	}
 	ended, err := ledger.Column[healID](ctx, h.books.DB, `
 		WITH noted AS (

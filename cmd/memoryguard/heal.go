@@ -1,0 +1,182 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/tidwall/gjson"
+
+	"memoryguard/internal/client"
+)
+
+func init() { commands = append(commands, healCommand) }
+
+func healCommand() *cobra.Command {
+	return group("heal", "Remove a poisoned memory with all that it touched",
+		startHealCommand(), previewHealCommand(), listHealsCommand(),
+		oneHealCommand("show", "Show a heal's progress and report", http.MethodGet),
+		oneHealCommand("undo", "Release all that a heal withholds", http.MethodPost, "undo"),
+		oneHealCommand("retry", "Start a failed heal again", http.MethodPost, "retry"),
+		oneHealCommand("approve", "Let a heal's rebuild start now, whatever its size", http.MethodPost, "approve-rebuild"),
+		undecidedCommand(),
+		decideCommand("release", "Release withheld memories"),
+		decideCommand("vault", "Confirm hidden memories in the vault"))
+}
+
+// healRequest adds the flag --since to a command, and returns what makes its request.
+func healRequest(command *cobra.Command) func(root string) (map[string]any, error) {
+	since := command.Flags().String("since", "", "spare what the source wrote before this date (UTC) or RFC 3339 time")
+	return func(root string) (map[string]any, error) {
+		request := map[string]any{"root": root}
+		for _, layout := range []string{time.DateOnly, time.RFC3339} {
+			if at, err := time.Parse(layout, *since); err == nil {
+				request["since"] = at
+			}
+		}
+		if *since != "" && request["since"] == nil {
+			return nil, errors.New("--since takes a date such as 2026-03-01, or a time such as 2026-03-01T09:00:00Z")
+		}
+		return request, nil
+	}
+}
+
+func startHealCommand() *cobra.Command {
+	command := &cobra.Command{Use: "start BANK ROOT", Short: "Heal from a memory or a source", Args: cobra.ExactArgs(2)}
+	reason := command.Flags().String("reason", "", "why the bank is healed (required)")
+	wait := command.Flags().Bool("wait", false, "return when the heal has ended or needs an analyst, and fail if it failed")
+	requestFor := healRequest(command)
+	return remote(command, func(ctx context.Context, guard client.Client, args []string) (report json.RawMessage, err error) {
+		request, err := requestFor(args[1])
+		if err != nil {
+			return nil, err
+		}
+		request["reason"] = *reason
+		var started struct{ ID string }
+		for err = guard.Call(ctx, http.MethodPost, client.Guard("banks", args[0], "heals"), request, &started); err == nil; time.Sleep(500 * time.Millisecond) {
+			err = guard.Call(ctx, http.MethodGet, client.Guard("banks", args[0], "heals", started.ID), nil, &report)
+			switch heal := gjson.ParseBytes(report); {
+			case heal.Get("state").Str == "failed":
+				return nil, fmt.Errorf("%s failed: %s", started.ID, heal.Get("error").Str)
+			case !*wait || heal.Get("finished_at").Exists() || heal.Get("waits_for").Exists():
+				return report, err
+			}
+		}
+		return nil, err
+	}, showHeal)
+}
+
+func previewHealCommand() *cobra.Command {
+	command := &cobra.Command{Use: "preview BANK ROOT", Short: "Show what a heal would do", Args: cobra.ExactArgs(2)}
+	requestFor := healRequest(command)
+	return remote(command, func(ctx context.Context, guard client.Client, args []string) (preview json.RawMessage, err error) {
+		request, err := requestFor(args[1])
+		if err == nil {
+			request["dry_run"] = true
+			err = guard.Call(ctx, http.MethodPost, client.Guard("banks", args[0], "heals"), request, &preview)
+		}
+		return preview, err
+	}, showHeal)
+}
+
+func oneHealCommand(name, short, method string, route ...string) *cobra.Command {
+	return remote(&cobra.Command{Use: name + " BANK HEAL", Short: short, Args: cobra.ExactArgs(2)},
+		func(ctx context.Context, guard client.Client, args []string) (report json.RawMessage, err error) {
+			err = guard.Call(ctx, method, client.Guard(append([]string{"banks", args[0], "heals", args[1]}, route...)...), nil, &report)
+			return report, err
+		}, showHeal)
+}
+
+func listHealsCommand() *cobra.Command {
+	command := &cobra.Command{Use: "list", Short: "List heals, newest first", Args: cobra.NoArgs}
+	filters := map[string]*string{
+		"bank":  command.Flags().String("bank", "", "only this bank's"),
+		"state": command.Flags().String("state", "", "only those in this state"),
+	}
+	return remote(command, func(ctx context.Context, guard client.Client, _ []string) ([]json.RawMessage, error) {
+		query := url.Values{}
+		for name, value := range filters {
+			if *value != "" {
+				query.Set(name, *value)
+			}
+		}
+		return client.All[json.RawMessage](ctx, guard, client.Guard("heals"), query)
+	}, healTable("id", "bank", "root", "state", "started_by", "started_at", "reason"))
+}
+
+func undecidedCommand() *cobra.Command {
+	return remote(&cobra.Command{Use: "review BANK", Short: "List the memories that wait for a release or the vault", Args: cobra.ExactArgs(1)},
+		func(ctx context.Context, guard client.Client, args []string) ([]json.RawMessage, error) {
+			return client.All[json.RawMessage](ctx, guard, client.Guard("banks", args[0], "reviews"), nil)
+		}, healTable("id", "envelope.source_class", "envelope.source_id", "envelope.accepted_time", "heal_ids"))
+}
+
+func decideCommand(decision, short string) *cobra.Command {
+	return remote(&cobra.Command{Use: decision + " BANK MEMORY...", Short: short, Args: cobra.MinimumNArgs(2)},
+		func(ctx context.Context, guard client.Client, args []string) ([]json.RawMessage, error) {
+			var reviewed struct{ Items []json.RawMessage }
+			err := guard.Call(ctx, http.MethodPost, client.Guard("banks", args[0], "reviews"), map[string]any{"memories": args[1:], "decision": decision}, &reviewed)
+			return reviewed.Items, err
+		}, healTable("id", "status"))
+}
+
+// healTable shows one column for each path.
+func healTable(paths ...string) func(io.Writer, []json.RawMessage) {
+	return func(w io.Writer, items []json.RawMessage) {
+		cells := make([]any, len(paths))
+		for i, path := range paths {
+			cells[i] = strings.ToUpper(strings.TrimPrefix(path, "envelope."))
+		}
+		row(w, cells...)
+		for _, item := range items {
+			for i, path := range paths {
+				cells[i] = gjson.GetBytes(item, path)
+			}
+			row(w, cells...)
+		}
+	}
+}
+
+// showHeal shows a report or a preview.
+func showHeal(w io.Writer, reply json.RawMessage) {
+	heal := gjson.ParseBytes(reply)
+	for _, field := range []string{"id", "root", "state", "waits_for", "error", "started_by", "started_at", "finished_at"} {
+		if value := heal.Get(field); value.Exists() {
+			row(w, field, value)
+		}
+	}
+	counts := heal.Get("counts")
+	row(w, "radius", fmt.Sprintf("%s memories (%s unsorted), %s answers, %s actions", counts.Get("memories"), counts.Get("unsorted"), counts.Get("answers"), counts.Get("actions")))
+	for _, list := range []string{"vaulted", "released", "review", "spared", "allowed_actions"} {
+		ids := strings.NewReplacer(`"`, "", ",", " ", "[", "", "]", "").Replace(heal.Get(list).Raw)
+		if counts.Get(list).Int() > heal.Get(list+".#").Int() {
+			ids += " …"
+		}
+		row(w, list, strings.TrimSpace(counts.Get(list).Raw+"  "+ids))
+	}
+	for _, cost := range []gjson.Result{heal.Get("rebuild.cost"), heal.Get("rebuild_cost")} {
+		if cost.Exists() {
+			row(w, "rebuild", fmt.Sprintf("%s facts, %s observations, %s models and pages", cost.Get("facts"), cost.Get("observations"), cost.Get("models")))
+		}
+	}
+	if heal.Get("rebuild.needs_approval").Bool() {
+		row(w, "", "it will wait for `memoryguard heal approve`")
+	}
+	for _, check := range heal.Get("checks").Array() {
+		row(w, "verify", fmt.Sprintf("%s: found in %s of %s", check.Get("name"), check.Get("found"), check.Get("checked")))
+	}
+	for _, replay := range heal.Get("replay").Array() {
+		row(w, "replay", fmt.Sprintf("%s (by %s) %s", replay.Get("question"), replay.Get("method"), replay.Get("note")))
+		for _, when := range []string{"before", "after"} {
+			side := replay.Get(when)
+			row(w, "  "+when, strings.Join(strings.Fields(fmt.Sprintf("[%s memories] %s %s", side.Get("memory_ids.#"), side.Get("text"), strings.ToUpper(side.Get("verdict").Str))), " "))
+		}
+	}
+}
