@@ -119,7 +119,7 @@ func appendConcepts(concepts []string, s *sentence) []string {
 	for i := range s.words {
 		stemmed := stem(s.word(i))
 		concept, known := table[string(s.word(i))]
-		if !known {
+		if !known && len(stemmed) < len(s.word(i)) {
 			concept, known = table[string(stemmed)]
 		}
 		if !known && len(stemmed) > 2 && (stemmed[0] < '0' || stemmed[0] > '9') {

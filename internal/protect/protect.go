@@ -86,7 +86,7 @@ func valueAt(s string, i, done int) (v Value, next int) {
 	if v = secretAt(s, i, end); v.Kind != "" {
 		return v, 0
 	}
-	if end < len(s) && s[end] != ' ' || spelledAt(s, end) > 0 {
+	if at(s, end) > ' ' && at(s, end+1) > ' ' || spelledAt(s, end) > 0 {
 		if v = addressAt(s, i, end, done); v.Kind != "" {
 			return v, 0
 		}
