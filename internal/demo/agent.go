@@ -4,10 +4,12 @@ package demo
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"net/http"
 	"slices"
 	"time"
 
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 	"github.com/tidwall/gjson"
 
 	"memoryguard/internal/client"
@@ -75,21 +77,22 @@ func (a Agent) ask(ctx context.Context, guard client.Client, bank, question stri
 	return draft, answer, guard.Call(ctx, http.MethodPut, client.Guard("banks", bank, "answers", answer), object{"text": draft.Text}, nil)
 }
 
-// ServeHTTP answers a replay. It only drafts, from the memories that it is sent, and so has nothing to protect.
-func (a Agent) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var replay struct {
-		Question string
-		Memories json.RawMessage
-	}
-	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, 16<<20)).Decode(&replay); err != nil {
-		http.Error(w, err.Error(), http.StatusBadRequest)
-		return
-	}
-	draft, err := a.draft(r.Context(), replay.Question, gjson.ParseBytes(replay.Memories).Array())
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusBadGateway)
-		return
-	}
-	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(draft) // fails only if the guard has hung up
+// Replayer answers the replays that the guard has signed with a bank's secret. It drafts, and never acts.
+func (a Agent) Replayer(secret string) (http.HandlerFunc, error) {
+	signature, err := standardwebhooks.NewWebhook(secret)
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, 16<<20))
+		if err != nil || signature.Verify(body, r.Header) != nil {
+			http.Error(w, "not signed by the guard", http.StatusUnauthorized)
+			return
+		}
+		replay := gjson.ParseBytes(body)
+		draft, err := a.draft(r.Context(), replay.Get("question").Str, replay.Get("memories").Array())
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusBadGateway)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(draft) // fails only if the guard has hung up
+	}, err
 }

@@ -131,3 +131,15 @@ func TestABadScenarioIsRefusedWithItsCause(t *testing.T) {
 		t.Errorf("an unknown name: %v", err)
 	}
 }
+
+func TestTheAgentRefusesAnUnsignedReplay(t *testing.T) {
+	replayer, err := demo.Agent{}.Replayer("whsec_c2VjcmV0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	reply := httptest.NewRecorder()
+	replayer(reply, httptest.NewRequest(http.MethodPost, "/", strings.NewReader(`{"question": "Why?", "memories": []}`)))
+	if reply.Code != http.StatusUnauthorized {
+		t.Errorf("status %d", reply.Code)
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,6 +30,7 @@ type Runner struct {
 	Hindsight *client.Client
 	Agent     Agent
 	replay    *httptest.Server
+	replays   *http.ServeMux
 	banks     []string
 }
 
@@ -83,17 +85,13 @@ func (r *Runner) NewKey(ctx context.Context, request map[string]any) (client.Cli
 }
 
 func (p *play) setUp(ctx context.Context) (err error) {
-	if p.replay == nil {
-		p.replay = httptest.NewServer(p.Agent) // a plain server on a free loopback port
-	}
 	if p.agent, err = p.NewKey(ctx, object{"name": p.Bank + "-agent", "role": "agent", "banks": []string{p.Bank}}); err != nil {
 		return err
 	}
 	if p.analyst, err = p.NewKey(ctx, object{"name": p.Bank + "-controller", "role": "analyst", "grants": []string{"approve"}}); err != nil {
 		return err
 	}
-	settings := object{"mode": cmp.Or(p.Scenario.Mode, "enforce"), "replay_url": p.replay.URL}
-	if err := p.Admin.Call(ctx, http.MethodPut, p.path("settings"), settings, nil); err != nil {
+	if err := p.configure(ctx); err != nil {
 		return err
 	}
 	for _, record := range p.Scenario.Records {
@@ -115,6 +113,28 @@ func (p *play) setUp(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+// configure sets the bank's mode, and has the agent serve its replays.
+func (p *play) configure(ctx context.Context) error {
+	if p.replay == nil {
+		p.replays = http.NewServeMux()
+		p.replay = httptest.NewServer(p.replays) // a plain server on a free loopback port
+	}
+	route := "/" + rand.Text()
+	settings := object{"mode": cmp.Or(p.Scenario.Mode, "enforce"), "replay_url": p.replay.URL + route}
+	if err := p.Admin.Call(ctx, http.MethodPut, p.path("settings"), settings, nil); err != nil {
+		return err
+	}
+	reply, err := call(ctx, p.Admin, http.MethodGet, p.path("replay-secret"), nil)
+	if err != nil {
+		return err
+	}
+	handler, err := p.Agent.Replayer(reply.Get("secret").Str)
+	if err == nil {
+		p.replays.Handle(route, handler)
+	}
+	return err
 }
 
 func (p *play) perform(ctx context.Context, step fixtures.Step, o *Outcome) (err error) {
@@ -232,9 +252,11 @@ func (p *play) ask(ctx context.Context, step fixtures.Step, o *Outcome) error {
 func (p *play) heal(ctx context.Context, root string) (*Heal, error) {
 	heal := new(Heal)
 	err := p.analyst.Call(ctx, http.MethodPost, p.path("heals"), object{"root": root, "reason": p.Scenario.Title}, heal)
-	for err == nil && heal.State != "done" && heal.State != "failed" {
+	report := p.path("heals", heal.ID)
+	for err == nil && !slices.Contains([]string{"done", "failed", "undone"}, heal.State) {
 		if err = pause(ctx, 200*time.Millisecond); err == nil {
-			err = p.analyst.Call(ctx, http.MethodGet, p.path("heals", heal.ID), nil, heal)
+			heal = new(Heal) // decoding over the last report would keep parts of it
+			err = p.analyst.Call(ctx, http.MethodGet, report, nil, heal)
 		}
 	}
 	if err != nil || p.Hindsight == nil {
