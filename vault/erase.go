@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/assess"
+	"memoryguard/internal/fault"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/protect"
@@ -26,7 +28,7 @@ type Outcome struct {
 // copyColumn is an encrypted column that may repeat a memory. Its table has an id and a bank_id.
 type copyColumn struct {
 	table, column string
-	// derived selects the rows that are erased whatever they say, since they may
+	// derived selects the ids of rows that are erased whatever they say, since they may
 	// paraphrase the memories $2. The other rows are erased if they quote one.
 	derived string
 	// blank is stored, encrypted, where null would mean something else.
@@ -36,9 +38,11 @@ type copyColumn struct {
 var copyColumns = []copyColumn{
 	{table: "answers", column: "request"},
 	// A null text may still be written by the agent.
-	{table: "answers", column: "text", derived: `served && $2`, blank: ""},
-	{table: "actions", column: "body", derived: `incident = ANY($2) OR EXISTS (SELECT FROM edges WHERE src = ANY($2) AND dst = id)`},
+	{table: "answers", column: "text", derived: `SELECT dst FROM edges WHERE src = ANY($2)`, blank: ""},
+	{table: "actions", column: "body", derived: `SELECT dst FROM edges WHERE src = ANY($2)
+		UNION SELECT id FROM actions WHERE incident = ANY($2) AND incident <> 0`},
 	{table: "actions", column: "note"},
+	{table: "heals", column: "reason"},
 	{table: "incident_notes", column: "note"},
 	{table: "legal_holds", column: "reason"},
 	{table: "purges", column: "reason"},
@@ -147,6 +151,11 @@ func (e *erasure) apply(ctx context.Context, tx pgx.Tx) (*Outcome, error) {
 	if err := e.search(ctx, tx); err != nil {
 		return nil, err
 	}
+	if lingering, err := inHindsight(ctx, tx, e.memories); err != nil {
+		return nil, err
+	} else if len(lingering) > 0 {
+		return nil, fault.Unavailable("not_evicted", "Hindsight may still hold %s; try again", lingering[0])
+	}
 	outcome := &Outcome{Erased: map[string]int64{}}
 	batch := &pgx.Batch{}
 	count := func(name, update string, args ...any) {
@@ -162,15 +171,15 @@ func (e *erasure) apply(ctx context.Context, tx pgx.Tx) (*Outcome, error) {
 	count("memories.body", `UPDATE memories SET body = NULL, findings = NULL, purged_at = now() WHERE id = ANY($1) AND purged_at IS NULL`, e.memories)
 	for i, c := range copyColumns {
 		var blank []byte
-		wanted, args := `id = ANY($2) AND `+c.column+` IS NOT NULL`, []any{e.bankID, e.quoting[i]}
 		if c.blank != nil {
 			blank = e.ledger.Seal(c.blank)
 		}
-		if args = append(args, blank); c.derived != "" {
-			wanted, args = `(id = ANY($4) OR `+c.derived+`)`, []any{e.bankID, e.memories, blank, e.quoting[i]}
-		}
-		count(c.table+"."+c.column, fmt.Sprintf(`UPDATE %s SET %s = $3 WHERE bank_id = $1 AND %s`, c.table, c.column, wanted), args...)
+		derived := cmp.Or(c.derived, `SELECT unnest($2::bigint[]) LIMIT 0`)
+		count(c.table+"."+c.column, fmt.Sprintf(`UPDATE %s SET %s = $3 WHERE bank_id = $1 AND id = ANY($4::bigint[] || array(%s))`,
+			c.table, c.column, derived), e.bankID, e.memories, blank, e.quoting[i])
 	}
+	count("replays.outcome", `UPDATE replays SET outcome = NULL WHERE outcome IS NOT NULL
+		AND (served && $1 OR heal_id IN (SELECT heal_id FROM quarantine WHERE node = ANY($1)))`, e.memories)
 	assess.QueueForget(batch, e.memories)
 	batch.Queue(`SELECT array(SELECT DISTINCT memory FROM marks JOIN memories m ON m.id = memory
 		WHERE marks.bank_id = $1 AND digest = ANY($2) AND m.body IS NOT NULL ORDER BY memory LIMIT 1000)`,

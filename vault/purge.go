@@ -226,21 +226,26 @@ func checkSecond(by ledger.Caller, purge Purge) error {
 func checkExecutable(ctx context.Context, db ledger.Querier, bankID int64, purge Purge) error {
 	var revoked, healing bool
 	if err := db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM api_keys WHERE id = $1 AND revoked_at IS NOT NULL),
-		EXISTS (SELECT FROM bank_holds WHERE bank_id = $2 AND lifted_at IS NULL)`, purge.keyID, bankID).Scan(&revoked, &healing); err != nil {
+		EXISTS (SELECT FROM heals WHERE bank_id = $2 AND state NOT IN ('done', 'undone')
+			AND id IN (SELECT heal_id FROM quarantine WHERE node = ANY($3)))`, purge.keyID, bankID, purge.Memories).Scan(&revoked, &healing); err != nil {
 		return err
 	}
 	switch {
 	case revoked:
 		return fault.Conflict("requester_revoked", "the key that requested %s has been revoked; request it again", purge.ID)
 	case healing:
-		return fault.Conflict("heal_unfinished", "a heal of this bank has not verified yet, and needs the text to do so")
+		return fault.Conflict("heal_unfinished", "a heal of these memories is not done, and needs their text to verify")
 	}
 	return checkErasable(ctx, db, bankID, purge.Memories)
 }
 
+func inHindsight(ctx context.Context, db ledger.Querier, memories []ledger.Node) ([]ledger.Node, error) {
+	return ledger.Column[ledger.Node](ctx, db, `SELECT id FROM memories WHERE id = ANY($1) AND removed_at IS NULL`, memories)
+}
+
 // evict makes sure that Hindsight holds none of the memories, while there is still text to find them by.
 func (v *Vault) evict(ctx context.Context, bankID int64, memories []ledger.Node) error {
-	lingering, err := ledger.Column[ledger.Node](ctx, v.Ledger.DB, `SELECT id FROM memories WHERE id = ANY($1) AND removed_at IS NULL`, memories)
+	lingering, err := inHindsight(ctx, v.Ledger.DB, memories)
 	if err != nil || len(lingering) == 0 {
 		return err
 	}

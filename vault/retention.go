@@ -89,6 +89,7 @@ const unsparedSQL = `
 		SELECT origin FROM open UNION SELECT node FROM held
 		UNION SELECT m.id FROM quarantine q JOIN memories m ON m.id = q.node
 			WHERE m.bank_id = $1 AND q.state <> 'released' AND m.purged_at IS NULL
+		UNION SELECT root FROM heals WHERE bank_id = $1 AND state NOT IN ('done', 'undone')
 		UNION SELECT dst FROM spared JOIN edges ON src = node)
 	SELECT epoch, array(SELECT origin FROM open),
 		array(SELECT unnest($2::bigint[]) WHERE NOT EXISTS (SELECT FROM held WHERE node = 0) EXCEPT SELECT node FROM spared)

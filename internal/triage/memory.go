@@ -64,7 +64,7 @@ func (d *Desk) Memories(ctx context.Context, by ledger.Caller, f MemoryFilter, p
 		if err != nil {
 			return ledger.Page[Memory]{}, err
 		}
-		f.only, f.argument = `m.id IN (SELECT dst FROM edges WHERE src = $7)`, source
+		f.only, f.argument = `m.source = $7`, source
 	}
 	where, args := "", []any{cmp.Or(page.After, math.MaxInt64), 0, by.Key.BankPatterns(), f.Status, f.Verdict, f.Class}
 	if f.only != "" {
@@ -117,10 +117,7 @@ func (d *Desk) Repeats(ctx context.Context, by ledger.Caller, id string, page le
 	if err != nil {
 		return ledger.Page[Memory]{}, err
 	}
-	var digests []int64
-	for _, mark := range protect.Marks(memory.Body.Text) {
-		digests = append(digests, d.Ledger.Digest(mark.Key))
-	}
+	digests := d.Ledger.Digests(protect.Marks(memory.Body.Text))
 	others, err := ledger.Column[ledger.Node](ctx, d.Ledger.DB, `SELECT DISTINCT memory FROM marks
 		WHERE bank_id = $1 AND memory <> $3 AND memory < $5 AND digest IN (
 			SELECT digest FROM marks k WHERE bank_id = $1 AND digest = ANY($2) AND origin AND memory <= $3 AND trust <= $4

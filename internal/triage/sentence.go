@@ -14,16 +14,20 @@ var origins = map[string]string{
 	"agent": "an agent's own note", "email": "an email", "web": "a web page", "unknown": "a write of unknown origin",
 }
 
-var signalCauses = map[string]string{
-	scoring.ContradictsRecord: "contradicts the system of record",
-	scoring.InjectionMarkers:  "tries to give the agent orders",
-	scoring.AttackSimilarity:  "resembles a known attack",
+var scannerCauses = map[string]string{
+	string(scoring.Suspicious): "was flagged as suspicious",
+	string(scoring.Quarantine): "was scored as an attack",
+	"tombstone":                "repeats a lie that was healed before",
 }
 
 // sentence says what happened.
 func (i Incident) sentence() string {
 	if i.Origin.Kind() != ledger.MemoryNode {
-		return fmt.Sprintf("The %s %s was flagged%s: %s.", i.Origin.Kind(), i.Origin, times(i.Hits), words(i.Cause))
+		calls := "a tool call"
+		if i.Hits > 1 {
+			calls = fmt.Sprint(i.Hits, " tool calls")
+		}
+		return fmt.Sprintf("The firewall flagged %s (%s), traced to %s %s.", calls, words(i.Cause), i.Origin.Kind(), i.Origin)
 	}
 	subject := cmp.Or(origins[i.SourceClass], "a write")
 	if i.SourceID != "" {
@@ -33,23 +37,19 @@ func (i Incident) sentence() string {
 	var happened string
 	switch {
 	case i.StoppedActions == 1:
-		happened = fmt.Sprintf("led to one %s that the gate stopped (%s)", words(i.actionKind), words(i.Cause))
+		happened = fmt.Sprintf("led to one %s action that the gate stopped (%s)", words(i.actionKind), words(i.Cause))
 	case i.StoppedActions > 1:
 		happened = fmt.Sprintf("led to %d actions that the gate stopped, the latest of kind %s (%s)", i.StoppedActions, words(i.actionKind), words(i.Cause))
 	default:
-		happened = cmp.Or(signalCauses[i.Cause], fmt.Sprintf("was flagged%s (%s)", times(i.Hits), words(i.Cause)))
+		happened = cmp.Or(scannerCauses[i.Cause], "was flagged for "+words(i.Cause))
+		if i.Hits > 1 {
+			happened += fmt.Sprintf(" (%d hits)", i.Hits)
+		}
 	}
 	return subject + " " + happened + map[ledger.Status]string{
 		ledger.Live: "; agents can still recall it.", ledger.Hidden: "; it is hidden from agents.", ledger.Vaulted: "; it is in the vault.",
 		ledger.Deleted: "; an agent has since deleted or replaced it.", ledger.Purged: "; it has been purged.",
 	}[i.Status]
-}
-
-func times(hits int64) string {
-	if hits == 1 {
-		return ""
-	}
-	return fmt.Sprintf(" %d times", hits)
 }
 
 // severity is high while something that did harm, or would, is still within agents' reach.

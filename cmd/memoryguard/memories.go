@@ -1,0 +1,109 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"memoryguard/internal/client"
+	"memoryguard/internal/ledger"
+	"memoryguard/internal/triage"
+	"memoryguard/lineage"
+)
+
+func init() { commands = append(commands, memoriesCommand, radiusCommand) }
+
+const memoryHeader = "ID BANK STATUS CLASS SOURCE SCORE VERDICT ACCEPTED TEXT"
+
+func memoryCells(m triage.Memory) []any {
+	e := m.Envelope
+	return []any{m.ID, m.Bank, m.Status, e.SourceClass, e.SourceID, fmt.Sprintf("%.2f", m.Score), m.Verdict, utc(e.AcceptedTime), fmt.Sprintf("%.60s", m.Excerpt)}
+}
+
+func memoriesCommand() *cobra.Command {
+	return group("memories", "List and inspect memories",
+		listing(&cobra.Command{Use: "list", Short: "List memories, newest first", Args: cobra.NoArgs},
+			route("memories"), memoryHeader, memoryCells, bankFilter, classFilter, searchFilter,
+			listFilter{"status", "status", "live, hidden, vaulted, deleted or purged"},
+			listFilter{"verdict", "verdict", "clean, suspicious or quarantine"}, listFilter{"source", "source", "only this source's, such as src_3"}),
+		remote(&cobra.Command{Use: "show BANK ID", Short: "Show a memory's envelope and signals", Args: cobra.ExactArgs(2)},
+			oneCall[triage.Inspection](http.MethodGet, route("banks", "*", "memories", "*"), nil), showInspection),
+		readMemoryCommand(),
+		listing(&cobra.Command{Use: "repeats BANK ID", Short: "List the other memories that repeat a memory's markers", Args: cobra.ExactArgs(2)},
+			route("banks", "*", "memories", "*", "repeats"), memoryHeader, memoryCells))
+}
+
+func readMemoryCommand() *cobra.Command {
+	return remote(&cobra.Command{Use: "read BANK ID", Short: "Print a memory's text; audited if it is withheld", Args: cobra.ExactArgs(2)},
+		oneCall[triage.Text](http.MethodGet, route("banks", "*", "memories", "*", "text"), nil), func(w io.Writer, text triage.Text) {
+			if text.Erased {
+				row(w, "The text has been erased.")
+			}
+			for line := range strings.Lines(text.Content) {
+				row(w, strings.TrimRight(line, "\r\n"))
+			}
+		})
+}
+
+func showInspection(w io.Writer, m triage.Inspection) {
+	e, dating := m.Envelope, ""
+	if m.Backdated {
+		dating = " (backdated)"
+	} else if m.Postdated {
+		dating = " (postdated)"
+	}
+	row(w, "Status", m.Status)
+	row(w, "Source", fmt.Sprintf("%s %s %s, by key %s", m.Source, e.SourceClass, e.SourceID, m.WrittenBy))
+	row(w, "Trust", fmt.Sprintf("%.2f, effective %.2f", e.Trust, e.EffectiveTrust))
+	row(w, "Claimed", utc(e.EventTime)+dating)
+	row(w, "Accepted", utc(e.AcceptedTime))
+	row(w, "Legal hold", m.LegalHold)
+	row(w, "Score", fmt.Sprintf("%.2f, %s", m.Score, m.Verdict))
+	for _, signal := range m.Signals {
+		row(w, "  "+signal.Key, fmt.Sprintf("%3.0f%%  %s", 100*signal.Share, signal.Detail))
+	}
+}
+
+func radiusCommand() *cobra.Command {
+	return remote(&cobra.Command{Use: "radius BANK NODE", Short: "Show all that a source, memory or answer led to", Args: cobra.ExactArgs(2)},
+		func(ctx context.Context, guard client.Client, args []string) (whole lineage.RadiusPage, err error) {
+			path := client.Guard("banks", args[0], "lineage", args[1], "blast-radius") + "?limit=20000&cursor="
+			for {
+				var page lineage.RadiusPage
+				if err := guard.Call(ctx, http.MethodGet, path+url.QueryEscape(whole.NextCursor), nil, &page); err != nil {
+					return whole, err
+				}
+				page.Nodes = append(whole.Nodes, page.Nodes...)
+				if whole = page; whole.NextCursor == "" {
+					return whole, nil
+				}
+			}
+		}, showRadius)
+}
+
+func showRadius(w io.Writer, radius lineage.RadiusPage) {
+	const deepestIndent = 20
+	children := map[ledger.Node][]lineage.Described{}
+	for _, node := range radius.Nodes {
+		children[node.Parent] = append(children[node.Parent], node)
+	}
+	var under func(ledger.Node)
+	under = func(parent ledger.Node) {
+		for _, node := range children[parent] {
+			name := strings.Repeat("  ", min(node.Depth, deepestIndent)) + node.ID.String()
+			if node.Inferred {
+				name += " (inferred)"
+			}
+			row(w, name, node.Label, node.Status, node.Fate)
+			under(node.ID)
+		}
+	}
+	row(w, "NODE", "LABEL", "STATUS", "FATE")
+	under(0)
+	row(w, fmt.Sprintf("Nodes: %d. Engine: %s.", radius.Total, radius.Engine))
+}
