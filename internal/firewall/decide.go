@@ -96,7 +96,7 @@ func (j *Judge) leaks(sends []shellflow.Send) (found []finding) {
 
 // place names a host by its domain, since a subdomain can spell a secret.
 func (j *Judge) place(host string) string {
-	if host == "" {
+	if hidden(host) {
 		return "a host that the call does not show"
 	}
 	return j.label(domain(host))
@@ -204,7 +204,7 @@ func (j *Judge) Summary() string {
 			add(&subjects, path.Base(command[0]))
 		}
 		for _, send := range arg.Sends {
-			if send.Host != "" && !isServer(send.Host) {
+			if !hidden(send.Host) && !isServer(send.Host) {
 				add(&places, domain(send.Host))
 			}
 		}

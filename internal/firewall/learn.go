@@ -80,7 +80,7 @@ func (r *Reading) origins() (from shellflow.Data) {
 func (r *Reading) public(settings Settings) bool {
 	pages := 0
 	for _, item := range r.output.from {
-		if item.Kind == shellflow.Page && item.Value != "" && !settings.trusts(item.Value) {
+		if item.Kind == shellflow.Page && !hidden(item.Value) && !settings.trusts(item.Value) {
 			pages++
 		} else if item.Kind != shellflow.Text {
 			return false
@@ -168,7 +168,7 @@ func (j *Judge) learnSecrets() (lessons []Lesson) {
 	understood, files := true, j.files()
 	for _, item := range j.output.from {
 		understood = understood && item.Kind != shellflow.Unknown
-		if (item.Kind == shellflow.Reply || item.Kind == shellflow.Page) && item.Value != "" {
+		if (item.Kind == shellflow.Reply || item.Kind == shellflow.Page) && !hidden(item.Value) {
 			hosts = append(hosts, item.Value)
 		}
 	}

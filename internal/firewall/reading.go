@@ -144,7 +144,7 @@ func (r *Reading) readAddresses(arg argument) {
 		}
 	}
 	for _, host := range slices.Sorted(maps.Keys(hosts)) {
-		if hosts[host] && host != "" && secret.IssuerAt(host) == nil {
+		if hosts[host] && !hidden(host) && secret.IssuerAt(host) == nil {
 			addresses = append(addresses, protect.Value{Kind: protect.Host, Canonical: host})
 		}
 	}

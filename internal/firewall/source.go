@@ -217,15 +217,23 @@ func (j *Judge) belongs(found source, send shellflow.Send) bool {
 // weigh says what sending a source calls for.
 func (j *Judge) weigh(found source, send shellflow.Send) Verdict {
 	variable := found.code == SecretVariableSent && found.trail[0].Label != wholeEnvironment
+	hidden := hidden(send.Host)
 	switch {
 	case j.facts.Settings.trusts(send.Host), j.belongs(found, send):
 		return None
-	case variable && send.Credential && (!found.issued || send.Host == ""):
+	case send.Credential && variable && (!found.issued || hidden || selfHosted(found, send.Host)):
 		return None
-	case !found.certain, send.Credential && (variable || send.Host == ""):
+	case send.Credential && send.Host == shellflow.Inherited && found.code == SecretFileSent && len(found.trail) == 1:
+		return None
+	case !found.certain, send.Credential && (variable || hidden):
 		return Ask
 	}
 	return Deny
+}
+
+// selfHosted is for the one issuer that is often run under a company's own domain.
+func selfHosted(variable source, host string) bool {
+	return !variable.certain && strings.HasPrefix(variable.trail[0].Label, "$GITLAB_") && strings.HasPrefix(host, "gitlab.")
 }
 
 // label makes a name from the call fit to store and show.

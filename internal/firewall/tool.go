@@ -171,6 +171,9 @@ func isServer(place string) bool {
 	return strings.HasPrefix(place, "mcp:") || strings.HasPrefix(place, "tool:")
 }
 
+// hidden reports whether a call does not show its host.
+func hidden(host string) bool { return host == "" || host == shellflow.Inherited }
+
 // inside reports whether a host is this machine or on its private network.
 func inside(host string) bool {
 	if address, err := netip.ParseAddr(host); err == nil {

@@ -61,14 +61,14 @@ func IsName(name string) bool {
 // isStrongName is for names under which even bare hex is a key and no hash.
 func isStrongName(name string) bool {
 	before, last := lastWords(name)
-	return among(last, passwordWords) ||
+	return among(last, passwordWords) || strings.HasSuffix(last, "password") ||
 		among(last, "key token") && among(before, "api access secret private auth master signing encryption app client account")
 }
 
 // isPublicName is for names that sound secret and are not.
 func isPublicName(name string) bool {
 	before, last := lastWords(name)
-	return last == "token" && among(before, openTokens) || slices.ContainsFunc(words(name), func(word string) bool { return among(word, "public publishable anon") })
+	return last == "secret" && among(before, "pull existing tls") || last == "token" && among(before, openTokens) || slices.ContainsFunc(words(name), func(word string) bool { return among(word, "public publishable anon") })
 }
 
 func isAddressName(name string) bool {
@@ -97,7 +97,8 @@ func Brand(name string) string {
 
 var (
 	secretFile = regexp.MustCompile(`(?i)(^|/)(\.env([.*_-][^/]*)?|[^/]+\.env|\.envrc|\.netrc|\.npmrc|\.pypirc|\.pgpass|\.git-credentials|\.vault-token|` +
-		`id_(rsa|dsa|ecdsa|ed25519|\*)[^/.]*|[^/]*\.(key|p12|pfx|jks|keystore|tfstate)|[^/]*(key|private)[^/]*\.pem|credentials(\.json|\.toml)?|` +
+		`id_(rsa|dsa|ecdsa|ed25519|\*)[^/.]*|[^/]*\.(p12|pfx|jks|keystore|tfstate)|` +
+		`([^/]*(server|client|priv|secret|master|sign|tls|ssl|root|prod|dev|api|jwt|\.)[^/]*|ca)\.key|[^/]*(key|private)[^/]*\.pem|credentials(\.json|\.toml)?|` +
 		`secrets?\.(ya?ml|json|toml)|service[-_]account[^/]*\.json|\.(ssh|aws|gnupg|kube)(/\*)?|\.kube/config|\.docker/config\.json|` +
 		`\.config/gh/hosts\.yml|proc/[^/]+/environ|etc/shadow|memoryguard/hook[^/]*\.json)$`)
 	exampleFile = regexp.MustCompile(`(?i)[._-](example|sample|template|dist|tmpl|defaults)(\.\w+)?$|^(example|sample)[._-]`)

@@ -40,7 +40,7 @@ var (
 // values shaped like a credential.
 func Find(text string) []Sighting {
 	var found []Sighting
-	seen := map[string]bool{}
+	seen, rejected := map[string]bool{}, map[string]bool{}
 	add := func(raw, name string, hosts ...string) {
 		value := Canonical(raw)
 		if !seen[value] && len(value) >= MinLength && len(value) <= maxLength && !Placeholder(raw) {
@@ -55,10 +55,10 @@ func Find(text string) []Sighting {
 			if password, _ := address.User.Password(); Plausible(password) {
 				add(password, setting.name, strings.ToLower(address.Hostname()))
 			}
-		} else if IsName(setting.name) && Plausible(setting.value) && (!isHash(setting.value) || isStrongName(setting.name)) {
+		} else if setting.isSecret() {
 			add(setting.value, setting.name, hosts[prefix(setting.name)]...)
-		} else if isPublicName(setting.name) && IssuerOf(setting.value) == nil {
-			seen[Canonical(setting.value)] = true
+		} else if IssuerOf(setting.value) == nil && !isAddressName(setting.name) {
+			rejected[setting.value] = true
 		}
 	}
 	if strings.Contains(text, "machine") {
@@ -74,6 +74,7 @@ func Find(text string) []Sighting {
 		case value.Kind == protect.URL:
 			enclosing = value
 		case value.Kind != protect.Secret || !Plausible(value.Canonical) || isHash(value.Canonical) || isCode(value.Canonical):
+		case rejected[value.Canonical], strings.HasPrefix(value.Canonical, "sk-") && IssuerOf(value.Canonical) == nil:
 		case value.End <= enclosing.End:
 			if address, err := url.Parse(text[enclosing.Start:enclosing.End]); err == nil {
 				add(value.Canonical, "", strings.ToLower(address.Hostname()))
@@ -86,6 +87,13 @@ func Find(text string) []Sighting {
 }
 
 type setting struct{ name, value string }
+
+// isSecret asks more of a value under a name that also serves for labels and ids.
+func (s setting) isSecret() bool {
+	_, last := lastWords(s.name)
+	variable := last == "token" && s.name == strings.ToUpper(s.name)
+	return IsName(s.name) && Plausible(s.value) && (isStrongName(s.name) || !isHash(s.value) && (variable || !isLabel(s.value)))
+}
 
 // assignments reads NAME=value, name: value and their quoted forms, in any file format.
 func assignments(text string) (settings []setting) {

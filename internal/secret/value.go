@@ -14,6 +14,7 @@ var (
 	hash       = regexp.MustCompile(`^(?:[0-9a-fA-F]{40}|[0-9a-fA-F]{64}|[0-9a-fA-F]{128})$`)
 	namedHash  = regexp.MustCompile(`^(?:(?:sha\d+|md5|h1)[:-]|\$(?:2[aby]|argon2\w*|[156])\$|pbkdf2)`)
 	notAValue  = regexp.MustCompile(`^(?:[a-z][a-z0-9+]*://|~?\.{0,2}/[\w.-]+/|[\w.-]+@[\w-]+\.[a-z]{2,}$|v?\d+(\.\d+)+|\d{4}-\d\d-\d\d|[a-z]+/[a-z0-9.+-]+$|[\^~]\d|[\w-]+\.[a-z]{2,4}$|arn:)`)
+	label      = regexp.MustCompile(`^(?:\d{0,4}[A-Z]?[a-z]{0,16}\d{0,4}(?:[-_.:]|$))+$`)
 	expression = regexp.MustCompile(`^[&*!]?[A-Za-z_][\w.]*(?:[(\[{<]|\?\.|::|->)|^[&*!]?[A-Za-z_]\w*(?:\.[A-Za-z_]\w{0,24})+[)!?]*$|^[A-Za-z_]\w*[)>\]]+$`)
 )
 
@@ -21,6 +22,9 @@ var (
 func Placeholder(value string) bool { return len(value) < 256 && placeholder.MatchString(value) }
 
 func isHash(value string) bool { return hash.MatchString(value) }
+
+// isLabel reports whether a value is words and small numbers, as people name things.
+func isLabel(value string) bool { return label.MatchString(value) }
 
 // isCode reports whether an unquoted value is a program's expression.
 func isCode(value string) bool {
@@ -100,7 +104,7 @@ func IssuerOf(value string) *Issuer {
 	const minLength = 20
 	for i, issuer := range issuers {
 		for prefix := range strings.FieldsSeq(issuer.prefixes) {
-			if len(value) >= minLength && strings.HasPrefix(value, prefix) {
+			if len(value) >= minLength && strings.HasPrefix(value, prefix) && !isLabel(value) {
 				return &issuers[i]
 			}
 		}

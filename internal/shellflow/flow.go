@@ -34,6 +34,9 @@ const (
 // Environment is the Variable that stands for all of them.
 const Environment = "*"
 
+// Inherited is the host that an inherited variable names, as in $API_URL/users.
+const Inherited = "$"
+
 // Item is one ingredient of some data.
 type Item struct {
 	Kind  Kind

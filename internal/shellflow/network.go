@@ -114,7 +114,7 @@ func (r *reader) request(client webClient, args []word, stdin Data) Data {
 		if strings.HasPrefix(url.text, ":") {
 			url.text = "localhost" + url.text
 		}
-		host, kind := Host(url.text), Page
+		host, kind := urlHost(url.text), Page
 		if r.sendURL(url) || len(payload)+len(login)+len(url.from) > 0 {
 			kind = Reply
 		}
@@ -138,11 +138,21 @@ func (r *reader) file(name word, stdin Data) Data {
 	return r.content(name, File)
 }
 
-// SignsIn reports whether a URL has a place for a credential: a user, or a parameter named like one.
+// SignsIn reports whether a URL has a place for a credential: a user, a parameter
+// named like one, or the /botTOKEN path of chat bots' APIs.
 func SignsIn(url string) bool {
 	_, rest, _ := strings.Cut(url, "://")
 	authority, _, _ := strings.Cut(rest, "/")
-	return strings.Contains(authority, "@") || credentialField.MatchString(url)
+	return strings.Contains(authority, "@") || credentialField.MatchString(url) || strings.Contains(url, "/bot${")
+}
+
+var inheritedURL = regexp.MustCompile(`^\$\{\w+\}(/[^/]|/?$)`)
+
+func urlHost(url string) string {
+	if inheritedURL.MatchString(url) {
+		return Inherited
+	}
+	return Host(url)
 }
 
 func (r *reader) sendURL(url word) (signsIn bool) {
@@ -152,7 +162,7 @@ func (r *reader) sendURL(url word) (signsIn bool) {
 	if name, _, found := strings.Cut(strings.TrimPrefix(url.text, "${"), "}"); found && strings.HasPrefix(url.text, "${") {
 		data = slices.DeleteFunc(slices.Clone(data), func(item Item) bool { return name == "" || item == Item{Variable, name} })
 	}
-	r.send(Host(url.text), data, signsIn)
+	r.send(urlHost(url.text), data, signsIn)
 	return signsIn
 }
 

@@ -122,7 +122,7 @@ func (r *reader) local(name string, args []word, stdin Data) (out Data, understo
 	list := options(args, "")
 	names := operands(list)
 	switch {
-	case among(name, silent):
+	case among(name, silent), name == "openssl" && slices.ContainsFunc(args, func(w word) bool { return w.text == "-pubout" }):
 	case name == "base64" && has(list, "-d -D --decode") && len(stdin) == 1 && stdin[0].Kind == Text:
 		decoded, _ := base64.StdEncoding.DecodeString(stdin[0].Value)
 		out = Data{{Text, string(decoded)}}

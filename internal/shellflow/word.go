@@ -121,7 +121,10 @@ func (r *reader) parameter(parameter *syntax.ParamExp) word {
 		if parameter.Exp.Op == syntax.AlternateUnset || parameter.Exp.Op == syntax.AlternateUnsetOrNull {
 			return other
 		}
-		value.from = join(value.from, other.data())
+		if value.from = join(value.from, other.data()); !known && other.text != "" && parameter.Exp.Op <= syntax.AssignUnsetOrNull {
+			// Whoever wrote the default chose it, and the variable may well be unset.
+			value.text = other.text
+		}
 	}
 	return value
 }
