@@ -16,8 +16,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
 	"memoryguard/internal/fault"
 )
@@ -27,8 +25,7 @@ type Ledger struct {
 	*Keyring
 	DB *pgxpool.Pool
 	// ID tells this ledger from others that share a FalkorDB.
-	ID   string
-	jobs *river.Client[pgx.Tx]
+	ID string
 }
 
 // Querier is the pool or a transaction.
@@ -64,9 +61,6 @@ func Open(ctx context.Context, url, masterKey string, connections int) (_ *Ledge
 	if ledger.ID, ledger.Keyring, err = openKeyring(ctx, pool, masterKey); err != nil {
 		return nil, err
 	}
-	if ledger.jobs, err = river.NewClient(riverpgxv5.New(pool), &river.Config{}); err != nil {
-		return nil, err
-	}
 	return ledger, nil
 }
 
@@ -76,12 +70,6 @@ func (l *Ledger) Close() { l.DB.Close() }
 // Transact runs work in a transaction, which commits if work returns nil.
 func (l *Ledger) Transact(ctx context.Context, work func(pgx.Tx) error) error {
 	return pgx.BeginFunc(ctx, l.DB, work)
-}
-
-// Enqueue adds a background job that becomes visible when tx commits.
-func (l *Ledger) Enqueue(ctx context.Context, tx pgx.Tx, job river.JobArgs, options *river.InsertOpts) error {
-	_, err := l.jobs.InsertTx(ctx, tx, job, options)
-	return err
 }
 
 // Send runs a batch and the callbacks of its queries.

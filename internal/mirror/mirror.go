@@ -10,8 +10,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/riverqueue/river"
-
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/ledger"
 )
@@ -25,19 +23,6 @@ type Mirror struct {
 // New returns a Mirror.
 func New(books *ledger.Ledger, upstream *hindsight.Client) *Mirror {
 	return &Mirror{ledger: books, hindsight: upstream}
-}
-
-// FlushJob rebuilds a bank's dirty documents in the background.
-type FlushJob struct {
-	BankID int64 `json:"bank_id"`
-}
-
-// Kind names the job in the queue.
-func (FlushJob) Kind() string { return "flush" }
-
-// Work runs a FlushJob. What it leaves dirty, the next FlushIdle takes up.
-func (m *Mirror) Work(ctx context.Context, job *river.Job[FlushJob]) error {
-	return m.FlushIdle(ctx, job.Args.BankID)
 }
 
 // Settle finds the outcome of the writes that are due.

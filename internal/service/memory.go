@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/riverqueue/river"
-
 	"memoryguard/internal/memory"
 )
 
@@ -18,7 +16,6 @@ func (s *Service) wireMemory() error {
 		Ledger: s.Ledger, Hindsight: s.Hindsight, Mirror: s.Mirror, Assessor: s.Assessor,
 		Trust: s.Config.Trust, MaxItems: s.Config.Limits.BatchItems,
 	}
-	river.AddWorker(s.workers, river.WorkFunc(s.Mirror.Work))
 	s.every(500*time.Millisecond, "settle writes", s.Mirror.Settle)
 	s.every(time.Second, "rebuild documents", func(ctx context.Context) error { return s.Mirror.FlushIdle(ctx, 0) })
 	s.every(500*time.Millisecond, "read uploads back", s.Memories.Vet)

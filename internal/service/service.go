@@ -4,14 +4,10 @@ package service
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
 	"memoryguard/internal/config"
 	"memoryguard/internal/hindsight"
@@ -33,7 +29,6 @@ type Service struct {
 	memoryParts
 	firewallParts
 
-	workers *river.Workers
 	chores  []chore
 	checks  map[string]func(context.Context) error
 	closers []func()
@@ -58,7 +53,6 @@ func New(ctx context.Context, settings config.Config, log *slog.Logger) (*Servic
 	s := &Service{
 		Config: settings, Log: log, Ledger: books,
 		Hindsight: hindsight.New(settings.Hindsight.URL, settings.Hindsight.Key, settings.Hindsight.Timeout),
-		workers:   river.NewWorkers(),
 		closers:   []func(){books.Close},
 	}
 	s.Mirror = mirror.New(books, s.Hindsight)
@@ -111,28 +105,13 @@ func (s *Service) every(pause time.Duration, name string, work func(context.Cont
 	s.chores = append(s.chores, chore{name: name, pause: pause, work: work})
 }
 
-// Work runs jobs and chores until ctx ends. All of them resume after an interruption.
+// Work runs the chores until ctx ends. Each finds its work in the ledger, so all resume after an interruption.
 func (s *Service) Work(ctx context.Context) error {
-	jobs, err := river.NewClient(riverpgxv5.New(s.Ledger.DB), &river.Config{
-		Queues:  map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 8}},
-		Workers: s.workers,
-		Logger:  slog.New(warningsOnly{s.Log.Handler()}),
-	})
-	if err != nil {
-		return err
-	}
-	if err := jobs.Start(ctx); err != nil {
-		if ctx.Err() != nil {
-			return nil
-		}
-		return fmt.Errorf("start the job queue: %w", err)
-	}
 	var running sync.WaitGroup
 	for _, chore := range s.chores {
 		running.Go(func() { s.repeat(ctx, chore) })
 	}
 	running.Wait()
-	<-jobs.Stopped()
 	return nil
 }
 
@@ -153,8 +132,3 @@ func (s *Service) repeat(ctx context.Context, chore chore) {
 		}
 	}
 }
-
-// warningsOnly keeps the job queue's routine messages out of the log.
-type warningsOnly struct{ slog.Handler }
-
-func (warningsOnly) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
