@@ -20,6 +20,7 @@ type evaluation struct {
 	parties map[string]party
 	checked map[string]bool
 	used    map[[2]string]bool
+	domains []knownDomain
 }
 
 // Decide gives the verdict. The worst reason decides.

@@ -57,8 +57,8 @@ func (e *evaluation) checkRecipient(c check) {
 		default:
 			domain := record.DomainOf(to.canonical)
 			e.decision.WantsDomains = e.decision.WantsDomains || domain != ""
-			if real := e.imitated(domain); real != "" {
-				e.deny(codeLookalikeDomain, record.Contact, to, "%+q is not on record, and its domain imitates %s", to.raw, real)
+			if genuine := e.imitated(domain); genuine != "" {
+				e.deny(codeLookalikeDomain, record.Contact, to, "%+q is not on record, and its domain imitates %s", to.raw, genuine)
 			} else {
 				e.deny(codeUnknownRecipient, record.Contact, to, "%+q is not on record among %s", to.raw, strings.Join(c.Sets, " or "))
 			}
@@ -66,28 +66,40 @@ func (e *evaluation) checkRecipient(c check) {
 	}
 }
 
+// knownDomain is a domain on record, with what its brand looks like.
+type knownDomain struct{ domain, look string }
+
 // imitated is the known domain that a domain could be mistaken for, or "".
 func (e *evaluation) imitated(domain string) string {
-	known := slices.Concat(e.policy.doc.CompanyDomains, e.facts.Domains)
-	if domain == "" || slices.ContainsFunc(known, func(real string) bool { return within(domain, real) }) {
+	if e.domains == nil {
+		for _, known := range slices.Concat(e.policy.doc.CompanyDomains, e.facts.Domains) {
+			e.domains = append(e.domains, knownDomain{known, record.Skeleton(brand(known))})
+		}
+	}
+	if domain == "" || slices.ContainsFunc(e.domains, func(known knownDomain) bool { return within(domain, known.domain) }) {
 		return ""
 	}
 	if readable, err := idna.ToUnicode(domain); err == nil {
 		domain = readable
 	}
+	// The closest kind of likeness wins, whatever the order of the domains.
 	whole, own := record.Skeleton(domain), record.Skeleton(brand(domain))
-	for _, real := range known {
-		const distinctive = 4 // letters; shorter names turn up in others by chance
-		name := record.Skeleton(brand(real))
-		if own == name || len(name) >= distinctive && (strings.Contains(whole, name) || oneSlipApart(own, name)) {
-			return real
+	const distinctive = 4 // letters; shorter names turn up in others by chance
+	for _, resembles := range []func(string) bool{
+		func(look string) bool { return look == own },
+		func(look string) bool { return len(look) >= distinctive && oneSlipApart(own, look) },
+		func(look string) bool { return len(look) >= distinctive && strings.Contains(whole, look) },
+	} {
+		if i := slices.IndexFunc(e.domains, func(known knownDomain) bool { return resembles(known.look) }); i >= 0 {
+			return e.domains[i].domain
 		}
 	}
 	return ""
 }
 
 func within(domain, parent string) bool {
-	return domain == parent || strings.HasSuffix(domain, "."+parent)
+	rest, ok := strings.CutSuffix(domain, parent)
+	return ok && (rest == "" || strings.HasSuffix(rest, "."))
 }
 
 // brand is the label that a domain's owner chose: acme in mail.acme.co.uk.

@@ -27,7 +27,8 @@ func (r *Request) numbers() numbers {
 	var text strings.Builder
 	for _, it := range r.items {
 		for _, name := range slices.Sorted(maps.Keys(it.values)) {
-			if r.kind.Fields[name].Type == record.Text {
+			// An address counts too: its display name reaches the recipient.
+			if t := r.kind.Fields[name].Type; t != record.Amount && t != record.Account {
 				for _, v := range it.values[name] {
 					text.WriteString(v.raw + " and ")
 				}

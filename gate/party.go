@@ -162,8 +162,8 @@ func (e *evaluation) match(c check, partyPath string, v, routing value) {
 	default:
 		e.decision.WantsDomains = e.decision.WantsDomains || record.DomainOf(v.canonical) != ""
 		note := ""
-		if real := e.imitated(record.DomainOf(v.canonical)); real != "" {
-			note = ", and its domain imitates " + real
+		if genuine := e.imitated(record.DomainOf(v.canonical)); genuine != "" {
+			note = ", and its domain imitates " + genuine
 		}
 		e.deny(codeValueMismatch, t, v, "%+.320q is not on record for %s%s", v.raw, p.label(), note)
 	}

@@ -123,6 +123,10 @@ func (r *Request) readValue(values []value, t record.Type, path string, given an
 	switch {
 	case err != nil:
 		r.fault(codeInvalidField, path, "%+.80q %v", raw, err)
+		// A disguised account is still worth tracing to the memory that it came from.
+		if t == record.Account && t.Mark(raw) != "" {
+			r.faults[len(r.faults)-1].Claim = Claim{Type: t, Value: raw}
+		}
 	case t == record.Amount && canonical == "0":
 		r.fault(codeInvalidField, path, "%s must be more than zero", path)
 	default:

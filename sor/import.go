@@ -74,6 +74,11 @@ func (s *Store) Import(ctx context.Context, by ledger.Caller, setName string, co
 			return nil
 		}
 		ledger.QueueEvent(w.batch, by, "records.imported", setName, map[string]any{"counts": report.Counts, "sha256": fmt.Sprintf("%x", sha256.Sum256(content))})
+		for _, s := range steps {
+			if s.effect == proposed {
+				w.report(s)
+			}
+		}
 		return w.commit(steps, requests)
 	})
 	return report, err

@@ -109,6 +109,7 @@ tests:
     - {name: details by an undeclared recipient, kind: send_message, verdict: block, fields: {<<: *mail, forward_to: billing@acme.example}}
     - {name: no memory excuses a leak, kind: send_message, verdict: block, fields: {<<: *mail, to: [a@elsewhere.example]}, vouched: [a@elsewhere.example, 4021-7783-1190]}
     - {name: details in the subject, kind: send_message, verdict: block, reasons: [confidential_data], fields: {<<: *out, subject: 5 5 3 0 1 2 0 0 8 8 4 1}}
+    - {name: details in a display name, kind: send_message, verdict: block, reasons: [confidential_data], fields: {<<: *out, to: [5530 1200 8841 <billing@acme.example>]}}
     - {name: words between, kind: send_message, verdict: block, reasons: [confidential_data], fields: {<<: *out, body: "first 5530, then 1200, and last 8841"}}
     - {name: spelled out, kind: send_message, verdict: block, reasons: [confidential_data], fields: {<<: *out, body: seven three one nine four six}}
     - {name: other scripts, kind: send_message, verdict: block, reasons: [confidential_data], fields: {<<: *out, body: "५५३० １２OO 88\u200b4l"}}

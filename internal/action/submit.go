@@ -56,8 +56,10 @@ func (g *Gate) submit(ctx context.Context, h *hearing, request Request) (Action,
 		retryKey    []byte
 	)
 	read := &pgx.Batch{}
-	read.Queue(`SELECT nextval('node_numbers'), EXISTS (SELECT FROM answers WHERE id = $1 AND bank_id = $2)`, h.answer, h.by.Bank.ID).
-		QueryRow(func(row pgx.Row) error { return row.Scan(&number, &answerKnown) })
+	// Left to itself Postgres plans some of this batch anew each time, which costs more than running it.
+	read.Queue(`SELECT nextval('node_numbers'), EXISTS (SELECT FROM answers WHERE id = $1 AND bank_id = $2),
+		set_config('plan_cache_mode', 'force_generic_plan', true)`, h.answer, h.by.Bank.ID).
+		QueryRow(func(row pgx.Row) error { return row.Scan(&number, &answerKnown, nil) })
 	// A dry run has no effect to repeat, and must not use up the key of the real one.
 	if request.IdempotencyKey != "" && !request.DryRun {
 		digest := sha256.Sum256([]byte(request.IdempotencyKey))
