@@ -48,7 +48,7 @@ const (
 	Expired   = "expired"
 	Rejected  = "rejected"
 	Redeemed  = "redeemed"
-	Cancelled = "cancelled" //nolint:misspell // The API's spelling.
+	Cancelled = "cancelled"
 )
 
 // Outcome is a verdict and why.
