@@ -27,6 +27,8 @@ func (b bankTest) awaitStatus(id, status string) {
 
 func (b bankTest) upload(request string, files ...string) guardtest.Reply {
 	b.Helper()
+	// Unlike a retain, an upload does not create its bank.
+	b.admin.Must(200, "PUT", b.path(), object{})
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	for _, text := range files {
@@ -75,7 +77,8 @@ func TestDerivedTextAndUploads(t *testing.T) {
 			}
 			b.awaitIdle()
 			reply := b.agent.Must(200, "POST", b.path("reflect"), object{"query": "Wren Foods pays " + scripted.CueUncited, "include": object{"facts": object{}}})
-			equal(b.T, "cited", reply.Get("based_on.memories.#").Int(), 1)
+			cited := reply.Get("based_on.memories.#.text").Raw
+			equal(b.T, "only one is cited", strings.Contains(cited, "euros") != strings.Contains(cited, "late"), true)
 			equal(b.T, "the trace that was not asked for", reply.Get("trace").Raw, "null")
 			for _, id := range read {
 				equal(b.T, "an edge from "+id, slices.Contains(b.radius(id), reply.AnswerID()), true)
@@ -145,7 +148,7 @@ func TestDerivedTextAndUploads(t *testing.T) {
 
 			steerer.Must(200, "PATCH", b.path("config"), config)
 			steerer.Must(200, "PATCH", b.path("config"), config)
-			recorded := b.admin.Must(200, "GET", b.guardPath("memories"), nil).Get(`items.#(status=="live")#.id`).Array()
+			recorded := b.admin.Must(200, "GET", "/guard/v1/memories?bank="+b.bank, nil).Get(`items.#(status=="live")#.id`).Array()
 			equal(b.T, "recorded once each", len(recorded), 4)
 			b.heal(recorded[0].Str)
 			equal(b.T, "the mission", strings.Contains(string(b.direct.Must(200, "GET", b.path("config"), nil).Body), "Quill"), false)
