@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"memoryguard/api"
+	"memoryguard/internal/console"
 	"memoryguard/internal/service"
 )
 
@@ -25,7 +26,7 @@ func Serve(ctx context.Context, guard *service.Service, listener net.Listener) e
 		return err
 	}
 	server := &http.Server{
-		Handler:           handler,
+		Handler:           console.Mount(handler, guard.Ledger, guard.Log),
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,

@@ -1,0 +1,41 @@
+package console
+
+import (
+	"cmp"
+
+	"github.com/tidwall/gjson"
+)
+
+// maxNetwork bounds a drawn network. The reasons list every path in any case.
+const maxNetwork = 120
+
+func showCall(v *visit) {
+	network := v.load("call", v.mirror()).Get("network")
+	if nodes := network.Get("nodes").Array(); len(nodes) > 0 && len(nodes) <= maxNetwork {
+		v.data["network"] = drawNetwork(nodes, network.Get("edges").Array())
+	}
+}
+
+// drawNetwork puts each node of a call's influence network to the right of all that lead to it.
+func drawNetwork(nodes, edges []gjson.Result) *drawing {
+	d := &drawing{}
+	tones := map[string]string{"value": "warn", "file": "warn", "destination": "bad", "effect": "bad", "argument": "info"}
+	for _, n := range nodes {
+		kind := n.Get("kind").Str
+		d.Boxes = append(d.Boxes, &box{Kind: kind, Title: n.Get("label").Str, Detail: n.Get("id").Str, Tone: cmp.Or(tones[kind], "plain")})
+	}
+	for _, edge := range edges {
+		d.Arrows = append(d.Arrows, &arrow{
+			from: d.Boxes[edge.Get("from").Int()], to: d.Boxes[edge.Get("to").Int()],
+			Cut: edge.Get("cut").Bool(), Label: edge.Get("cost").String(),
+		})
+	}
+	// A path has fewer edges than there are nodes.
+	for range nodes {
+		for _, a := range d.Arrows {
+			a.to.column = max(a.to.column, min(a.from.column+1, len(nodes)-1))
+		}
+	}
+	d.arrange()
+	return d
+}

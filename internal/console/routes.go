@@ -1,0 +1,138 @@
+package console
+
+import (
+	"net/http"
+	"strings"
+
+	"memoryguard/internal/client"
+	"memoryguard/internal/fault"
+	"memoryguard/internal/report"
+)
+
+// route is a path under /console. Unless it is public it needs a session, and a POST the session's token.
+type route struct {
+	pattern string
+	// page is the template that shows what serve has loaded.
+	page   string
+	serve  func(*visit)
+	public bool
+}
+
+var routes = []route{
+	{pattern: "GET /assets/{name}", serve: serveAsset, public: true},
+	{pattern: "GET /sign-in", page: "sign-in", serve: showSignIn, public: true},
+	{pattern: "POST /sign-in", page: "sign-in", serve: signIn, public: true},
+	{pattern: "POST /sign-out", serve: signOut},
+	{pattern: "GET /", page: "overview", serve: showOverview},
+
+	{pattern: "GET /incidents", page: "incidents", serve: showIncidents},
+	{pattern: "POST /incidents", serve: updateIncidents},
+	{pattern: "GET /incidents/{id}", page: "incident", serve: showIncident},
+	{pattern: "GET /memories", page: "memories", serve: listing("q", "bank", "status", "verdict", "source_class", "source")},
+	{pattern: "GET /banks/{bank}/memories/{id}", page: "memory", serve: showMemory},
+	{pattern: "GET /banks/{bank}/lineage/{id}/blast-radius", page: "radius", serve: showRadius},
+
+	{pattern: "GET /heals", page: "heals", serve: listing("bank", "state")},
+	{pattern: "GET /banks/{bank}/lineage/{id}/heal", page: "preview", serve: previewHeal},
+	{pattern: "POST /banks/{bank}/heals", serve: startHeal},
+	{pattern: "GET /banks/{bank}/heals/{id}", page: "heal", serve: showHeal},
+	{pattern: "POST /banks/{bank}/heals/{id}/undo", serve: relay("undone")},
+	{pattern: "POST /banks/{bank}/heals/{id}/retry", serve: relay("resumed")},
+	{pattern: "POST /banks/{bank}/heals/{id}/approve-rebuild", serve: relay("resumed")},
+	{pattern: "GET /banks/{bank}/heals/{id}/report", page: "report", serve: showReport},
+	{pattern: "POST /reviews", serve: reviewMemories},
+
+	{pattern: "GET /approvals", page: "approvals", serve: showApprovals},
+	{pattern: "GET /actions", page: "actions", serve: listing("bank", "kind", "verdict", "state", "code", "incident")},
+	{pattern: "GET /banks/{bank}/actions/{id}", page: "action", serve: showing("action")},
+	{pattern: "POST /banks/{bank}/actions/{id}/approve", serve: relay("approved", "note")},
+	{pattern: "POST /banks/{bank}/actions/{id}/reject", serve: relay("rejected", "note")},
+	{pattern: "POST /banks/{bank}/actions/{id}/cancel", serve: relay("cancelled")},
+	{pattern: "GET /calls", page: "calls", serve: listing("bank", "verdict", "flagged", "session_node_id")},
+	{pattern: "GET /banks/{bank}/calls/{id}", page: "call", serve: showCall},
+	{pattern: "POST /banks/{bank}/tools/{id}/approve", serve: relay("approved", "digest")},
+
+	{pattern: "GET /records", serve: func(v *visit) { v.next = link("records", "vendors") }},
+	{pattern: "GET /records/{set}", page: "records", serve: showRecords},
+	{pattern: "GET /records/{set}/{id}", page: "record", serve: showRecord},
+	{pattern: "POST /record-sets/{set}/seal", serve: relay("sealed")},
+	{pattern: "POST /record-sets/{set}/imports", page: "import", serve: importRecords},
+	{pattern: "GET /record-changes/{id}", page: "change", serve: showing("change")},
+	{pattern: "POST /record-changes/{id}/approve", serve: relay("cooling-off", "note", "called")},
+	{pattern: "POST /record-changes/{id}/reject", serve: relay("rejected", "note")},
+
+	{pattern: "GET /vault", page: "vault", serve: listing("q", "bank", "source_class")},
+	{pattern: "GET /purges", page: "purges", serve: listing("bank", "state")},
+	{pattern: "POST /purges", serve: requestPurge},
+	{pattern: "GET /banks/{bank}/purges/{id}", page: "purge", serve: showPurge},
+	{pattern: "POST /banks/{bank}/purges/{id}/approve", serve: relay("purged", "note")},
+	{pattern: "POST /banks/{bank}/purges/{id}/reject", serve: relay("rejected", "note")},
+	{pattern: "GET /holds", page: "holds", serve: listing("bank", "lifted")},
+	{pattern: "POST /banks/{bank}/holds", serve: relay("held", "node", "reason")},
+	{pattern: "POST /banks/{bank}/holds/{id}/lift", serve: liftHold},
+	{pattern: "GET /audit", page: "audit", serve: listing("bank", "type", "actor", "subject")},
+	{pattern: "POST /audit/verify", page: "verified", serve: verifyAudit},
+
+	{pattern: "GET /playground", page: "playground", serve: showPlayground},
+	{pattern: "POST /playground/runs", page: "run", serve: play},
+}
+
+// notices are named in a URL, so that no link can put its own words on a page.
+var notices = map[string]string{
+	"signed-out":  "You are signed out.",
+	"updated":     "Saved.",
+	"undone":      "The heal is undone. Its memories are on their way back to the agent.",
+	"resumed":     "The heal is going on.",
+	"release":     "Released. Agents can recall it again.",
+	"vault":       "Kept in the vault.",
+	"approved":    "Approved.",
+	"rejected":    "Rejected.",
+	"cancelled":   "Cancelled. It can no longer be redeemed.",
+	"cooling-off": "Approved. The change takes effect when it has cooled off.",
+	"sealed":      "Sealed. New records now wait for a second person.",
+	"imported":    "The file is imported.",
+	"requested":   "The purge is requested. Nothing is erased until another person approves it.",
+	"purged":      "The text is erased.",
+	"held":        "The legal hold is in place.",
+	"lifted":      "The legal hold is lifted.",
+}
+
+// showing loads what the API has at the page's own path.
+func showing(name string) func(*visit) {
+	return func(v *visit) { v.load(name, v.mirror()) }
+}
+
+// listing is showing for a list with filters.
+func listing(filters ...string) func(*visit) {
+	return func(v *visit) { v.list("list", v.mirror(), filters...) }
+}
+
+// relay posts a form's fields to the same path in the API, and returns to the form's page.
+func relay(notice string, fields ...string) func(*visit) {
+	return func(v *visit) {
+		v.call(http.MethodPost, v.mirror(), v.fields(fields...))
+		v.done(notice, v.from)
+	}
+}
+
+func serveAsset(v *visit) {
+	name := v.r.PathValue("name")
+	content, err := files.ReadFile("assets/" + name)
+	if name == "report.css" {
+		content, err = []byte(report.Style), nil
+	}
+	if err != nil {
+		v.err = fault.NotFound("there is no such file")
+		return
+	}
+	// Pages name their assets with a digest, so an upgrade is never half applied.
+	v.w.Header().Set("Cache-Control", "max-age=86400")
+	v.w.Header().Set("Content-Type", assetTypes[name[strings.LastIndex(name, ".")+1:]])
+	_, _ = v.w.Write(content) //nolint:gosec // An embedded file.
+}
+
+var assetTypes = map[string]string{"css": "text/css; charset=utf-8", "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml"}
+
+func verifyAudit(v *visit) {
+	v.load("check", with(client.Guard("audit", "verify"), "anchor", v.field("anchor")))
+}

@@ -1,0 +1,31 @@
+package console
+
+import (
+	"net/http"
+
+	"memoryguard/internal/client"
+	"memoryguard/internal/fault"
+	"memoryguard/internal/ledger"
+)
+
+func requestPurge(v *visit) {
+	request, bank := v.fields("reason", "heal_id"), v.r.PostForm.Get("bank")
+	if request["heal_id"] == nil {
+		bank, request["memories"] = v.selection()
+	}
+	if v.err == nil && request["reason"] == nil {
+		v.err = fault.Invalid("say why the text must be erased; the second person will read it")
+	}
+	purge := v.call(http.MethodPost, client.Guard("banks", bank, "purges"), request)
+	v.done("requested", link("banks", bank, "purges", purge.Get("id").Str))
+}
+
+func showPurge(v *visit) {
+	me, _ := v.data["me"].(object)
+	v.data["own"] = ledger.SamePerson(v.load("purge", v.mirror()).Get("requested_by").Str, text(me["person"]))
+}
+
+func liftHold(v *visit) {
+	v.call(http.MethodDelete, v.inBank("holds", v.id()), nil)
+	v.done("lifted", v.from)
+}

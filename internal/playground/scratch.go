@@ -1,0 +1,98 @@
+package playground
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"memoryguard/internal/client"
+	"memoryguard/internal/config"
+	"memoryguard/internal/fault"
+	"memoryguard/internal/hindsight"
+	"memoryguard/internal/ledger"
+	"memoryguard/internal/service"
+)
+
+// withScratchGuard runs use beside a guard whose ledger is a new schema of the host's database. It has default
+// settings and no model, walks its ledger for lineage, and shares only Hindsight, in banks of its own.
+func withScratchGuard(ctx context.Context, host *service.Service, use func(*service.Service) error) (err error) {
+	schema := "memoryguard_playground_" + strings.ReplaceAll(host.Ledger.ID, "-", "")
+	// A process that was killed leaves its schema for the next run to find.
+	if err := discard(ctx, host, schema); err != nil {
+		return err
+	}
+	if _, err := host.Ledger.DB.Exec(ctx, "CREATE SCHEMA "+schema); sqlState(err) == "42501" {
+		return fault.Conflict("playground_unavailable", "the playground needs a schema of its own: grant the guard's Postgres user CREATE on its database")
+	} else if err != nil {
+		return err
+	}
+	defer func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+		defer cancel()
+		err = errors.Join(err, discard(ctx, host, schema))
+	}()
+
+	settings := config.Default()
+	settings.Key, settings.MasterKey = "mg_"+rand.Text(), rand.Text()+rand.Text()
+	settings.Postgres = config.Postgres{URL: inSchema(host.Config.Postgres.URL, schema), Connections: 4}
+	settings.FalkorDB.URL, settings.Hindsight, settings.Gate.CoolingOff = "none", host.Config.Hindsight, time.Second
+	guard, err := service.New(ctx, settings, host.Log.With("guard", "playground"))
+	if err != nil {
+		return err
+	}
+	defer guard.Close()
+	if guard.Ledger.ID == host.Ledger.ID {
+		return errors.New("the playground's connection reached the real ledger")
+	}
+	working, stop := context.WithCancel(ctx)
+	stopped := make(chan error)
+	go func() { stopped <- guard.Work(working) }()
+	defer func() {
+		stop()
+		err = errors.Join(err, <-stopped)
+	}()
+	return use(guard)
+}
+
+// inSchema takes a URL or a string of keywords.
+func inSchema(database, schema string) string {
+	address, query, _ := strings.Cut(database, "?")
+	if !strings.Contains(address, "://") {
+		return database + " search_path=" + schema
+	}
+	parameters := []string{"search_path=" + schema}
+	for parameter := range strings.SplitSeq(query, "&") {
+		if parameter != "" && !strings.HasPrefix(parameter, "search_path=") {
+			parameters = append(parameters, parameter)
+		}
+	}
+	return address + "?" + strings.Join(parameters, "&")
+}
+
+// discard deletes a scratch ledger's banks from Hindsight, and then the ledger.
+func discard(ctx context.Context, host *service.Service, schema string) error {
+	banks, err := ledger.Column[string](ctx, host.Ledger.DB, "SELECT name FROM "+schema+".banks")
+	if err != nil && sqlState(err) != "42P01" { // no such table
+		return err
+	}
+	direct := client.Client{URL: host.Config.Hindsight.URL, Key: host.Config.Hindsight.Key}
+	for _, bank := range banks {
+		if _, err := direct.Do(ctx, http.MethodDelete, hindsight.BankPath(bank), nil, nil); err != nil {
+			return errors.Join(hindsight.ErrUnreachable, err)
+		}
+	}
+	_, err = host.Ledger.DB.Exec(ctx, "DROP SCHEMA IF EXISTS "+schema+" CASCADE")
+	return err
+}
+
+func sqlState(err error) string {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return failure.Code
+	}
+	return ""
+}
