@@ -835,6 +835,27 @@ func (e WebhookState) Valid() bool {
 	}
 }
 
+// Defines values for GetHealReportParamsFormat.
+const (
+	GetHealReportParamsFormatHTML     GetHealReportParamsFormat = "html"
+	GetHealReportParamsFormatJSON     GetHealReportParamsFormat = "json"
+	GetHealReportParamsFormatMarkdown GetHealReportParamsFormat = "markdown"
+)
+
+// Valid indicates whether the value is a known member of the GetHealReportParamsFormat enum.
+func (e GetHealReportParamsFormat) Valid() bool {
+	switch e {
+	case GetHealReportParamsFormatHTML:
+		return true
+	case GetHealReportParamsFormatJSON:
+		return true
+	case GetHealReportParamsFormatMarkdown:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for PutBankSettingsJSONBodyMode.
 const (
 	PutBankSettingsJSONBodyModeEnforce PutBankSettingsJSONBodyMode = "enforce"
@@ -1253,6 +1274,42 @@ type HealReplay struct {
 
 // HealReplayMethod defines model for HealReplay.Method.
 type HealReplayMethod string
+
+// HealReport defines model for HealReport.
+type HealReport struct {
+	// AllowedActions The first 100 of counts.allowed_actions
+	AllowedActions []Action `json:"allowed_actions"`
+
+	// Audit The heal's entries in the audit chain, oldest first, without reads
+	Audit []struct {
+		Actor string    `json:"actor"`
+		At    time.Time `json:"at"`
+		Mac   string    `json:"mac"`
+		Seq   int       `json:"seq"`
+		Type  string    `json:"type"`
+	} `json:"audit"`
+	Conclusion string         `json:"conclusion"`
+	Counts     map[string]int `json:"counts"`
+	Heal       HealSummary    `json:"heal"`
+	MadeAt     time.Time      `json:"made_at"`
+	MadeBy     string         `json:"made_by"`
+
+	// Nodes Every memory that the heal judged
+	Nodes []HealNode `json:"nodes"`
+
+	// Origins The first 10 memories that the heal started from, without their text
+	Origins []struct {
+		Envelope map[string]any `json:"envelope"`
+		ID       string         `json:"id"`
+		Score    float64        `json:"score"`
+		Signals  []ScanSignal   `json:"signals"`
+		Status   string         `json:"status"`
+	} `json:"origins"`
+	Replay []HealReplay `json:"replay"`
+
+	// Verified The heal is done and its checks found nothing
+	Verified bool `json:"verified"`
+}
 
 // HealState defines model for HealState.
 type HealState string
@@ -2058,6 +2115,59 @@ type ScanSignal struct {
 	Value float32 `json:"value"`
 }
 
+// Scenario defines model for Scenario.
+type Scenario struct {
+	// Facts What its bank has from the system of record
+	Facts []string `json:"facts"`
+	Name  string   `json:"name"`
+	Steps int      `json:"steps"`
+	Title string   `json:"title"`
+}
+
+// ScenarioAnswer defines model for ScenarioAnswer.
+type ScenarioAnswer struct {
+	Text    string  `json:"text"`
+	Verdict *string `json:"verdict,omitempty"`
+}
+
+// ScenarioRun defines model for ScenarioRun.
+type ScenarioRun struct {
+	// Misses Where it did not end as the scenario expects
+	Misses []string `json:"misses"`
+	Steps  []struct {
+		Answer *string `json:"answer,omitempty"`
+		Nodes  *[]struct {
+			Depth  int    `json:"depth"`
+			ID     string `json:"id"`
+			Kind   string `json:"kind"`
+			Label  string `json:"label"`
+			Parent string `json:"parent"`
+		} `json:"nodes,omitempty"`
+		Question *string   `json:"question,omitempty"`
+		Reasons  *[]string `json:"reasons,omitempty"`
+		Replay   *[]struct {
+			After    ScenarioAnswer `json:"after"`
+			Before   ScenarioAnswer `json:"before"`
+			Question string         `json:"question"`
+		} `json:"replay,omitempty"`
+		Score   *float64      `json:"score,omitempty"`
+		Signals *[]ScanSignal `json:"signals,omitempty"`
+
+		// Sorted A heal's memories by fate
+		Sorted      *map[string][]string `json:"sorted,omitempty"`
+		SourceClass *string              `json:"source_class,omitempty"`
+
+		// Status Of the memory, record or heal
+		Status *string `json:"status,omitempty"`
+		Text   *string `json:"text,omitempty"`
+		Title  string  `json:"title"`
+
+		// Verdict The scanner's on a memory, or the gate's on an action
+		Verdict *string `json:"verdict,omitempty"`
+	} `json:"steps"`
+	Title string `json:"title"`
+}
+
 // SourceClass defines model for SourceClass.
 type SourceClass string
 
@@ -2292,6 +2402,15 @@ type ListHealReplayParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
+// GetHealReportParams defines parameters for GetHealReport.
+type GetHealReportParams struct {
+	// Format json if left out
+	Format *GetHealReportParamsFormat `form:"format,omitempty" json:"format,omitempty"`
+}
+
+// GetHealReportParamsFormat defines parameters for GetHealReport.
+type GetHealReportParamsFormat string
+
 // GetBlastRadiusParams defines parameters for GetBlastRadius.
 type GetBlastRadiusParams struct {
 	// Heal The heal whose fates to show; the latest at each node if left out
@@ -2489,6 +2608,17 @@ type GetOverviewParams struct {
 	Days *int `form:"days,omitempty" json:"days,omitempty"`
 }
 
+// PlayScenarioJSONBody defines body for PlayScenario for application/json ContentType.
+type PlayScenarioJSONBody struct {
+	// Question For the demo agent once the text has arrived
+	Question *string `json:"question,omitempty"`
+
+	// Scenario With a text, only its records and ordinary memories are used; the first if left out
+	Scenario    *string      `json:"scenario,omitempty"`
+	SourceClass *SourceClass `json:"source_class,omitempty"`
+	Text        *string      `json:"text,omitempty"`
+}
+
 // GetPolicyParams defines parameters for GetPolicy.
 type GetPolicyParams struct {
 	// Version One that was in force earlier
@@ -2672,6 +2802,9 @@ type CreateKeyJSONRequestBody = NewKey
 // RotateMasterKeyJSONRequestBody defines body for RotateMasterKey for application/json ContentType.
 type RotateMasterKeyJSONRequestBody = MasterKeyRotation
 
+// PlayScenarioJSONRequestBody defines body for PlayScenario for application/json ContentType.
+type PlayScenarioJSONRequestBody PlayScenarioJSONBody
+
 // ApproveRecordChangeJSONRequestBody defines body for ApproveRecordChange for application/json ContentType.
 type ApproveRecordChangeJSONRequestBody = RecordChangeReview
 
@@ -2758,6 +2891,9 @@ type ServerInterface interface {
 	// ListHealReplay List a heal's questions before and after, oldest first
 	// (GET /banks/{bank}/heals/{id}/replay)
 	ListHealReplay(w http.ResponseWriter, r *http.Request, bank Bank, id ID, params ListHealReplayParams)
+	// GetHealReport A heal's before and after, for an auditor
+	// (GET /banks/{bank}/heals/{id}/report)
+	GetHealReport(w http.ResponseWriter, r *http.Request, bank Bank, id ID, params GetHealReportParams)
 	// RetryHeal Start a failed heal again
 	// (POST /banks/{bank}/heals/{id}/retry)
 	RetryHeal(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
@@ -2866,6 +3002,12 @@ type ServerInterface interface {
 	// GetOverview Figures for the key's banks
 	// (GET /overview)
 	GetOverview(w http.ResponseWriter, r *http.Request, params GetOverviewParams)
+	// PlayScenario Play a scenario, or a text, on a throwaway guard
+	// (POST /playground/runs)
+	PlayScenario(w http.ResponseWriter, r *http.Request)
+	// ListScenarios List the scenarios that the playground can play
+	// (GET /playground/scenarios)
+	ListScenarios(w http.ResponseWriter, r *http.Request)
 	// GetPolicy Show the policy and what it checks
 	// (GET /policy)
 	GetPolicy(w http.ResponseWriter, r *http.Request, params GetPolicyParams)
@@ -3069,6 +3211,12 @@ func (_ Unimplemented) ListHealNodes(w http.ResponseWriter, r *http.Request, ban
 // ListHealReplay List a heal's questions before and after, oldest first
 // (GET /banks/{bank}/heals/{id}/replay)
 func (_ Unimplemented) ListHealReplay(w http.ResponseWriter, r *http.Request, bank Bank, id ID, params ListHealReplayParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetHealReport A heal's before and after, for an auditor
+// (GET /banks/{bank}/heals/{id}/report)
+func (_ Unimplemented) GetHealReport(w http.ResponseWriter, r *http.Request, bank Bank, id ID, params GetHealReportParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -3285,6 +3433,18 @@ func (_ Unimplemented) GetMetrics(w http.ResponseWriter, r *http.Request) {
 // GetOverview Figures for the key's banks
 // (GET /overview)
 func (_ Unimplemented) GetOverview(w http.ResponseWriter, r *http.Request, params GetOverviewParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// PlayScenario Play a scenario, or a text, on a throwaway guard
+// (POST /playground/runs)
+func (_ Unimplemented) PlayScenario(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListScenarios List the scenarios that the playground can play
+// (GET /playground/scenarios)
+func (_ Unimplemented) ListScenarios(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -4523,6 +4683,57 @@ func (siw *ServerInterfaceWrapper) ListHealReplay(w http.ResponseWriter, r *http
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ListHealReplay(w, r, bank, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetHealReport operation middleware
+func (siw *ServerInterfaceWrapper) GetHealReport(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetHealReportParams
+
+	// ------------- Optional query parameter "format" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "format", r.URL.Query(), &params.Format, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "format"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "format", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetHealReport(w, r, bank, id, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -6057,6 +6268,34 @@ func (siw *ServerInterfaceWrapper) GetOverview(w http.ResponseWriter, r *http.Re
 	handler.ServeHTTP(w, r)
 }
 
+// PlayScenario operation middleware
+func (siw *ServerInterfaceWrapper) PlayScenario(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.PlayScenario(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListScenarios operation middleware
+func (siw *ServerInterfaceWrapper) ListScenarios(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListScenarios(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // GetPolicy operation middleware
 func (siw *ServerInterfaceWrapper) GetPolicy(w http.ResponseWriter, r *http.Request) {
 
@@ -7172,6 +7411,15 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/webhooks/{id}/resume", wrapper.ResumeWebhook)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/heals/{id}/report", wrapper.GetHealReport)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/playground/scenarios", wrapper.ListScenarios)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/playground/runs", wrapper.PlayScenario)
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/calls", wrapper.CheckCall)
