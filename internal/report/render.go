@@ -40,7 +40,7 @@ var functions = map[string]any{
 		return phrase.Explain(topic, gjson.ParseBytes(jsondoc.Encode(code)).Str)
 	},
 	"took":    func(from, to time.Time) string { return phrase.Duration(to.Sub(from)) },
-	"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
+	"percent": func(share float32) string { return fmt.Sprintf("%.0f%%", 100*share) },
 	"fields":  func(value any) []phrase.Field { return phrase.Fields(gjson.ParseBytes(jsondoc.Encode(value))) },
 	"listed":  func(nodes []wire.HealNode) []wire.HealNode { return nodes[:min(len(nodes), maxListed)] },
 	"code":    inert.Code,
