@@ -33,7 +33,6 @@ linters:
             - { pkg: database/sql, desc: facts are passed in }
             - { pkg: github.com/jackc, desc: facts are passed in }
             - { pkg: github.com/redis, desc: facts are passed in }
-            - { pkg: github.com/riverqueue, desc: facts are passed in }
             - { pkg: memoryguard/internal/ledger, desc: facts are passed in }
             - { pkg: memoryguard/internal/hindsight, desc: facts are passed in }
             - { pkg: memoryguard/internal/llm, desc: no model takes part in a decision }

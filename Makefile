@@ -5,6 +5,9 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
+# Leaving out debug information shortens every compile and link.
+test services lint: export GOFLAGS += -buildvcs=false -trimpath -ldflags=-w -gcflags=memoryguard/...=-dwarf=false
+
 .PHONY: build test services lint generate dist
 
 build:

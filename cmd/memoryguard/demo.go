@@ -14,6 +14,7 @@ import (
 	"memoryguard/internal/demo"
 	"memoryguard/internal/embedded"
 	"memoryguard/internal/llm"
+	"memoryguard/internal/removal"
 )
 
 func init() { commands = append(commands, demoCommand) }
@@ -34,11 +35,14 @@ func demoCommand() *cobra.Command {
 			if options.Settings, err = config.Load(""); err != nil {
 				return err
 			}
+			if len(args) == 0 {
+				show.ToolCalls = removal.Run
+			}
 			if serve && !cmd.Flags().Changed("listen") {
 				options.Listen = defaultListen
 			}
 			options.Progress = cmd.ErrOrStderr()
-			options.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelError}))
+			options.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 			show.Printer = demo.Printer{Out: cmd.OutOrStdout(), Colour: isatty.IsTerminal(os.Stdout.Fd()) && os.Getenv("NO_COLOR") == ""}
 			return embedded.RunScratch(cmd.Context(), options, func(ctx context.Context, guard embedded.Guard) error {
 				show.Runner = &demo.Runner{

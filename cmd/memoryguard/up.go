@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"log/slog"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +23,7 @@ func upCommand() *cobra.Command {
 			if options.Settings, err = config.Load(file); err != nil {
 				return err
 			}
-			options.Progress, options.Log = cmd.ErrOrStderr(), slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
+			options.Progress, options.Log = cmd.ErrOrStderr(), options.Settings.Logger(cmd.ErrOrStderr())
 			return embedded.Run(cmd.Context(), options, func(ctx context.Context, guard embedded.Guard) error {
 				fmt.Fprintf(cmd.OutOrStdout(), "MemoryGuard is ready at %s (console: %[1]s/console). Ctrl-C stops it.\n"+
 					"The admin key and the services' URLs are in %s. To load them in another shell:\n  set -a; . %s; set +a\n",

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"memoryguard/fixtures"
+	"memoryguard/internal/client"
 )
 
 // Choose returns the scenarios of those names or in those files, or all built-in ones if none is asked for.
@@ -49,6 +51,8 @@ type Show struct {
 	Runner    *Runner
 	Scenarios []fixtures.Scenario
 	Verbose   bool // all in full
+	// ToolCalls, if set, plays the firewall's removal test after the scenarios.
+	ToolCalls func(ctx context.Context, admin client.Client, out io.Writer) error
 	Printer
 }
 
@@ -57,6 +61,13 @@ func (s Show) Play(ctx context.Context) error {
 	failed, err := s.playEach(ctx)
 	if err != nil {
 		return err
+	}
+	if s.ToolCalls != nil {
+		s.Heading("The tool-call firewall, with its history and without")
+		if err := s.ToolCalls(ctx, s.Runner.Admin, s.Out); err != nil {
+			s.Verdict(false, tidy(err.Error()))
+			failed = append(failed, "the tool-call firewall")
+		}
 	}
 	if len(failed) > 0 {
 		return errors.New("did not end as expected: " + strings.Join(failed, ", "))

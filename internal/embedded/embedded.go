@@ -14,6 +14,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"golang.org/x/sync/errgroup"
 	"mvdan.cc/sh/v3/syntax"
@@ -53,12 +54,14 @@ func (g *Guard) EnvForShell() string {
 // The context of use ends if a service stops.
 func Run(ctx context.Context, options Options, use func(context.Context, Guard) error) error {
 	// Listening first reports a taken port before minutes of installing.
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", options.Listen)
-	if err != nil {
+	listener, err := server.Listen(ctx, options.Listen, options.Settings.TLS)
+	if errors.Is(err, syscall.EADDRINUSE) {
 		return fmt.Errorf("%w: choose another address with --listen", err)
+	} else if err != nil {
+		return err
 	}
 	defer listener.Close()
-	guard := Guard{URL: localURL(listener), Settings: options.Settings, Env: filepath.Join(options.Data, "env")}
+	guard := Guard{URL: localURL(listener, options.Settings.TLS), Settings: options.Settings, Env: filepath.Join(options.Data, "env")}
 	services, err := guard.startServices(ctx, options)
 	if err != nil {
 		return err
@@ -156,10 +159,14 @@ func (g *Guard) writeEnv() error {
 }
 
 // localURL reaches a listener from this machine.
-func localURL(listener net.Listener) string {
+func localURL(listener net.Listener, tls config.TLS) string {
+	scheme := "http://"
+	if tls.Certificate != "" {
+		scheme = "https://"
+	}
 	address, _ := netip.ParseAddrPort(listener.Addr().String()) // a TCP listener's address always parses
 	if address.Addr().IsUnspecified() {
-		return fmt.Sprintf("http://127.0.0.1:%d", address.Port())
+		return fmt.Sprintf("%s127.0.0.1:%d", scheme, address.Port())
 	}
-	return "http://" + address.String()
+	return scheme + address.String()
 }
