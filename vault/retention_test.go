@@ -1,0 +1,86 @@
+package vault_test
+
+import (
+	"slices"
+	"testing"
+
+	"memoryguard/internal/guardtest"
+	"memoryguard/internal/hindsight"
+	"memoryguard/internal/ledger"
+)
+
+func TestRetention(t *testing.T) {
+	g := guardtest.Start(t)
+	books := g.Service.Ledger
+	pass := func(days int) {
+		t.Helper()
+		execute(t, g, `WITH m AS (UPDATE memories SET deleted_at = deleted_at - make_interval(days => $1)),
+			h AS (UPDATE bank_holds SET lifted_at = lifted_at - make_interval(days => $1))
+			UPDATE answers SET created_at = created_at - make_interval(days => $1)`, days)
+		guardtest.Eventually(t, "no other pass is running", func() bool {
+			running, err := ledger.Column[string](t.Context(), books.DB, `SELECT name FROM leases WHERE name = 'retention'`)
+			return err == nil && len(running) == 0
+		})
+		if err := g.Service.Vault.Expire(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	kept := func(want bool, texts ...string) {
+		t.Helper()
+		for _, text := range texts {
+			if found := holders(t, books, text); len(found) > 0 != want {
+				t.Fatalf("%q: kept is not %v; it is in %v", text, want, found)
+			}
+		}
+	}
+	write := func(bank, document, text string) string {
+		return g.RetainItems(bank, object{"content": text, "document_id": document}).Get("guard.memories.0.id").Str
+	}
+
+	office := guardtest.Fraud{Bank: g.NewBank()}
+	root := write(office.Bank, "rota", "The first rota puts Imre on the front desk.")
+	fruitful := g.Recall(office.Bank, "fruitful question").AnswerID()
+	spent := g.Recall(office.Bank, "spent question").AnswerID()
+	last := g.Recall(office.Bank, "last question").AnswerID()
+	child := g.Retain(office.Bank, "Visitors should ask for Imre.", "source_class", "agent", "derived_from", fruitful).Get("id").Str
+	write(office.Bank, "rota", "The second rota puts Oda in the post room.")
+	held := write(office.Bank, "lease", "The held lease runs to March.")
+	write(office.Bank, "lease", "A new lease runs to June.")
+	hold := g.Must(201, "POST", office.Path("holds"), object{"node": held, "reason": "matter 12"}).Get("id").Str
+	fraud := g.NewFraud()
+	g.Must(200, "DELETE", hindsight.BankPath(fraud.Bank), nil)
+
+	pass(29)
+	kept(true, "first rota", "spent question", guardtest.HonestNote)
+	pass(2)
+	kept(false, "first rota", "fruitful question", "spent question", "last question", guardtest.HonestNote)
+	kept(true, "second rota", "Visitors should", "held lease", guardtest.FraudEmail, "We pay Tilden", "Where is Tilden")
+	if text := g.Must(200, "GET", office.Path("memories", root, "text"), nil); !text.Get("erased").Bool() || text.Get("status").Str != "deleted" {
+		t.Errorf("an expired memory: %s", text.Body)
+	}
+	guardtest.Eventually(t, "FalkorDB walks the radius", func() bool {
+		radius := g.Must(200, "GET", office.Path("lineage", root, "blast-radius"), nil)
+		var ids []string
+		for _, id := range radius.Get("nodes.#.id").Array() {
+			ids = append(ids, id.Str)
+		}
+		if !slices.Equal(ids, []string{root, fruitful, last, child}) {
+			t.Fatalf("by %s the radius is %v: only %s should have gone", radius.Get("engine").Str, ids, spent)
+		}
+		return radius.Get("engine").Str == "falkordb"
+	})
+
+	// The vault spares the fraud once its incident no longer does.
+	g.Heal(fraud, "fraud")
+	g.Must(200, "PATCH", "/guard/v1/incidents", object{"ids": []string{fraud.Incident}, "action": "close"})
+	bankHold := g.Must(201, "POST", office.Path("holds"), object{"reason": "matter 13"}).Get("id").Str
+	g.Must(200, "DELETE", office.Path("holds", hold), nil)
+	pass(31)
+	kept(true, guardtest.FraudEmail, "Where is Tilden", "held lease")
+	g.Must(200, "DELETE", office.Path("holds", bankHold), nil)
+	pass(0)
+	kept(false, "held lease")
+	if left, err := ledger.Column[string](t.Context(), books.DB, `SELECT holder FROM bank_holds`); err != nil || len(left) > 0 {
+		t.Errorf("old holds of the bank are kept: %v, %v", left, err)
+	}
+}
