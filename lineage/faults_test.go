@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/redis/go-redis/v9"
 
 	"memoryguard/internal/ledger"
@@ -87,7 +88,9 @@ func (r *rig) expect(engine string, nodes int) {
 func (r *rig) recovers(nodes int) {
 	r.Helper()
 	r.must(r.Project(r.Context()))
-	r.expect("falkordb", nodes)
+	if reached := radiusBy(r.TB, r.Lineage, "falkordb", memory(1)); len(reached) != nodes {
+		r.Fatalf("FalkorDB found %d nodes, want %d", len(reached), nodes)
+	}
 	var want int64
 	r.must(r.books.DB.QueryRow(r.Context(), `SELECT count(*) FROM edges`).Scan(&want))
 	reply := r.do("GRAPH.RO_QUERY", r.GraphName(), `MATCH ()-[e]->() RETURN count(e)`, "TIMEOUT", 60000)
@@ -115,15 +118,20 @@ func TestFaults(t *testing.T) {
 	scene("a row that commits after a later one was projected", func() {
 		tx, err := r.books.DB.Begin(r.Context())
 		r.must(err)
-		link(r, tx, memory(5000), memory(1))
+		defer tx.Rollback(r.Context())
+		link(r, tx, memory(nodes+2), memory(1))
 		grow()
 		r.recovers(nodes)
 		r.must(tx.Commit(r.Context()))
-		r.recovers(nodes + 1)
-		link(r, r.books.DB, memory(nodes+1), memory(1))
-		r.sql(`DELETE FROM edges WHERE dst = $1`, memory(5000))
-		r.sql(`INSERT INTO graph_outbox (dst, srcs) VALUES (0, $1)`, []ledger.Node{memory(5000)})
 		nodes++
+	})
+	scene("a node forgotten between two additions", func() {
+		link(r, r.books.DB, memory(5000), memory(1))
+		batch := &pgx.Batch{}
+		batch.Queue(`DELETE FROM edges WHERE dst = $1`, memory(5000))
+		lineage.QueueForget(batch, []ledger.Node{memory(5000), memory(5001)})
+		r.must(ledger.Send(r.Context(), r.books.DB, batch))
+		grow()
 	})
 	scene("emptied", func() {
 		r.do("FLUSHALL")

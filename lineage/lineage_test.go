@@ -25,7 +25,7 @@ func link(t testing.TB, db ledger.Querier, node ledger.Node, parents ...ledger.N
 }
 
 // radiusBy waits for a walk by the engine. Every walk meanwhile must give the same nodes.
-func radiusBy(t *testing.T, l *lineage.Lineage, engine string, root ledger.Node) (reached []lineage.Reached) {
+func radiusBy(t testing.TB, l *lineage.Lineage, engine string, root ledger.Node) (reached []lineage.Reached) {
 	t.Helper()
 	guardtest.Eventually(t, "the engine is "+engine, func() bool {
 		got, by, err := l.Radius(t.Context(), root)

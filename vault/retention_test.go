@@ -39,9 +39,14 @@ func TestRetention(t *testing.T) {
 
 	office := guardtest.Fraud{Bank: g.NewBank()}
 	root := write(office.Bank, "rota", "The first rota puts Imre on the front desk.")
-	fruitful := g.Recall(office.Bank, "fruitful question").AnswerID()
-	spent := g.Recall(office.Bank, "spent question").AnswerID()
-	last := g.Recall(office.Bank, "last question").AnswerID()
+	ask := func(label string) string {
+		reply := g.Recall(office.Bank, "Who does the rota put on the front desk? A "+label)
+		if reply.Get("results.#").Int() != 1 {
+			t.Fatalf("the rota was not served: %s", reply.Body)
+		}
+		return reply.AnswerID()
+	}
+	fruitful, spent, last := ask("fruitful question"), ask("spent question"), ask("last question")
 	child := g.Retain(office.Bank, "Visitors should ask for Imre.", "source_class", "agent", "derived_from", fruitful).Get("id").Str
 	write(office.Bank, "rota", "The second rota puts Oda in the post room.")
 	held := write(office.Bank, "lease", "The held lease runs to March.")
