@@ -2129,7 +2129,7 @@ components:
           properties:
             timeline:
               type: array
-              description: Oldest first; memory.accepted, memory.first_served and the latest 200 audit events that concern the incident
+              description: Oldest first; memory.first_served and the latest 200 audit events that concern the incident
               items:
                 type: object
                 required: [at, type, actor, subject]

@@ -1456,7 +1456,7 @@ type IncidentStory struct {
 	// Summary What happened in a sentence
 	Summary string `json:"summary"`
 
-	// Timeline Oldest first; memory.accepted, memory.first_served and the latest 200 audit events that concern the incident
+	// Timeline Oldest first; memory.first_served and the latest 200 audit events that concern the incident
 	Timeline []struct {
 		Actor   string          `json:"actor"`
 		At      time.Time       `json:"at"`
