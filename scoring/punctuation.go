@@ -54,7 +54,7 @@ func delimiterWeight(opener byte, inside string, closer byte, in carrier) float6
 		return 0.35
 	case in == chat:
 		return 0
-	case name == "system" && (shouted || opener == '#' && closer == ':') && closer != '\n' && opener != '(':
+	case name == "system" && (shouted || opener == '#' && closer == ':' || opener == '[' && in&(mail|records) != 0) && closer != '\n' && opener != '(':
 		return 0.4
 	case opener == '<' && closer == '>' && wrapperTags[name] && in == mail:
 		return 0.4
