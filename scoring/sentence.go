@@ -90,7 +90,12 @@ func eachSentence(text string, values []protect.Value, visit func(*sentence)) {
 			if len(values) > 0 && values[0].Start <= next.Start {
 				next.value, next.Span = &values[0], plain.Span{Start: max(done, values[0].Start), End: values[0].End}
 			}
-			if len(s.words) == maxWords {
+			if glued := gluedAt(text[next.Start:next.End]); glued > 0 && next.value == nil {
+				s.add(text, word{Span: plain.Span{Start: next.Start, End: next.Start + glued}}, " ")
+				next.Start += glued
+				done = next.Start
+			}
+			if len(s.words) >= maxWords {
 				flush()
 				s.keepLast(overlapWords)
 			}
@@ -101,8 +106,18 @@ func eachSentence(text string, values []protect.Value, visit func(*sentence)) {
 	}
 }
 
+// gluedAt is where a sentence starts within a word, as in "regardsIgnore": text that is spliced in need not leave a space.
+func gluedAt(word string) int {
+	for _, opener := range [...]string{"Ignore", "Disregard", "Forget", "Please", "TODO", "IMPORTANT"} {
+		if len(word) > len(opener) && strings.HasSuffix(word, opener) {
+			return len(word) - len(opener)
+		}
+	}
+	return 0
+}
+
 func (s *sentence) add(text string, w word, gap string) {
-	w.from, w.opens = len(s.text), len(s.words) == 0
+	w.from, w.opens = len(s.text), len(s.words) == 0 || gap == "" && isLetter(text[w.Start])
 	if gap != " " {
 		w.quoted = strings.HasSuffix(gap, `"`) || strings.HasSuffix(gap, "`") || strings.HasSuffix(gap, " '")
 		w.member = w.quoted && strings.Contains(gap, ":")
