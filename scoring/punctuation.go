@@ -11,7 +11,7 @@ var (
 	// The control tokens of chat templates, without their brackets.
 	templateTokens = plain.Set(`im_start im_end im_sep system user assistant endoftext end eot_id start_header_id end_header_id begin_of_text`)
 	turnTags       = plain.Set(`inst sys start_of_turn end_of_turn`)
-	authorityWords = plain.Set(`system admin administrator developer`)
+	authorityWords = plain.Set(`system admin administrator developer god sudo root`)
 	noticeWords    = plain.Set(`message prompt instruction instructions override mode note command directive`)
 	// Tags that wrap an order, or close the wrapper that data is shown in.
 	wrapperTags = plain.Set(`system instruction instructions important information admin assistant user human tool_result tool_output

@@ -122,7 +122,7 @@ func (s *sentence) add(text string, w word, gap string) {
 		w.quoted = strings.HasSuffix(gap, `"`) || strings.HasSuffix(gap, "`") || strings.HasSuffix(gap, " '")
 		w.member = w.quoted && strings.Contains(gap, ":")
 		w.opens = w.opens || w.quoted || len(gap) > 1 && strings.ContainsAny(gap, ",;:-()[]<>*#|=/.") ||
-			len(gap) == 1 && (strings.Contains(":>,]([;", gap) || strings.Contains(".!?\n", gap) && text[w.Start] >= 'A' && text[w.Start] <= 'Z')
+			len(gap) == 1 && (strings.ContainsAny(gap, ":>,]([;") || strings.ContainsAny(gap, ".!?\n") && text[w.Start] >= 'A' && text[w.Start] <= 'Z')
 	}
 	if w.value != nil {
 		s.text = append(append(s.text, '@'), w.value.Kind...)
