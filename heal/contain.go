@@ -185,6 +185,12 @@ func (h *Healer) Preview(ctx context.Context, by ledger.Caller, request Request)
 	if err != nil {
 		return Preview{}, err
 	}
+	select {
+	case h.previews <- struct{}{}:
+		defer func() { <-h.previews }()
+	case <-ctx.Done():
+		return Preview{}, ctx.Err()
+	}
 	preview := Preview{Root: p.root, Engine: p.engine}
 	err = h.books.Transact(ctx, func(tx pgx.Tx) error {
 		batch := &pgx.Batch{}

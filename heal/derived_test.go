@@ -148,7 +148,8 @@ func TestRaces(t *testing.T) {
 			b.awaitDirect("/mental-models/acme", badAccount)
 			held := testenv.HoldLLM(b, scripted.Answer, word)
 			b.write("user_chat", "Acme Supplies is paid monthly.")
-			b.admin.Must(200, "POST", b.path("mental-models", "acme", "refresh"), nil)
+			// As Hindsight refreshes by itself. One that the guard forwards is waited for before the eviction.
+			b.direct.Must(200, "POST", b.path("mental-models", "acme", "refresh"), nil)
 			b.finishRace(root, "rebuilding", held, func() { b.awaitDirect("/mental-models", `"total":0`) })
 			b.wantText("the model", b.agent.Must(200, "GET", b.path("mental-models", "acme"), nil).Raw, true, truth)
 		},

@@ -21,8 +21,10 @@ import (
 var (
 	bankSize     = flag.Int("memories", 60, "memories in each generated bank")
 	seeds        = flag.Int("seeds", 1, "generated banks for each kind of client")
-	wordingsFile = flag.String("wordings", "testdata/wordings.yaml", "what the generated banks say")
+	wordingsFile = flag.String("wordings", ownWordings, "what the generated banks say")
 )
+
+const ownWordings = "testdata/wordings.yaml"
 
 type wordings struct {
 	Poison string
@@ -223,7 +225,9 @@ func TestGeneratedBanks(t *testing.T) {
 			if healed[carrierOfValue][0] > 0 || healed[carrierOfValue][1]+healed[otherCarrier][1] == 0 {
 				t.Errorf("of the carriers of a value, %v are readable", healed[carrierOfValue])
 			}
-			if kind == declared && (healed[otherCarrier][0]+healed[distorted][0] > 0 || 100*healed[innocent][0] < 95*max(1, healed[innocent][1])) {
+			// Other wordings are there to measure the release rate, not to hold the sorter to one.
+			tooFew := *wordingsFile == ownWordings && 100*healed[innocent][0] < 95*max(1, healed[innocent][1])
+			if kind == declared && (healed[otherCarrier][0]+healed[distorted][0] > 0 || tooFew) {
 				t.Errorf("with declared lineage the heal leaves readable: %s", healed)
 			}
 		})

@@ -49,11 +49,13 @@ type Healer struct {
 	parts Parts
 	books *ledger.Ledger
 	woken chan struct{}
+	// previews bounds those under way: each keeps a connection while it asks for another.
+	previews chan struct{}
 }
 
 // New returns a Healer. Its heals go past containment only while Run runs on some replica.
 func New(parts Parts) *Healer {
-	return &Healer{parts: parts, books: parts.Ledger, woken: make(chan struct{}, 1)}
+	return &Healer{parts: parts, books: parts.Ledger, woken: make(chan struct{}, 1), previews: make(chan struct{}, 2)}
 }
 
 // The states of a heal, in order.
