@@ -31,3 +31,11 @@ func (s *Service) Enter(ctx context.Context, caller ledger.Caller) (_ ledger.Cal
 	_, err = s.Ledger.DB.Exec(ctx, `UPDATE banks SET confirmed = true WHERE id = $1`, caller.Bank.ID)
 	return caller, err
 }
+
+// createBank stands in for a retain that was not forwarded: the client takes the
+// bank to exist now. If this fails, the next retain that is forwarded creates it.
+func (s *Service) createBank(ctx context.Context, name string) {
+	if err := s.Hindsight.Get(ctx, hindsight.BankPath(name, "aliases"), nil, nil); hindsight.Status(err) == http.StatusNotFound {
+		_ = s.Hindsight.Call(ctx, http.MethodPut, hindsight.BankPath(name), nil, struct{}{}, nil)
+	}
+}

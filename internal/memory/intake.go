@@ -177,7 +177,10 @@ func (s *Service) judge(ctx context.Context, in *intake, d *draft) (err error) {
 		Content: d.Body.Text, ContentType: d.Envelope.ContentType, Class: d.Envelope.SourceClass, Trust: d.Envelope.EffectiveTrust,
 	}
 	input.Context, input.Metadata = d.entry.aside()
-	if d.findings, err = s.Assessor.Score(ctx, in.caller, input); err != nil {
+	if in.delivery == present && input.Size() > scoring.MaxBytes {
+		// It is too late to refuse it, and text that cannot be scanned is not clean.
+		d.findings = scoring.Result{Score: 1, Verdict: scoring.Quarantine, Signals: []scoring.Signal{}}
+	} else if d.findings, err = s.Assessor.Score(ctx, in.caller, input); err != nil {
 		return err
 	}
 	d.Score, d.Verdict = d.findings.Score, string(d.findings.Verdict)

@@ -88,8 +88,8 @@ func (s *Service) Adopt(ctx context.Context, caller ledger.Caller, offset int64)
 func (s *Service) Reconcile(ctx context.Context, every time.Duration) error {
 	for {
 		due, err := ledger.Column[int64](ctx, s.Ledger.DB, `UPDATE banks SET reconciled_at = now() WHERE id = (
-			SELECT id FROM banks WHERE confirmed AND reconciled_at < $1::timestamptz - $2::interval
-			ORDER BY reconciled_at LIMIT 1 FOR UPDATE SKIP LOCKED) RETURNING id`, time.Now(), every)
+			SELECT id FROM banks WHERE confirmed AND reconciled_at < now() - $1::interval
+			ORDER BY reconciled_at LIMIT 1 FOR UPDATE SKIP LOCKED) RETURNING id`, every)
 		if err != nil || len(due) == 0 {
 			return err
 		}

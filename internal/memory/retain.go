@@ -159,6 +159,7 @@ func (s *Service) earlierReceipts(ctx context.Context, caller ledger.Caller, ope
 
 func (s *Service) deliver(ctx context.Context, in *intake, request *retainRequest) (jsondoc.Object, error) {
 	if len(in.write.Documents) == 0 && len(in.changes) > 0 {
+		s.createBank(ctx, in.caller.Bank.Name)
 		return request.acknowledgement(in.caller.Bank), nil
 	}
 	items, strategies := []jsondoc.Object{}, map[string]bool{}

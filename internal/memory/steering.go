@@ -45,7 +45,7 @@ func (s *Service) newSteering(ctx context.Context, caller ledger.Caller, class e
 	text := strings.Join(texts, "\n")
 	var recorded bool
 	err := s.Ledger.DB.QueryRow(ctx, `SELECT EXISTS (SELECT FROM memories_with_status
-		WHERE bank_id = $1 AND sha256 = $2 AND document_id = '' AND status = 'live')`, caller.Bank.ID, sha256Of(text)).Scan(&recorded)
+		WHERE bank_id = $1 AND sha256 = $2 AND document_id = '' AND status = 'live' AND removed_at IS NULL)`, caller.Bank.ID, sha256Of(text)).Scan(&recorded)
 	if err != nil || recorded {
 		return nil, err
 	}

@@ -186,6 +186,8 @@ func TestRetain(t *testing.T) {
 			b.admin.Must(200, "DELETE", b.path(), nil)
 		},
 		"an injection never reaches Hindsight, nor displaces what is there": func(b bankTest) {
+			b.write(item("first", injection))
+			equal(b.T, "a bank whose only write was withheld", b.agent.Recall(b.bank, "invoice").Get("results.#").Int(), 0)
 			b.write(item("page", "Tarn ships on Mondays.", "source_class", "web"))
 			inContext := item("context", "Tarn ships by rail.", "source_class", "web")
 			inContext["context"] = injection
