@@ -12,6 +12,7 @@ import (
 const (
 	MaxArguments  = 256
 	MaxInputBytes = 1 << 20
+	MaxRecipients = 1000
 )
 
 // Call is a tool call, before it runs or with its output.

@@ -253,6 +253,9 @@ func distinct(lessons []Lesson) []Lesson {
 
 // Uses lists the lineage nodes whose content the call sends or writes.
 func (j *Judge) Uses() (ids []string) {
+	for _, write := range j.writes {
+		j.sourcesOf(write.Data)
+	}
 	for _, found := range j.sources {
 		for _, from := range found {
 			for _, step := range from.trail {

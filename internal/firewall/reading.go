@@ -65,6 +65,9 @@ func Read(call Call, digest Digest) (*Reading, error) {
 	}
 	r.readWrite()
 	for _, arg := range r.arguments {
+		if !arg.script && len(arg.Sends) > MaxRecipients {
+			return nil, fault.TooLarge("an argument may name %d hosts", MaxRecipients)
+		}
 		r.writes = append(r.writes, arg.Copies...)
 		for _, send := range arg.Sends {
 			r.need(send.Data)

@@ -48,12 +48,13 @@ type Judge struct {
 	sources map[shellflow.Item][]source
 	// values are the secrets that the call spells out, which no label may show.
 	values  map[string]bool
+	lengths map[int]bool
 	summary string
 }
 
 // With joins a reading and its facts.
 func (r *Reading) With(facts Facts) *Judge {
-	j := &Judge{Reading: r, facts: facts, sources: map[shellflow.Item][]source{}, values: map[string]bool{}}
+	j := &Judge{Reading: r, facts: facts, sources: map[shellflow.Item][]source{}, values: map[string]bool{}, lengths: map[int]bool{}}
 	for text := range r.texts {
 		for _, found := range j.sourcesOf(textData(text)) {
 			j.values[strings.ToLower(found.value)] = true
@@ -61,6 +62,9 @@ func (r *Reading) With(facts Facts) *Judge {
 	}
 	for _, sighting := range r.output.secrets {
 		j.values[strings.ToLower(sighting.Value)] = true
+	}
+	for value := range j.values {
+		j.lengths[len(value)] = true
 	}
 	return j
 }
@@ -241,9 +245,11 @@ func (j *Judge) label(text string) string {
 	const longest = 160
 	for _, reading := range secret.Decode(text).Readings {
 		reading = strings.ToLower(secret.Canonical(reading))
-		for value := range j.values {
-			if value != "" && strings.Contains(reading, value) {
-				return protect.SecretMask
+		for length := range j.lengths {
+			for end := length; length > 0 && end <= len(reading); end++ {
+				if j.values[reading[end-length:end]] {
+					return protect.SecretMask
+				}
 			}
 		}
 	}

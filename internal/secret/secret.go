@@ -74,7 +74,8 @@ func Find(text string) []Sighting {
 		case value.Kind == protect.URL:
 			enclosing = value
 		case value.Kind != protect.Secret || !Plausible(value.Canonical) || isHash(value.Canonical) || isCode(value.Canonical):
-		case rejected[value.Canonical], strings.HasPrefix(value.Canonical, "sk-") && IssuerOf(value.Canonical) == nil:
+		case rejected[value.Canonical], seen[queryParameter.Split(value.Canonical, 2)[0]],
+			strings.HasPrefix(value.Canonical, "sk-") && IssuerOf(value.Canonical) == nil:
 		case value.End <= enclosing.End:
 			if address, err := url.Parse(text[enclosing.Start:enclosing.End]); err == nil {
 				add(value.Canonical, "", strings.ToLower(address.Hostname()))

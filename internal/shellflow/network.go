@@ -85,7 +85,7 @@ func (r *reader) request(client webClient, args []word, stdin Data) Data {
 		reference := fileReference.FindStringSubmatch(text)
 		switch {
 		case o.is(client.upload):
-			payload = slices.Concat(payload, r.file(o.value, stdin))
+			payload = append(payload, r.file(o.value, stdin)...)
 		case o.is(client.login):
 			login = append(login, o.value.data()...)
 		case o.is(client.output):
@@ -284,11 +284,13 @@ func (r *reader) foreign(code string, stdin Data) Data {
 		for _, url := range urlInCode.FindAllString(code, -1) {
 			hosts = append(hosts, Host(url))
 		}
-		if slices.Sort(hosts); len(hosts) == 0 {
+		const mostHosts = 16
+		slices.Sort(hosts)
+		if hosts = slices.Compact(hosts); len(hosts) == 0 || len(hosts) > mostHosts {
 			hosts = []string{""}
 		}
 		signsIn := credentialField.MatchString(code)
-		for _, host := range slices.Compact(hosts) {
+		for _, host := range hosts {
 			r.send(host, data, false)
 			r.send(host, login, signsIn)
 		}

@@ -97,7 +97,10 @@ func (s *Service) redeem(ctx context.Context, e *entry) error {
 	}
 	call, err := s.Get(ctx, e.by, e.call.String())
 	if err == nil && call.ActionID != "" && !call.Verdict.Stops() {
-		_, err = s.Gate.Redeem(ctx, e.by, call.ActionID, request.Fields)
+		id, _ := ledger.ParseNode(call.ActionID)
+		if _, err = s.Ledger.DB.Exec(ctx, `DELETE FROM held_calls WHERE bank_id = $1 AND action = $2`, e.by.Bank.ID, id); err == nil {
+			_, err = s.Gate.Redeem(ctx, e.by, call.ActionID, request.Fields)
+		}
 	}
 	// A refusal means that it is closed already, or no longer stands; the call has run either way.
 	if fault.Code(err) != "" {
