@@ -20,7 +20,7 @@ import (
 
 func init() {
 	rows = append(rows, Row{
-		Name: "hook", Work: "the whole hook process, after 100,000 calls", Baseline: "memoryguard version", Target: 3,
+		Name: "hook-start", Work: "the whole hook process, after 100,000 calls", Baseline: "memoryguard version", Target: 3,
 		Prepare: func(ctx context.Context, lab *Lab) (work, baseline Op, err error) {
 			work, err = hookAfter(ctx, lab, 100_000)
 			return work, func(ctx context.Context) error {
