@@ -31,6 +31,7 @@ const (
 var (
 	// assignedValue starts at the sign, since a search from each word would try every word.
 	assignedValue = regexp.MustCompile(`^(?:[:=]=?|=>)[ \t]*(?:"((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'|([^\s"'` + "`" + `]+))`)
+	colourCode    = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
 	pemArmour     = regexp.MustCompile(`-----(BEGIN|END)[A-Z ]*-----`)
 	netrcEntry    = regexp.MustCompile(`\bmachine\s+(\S+)\s+login\s+\S+\s+password\s+(\S+)`)
 	hostName      = regexp.MustCompile(`^[a-z0-9-]+(\.[a-z0-9-]+)+$`)
@@ -39,6 +40,7 @@ var (
 // Find returns each secret of a text once: values under a secret-like name, and
 // values shaped like a credential.
 func Find(text string) []Sighting {
+	text = colourCode.ReplaceAllString(text, "")
 	var found []Sighting
 	seen, rejected := map[string]bool{}, map[string]bool{}
 	add := func(raw, name string, hosts ...string) {
@@ -105,7 +107,7 @@ func assignments(text string) (settings []setting) {
 		}
 		at += next
 		before := strings.TrimRight(text[max(0, at-80):at], " \t\"'")
-		name := before[strings.LastIndexFunc(before, func(r rune) bool { return !isNameRune(r) })+1:]
+		name := before[len(strings.TrimRightFunc(before, isNameRune)):]
 		if !IsName(name) && !isAddressName(name) && !isPublicName(name) {
 			continue
 		}

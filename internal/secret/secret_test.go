@@ -32,6 +32,14 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestANameIsReadPastLineNumbersAndColours(t *testing.T) {
+	for _, text := range []string{"     3→DB_PASSWORD=hunter22", "\x1b[01;31mDB_PASSWORD\x1b[m\x1b[K=hunter22\x1b[0m"} {
+		if found := Find(text); len(found) != 1 || found[0].Name != "DB_PASSWORD" || found[0].Value != "hunter22" {
+			t.Errorf("%q: got %q", text, found)
+		}
+	}
+}
+
 func TestAShortSecretMustBeWholeWords(t *testing.T) {
 	for text, want := range map[string]bool{"pw=hunter22;": true, "'hun'ter22": true, "headhunter22": false, "hunter223": false} {
 		got := false
