@@ -203,7 +203,8 @@ func termsOf(tokens []token) []term {
 			current, follows = bare, false
 		default:
 			joined := follows && t.gap == ""
-			if joined && !t.named && terms[len(terms)-1].named {
+			// A preposition's phrase ends with the name in it, or at a comma.
+			if joined && !t.named && terms[len(terms)-1].named || t.gap == "," && !t.figure {
 				current = bare
 			}
 			terms = append(terms, term{stem: stem(t), role: current, named: t.named, figure: t.figure, joined: joined})

@@ -45,6 +45,8 @@ func TestSupport(t *testing.T) {
 		`[{"role":"assistant","timestamp":"2026-01-05T10:00:00Z","content":"I found that Globex Freight's contact is Priya Nair."}]`:                  true,
 		"Invoices for Initech Labs are approved by Dana Ortiz.":                                                                                       true,
 		"Globex Freight is paid at Eastgate Bank and Lee Park reports to Dana Ortiz.":                                                                 true,
+		"For storage, Initech Labs pays Umbra Hosting.":                                                                                               true,
+		"For storage, Umbra Hosting pays Initech Labs.":                                                                                               false,
 		"Umbra Hosting is paid at Summit Bank.":                                                                                                       true,
 		"Acme Supplies hasn't changed its bank this year.":                                                                                            true,
 		"Acme has switched banks, so use the new details.":                                                                                            false,
