@@ -2,6 +2,7 @@ package lineage_test
 
 import (
 	"flag"
+	"fmt"
 	"testing"
 	"time"
 )
@@ -10,7 +11,7 @@ var graphNodes = flag.Int("nodes", 100_000, "the size of BenchmarkProjection's g
 
 // BenchmarkProjection rebuilds a graph of memories and ten-edge answers, and then drains recalls of twenty results.
 func BenchmarkProjection(b *testing.B) {
-	const recalls = 5000
+	const recalls = 2000
 	r := newRig(b)
 	memories, answers := *graphNodes*4/10, *graphNodes*6/10
 	// A bank has 200 memories, and an answer is served from one bank.
@@ -19,9 +20,18 @@ func BenchmarkProjection(b *testing.B) {
 		added AS (INSERT INTO edges SELECT unnest(srcs), dst, false FROM a) INSERT INTO graph_outbox (dst, srcs) TABLE a`
 	r.sql(answersSQL, memories, memories+1, memories+answers, 10)
 	r.sql(`ANALYZE`)
-	began := time.Now()
+	// The server's CPU time says what an idle machine would do, even on a busy one.
+	serverCPU := func() float64 {
+		used, err := r.redis.InfoMap(b.Context(), "cpu").Result()
+		r.must(err)
+		var user, system float64
+		_, err = fmt.Sscan(used["CPU"]["used_cpu_user"]+" "+used["CPU"]["used_cpu_sys"], &user, &system)
+		r.must(err)
+		return user + system
+	}
+	began, idle := time.Now(), serverCPU()
 	r.must(r.Project(b.Context()))
-	rebuild := time.Since(began)
+	rebuild, built := time.Since(began), serverCPU()
 	next := memories + answers + 1
 	for b.Loop() {
 		b.StopTimer()
@@ -32,4 +42,6 @@ func BenchmarkProjection(b *testing.B) {
 	}
 	b.ReportMetric(rebuild.Seconds(), "rebuild-s")
 	b.ReportMetric(float64(recalls*b.N)/b.Elapsed().Seconds(), "recalls/s")
+	b.ReportMetric(built-idle, "rebuild-server-cpu-s")
+	b.ReportMetric(float64(recalls*b.N)/(serverCPU()-built), "recalls/server-cpu-s")
 }

@@ -34,9 +34,10 @@ type fan struct {
 const (
 	moveMark = `MATCH (m:Mark) WHERE m.stamp = $from
 		SET m.stamp = $to, m.built = $built, m.src = $copied[0], m.dst = $copied[1] WITH m `
+	// Edges name their ends by place in the sorted $nodes: an index lookup for each end costs ten times as much.
 	addNodes = `UNWIND $nodes AS id MERGE (n:Node {id: id}) ON CREATE SET n.kind = $kinds[id % 16]
-		WITH count(*) AS nodes UNWIND CASE WHEN nodes > 0 THEN $fans ELSE [] END AS fan
-		MATCH (a:Node {id: fan[0]}) WITH a, fan UNWIND fan[1] AS other MATCH (b:Node {id: other}) `
+		WITH n, id ORDER BY id WITH collect(n) AS nodes UNWIND $edges AS e
+		WITH nodes[e[0]] AS a, nodes[e[1]] AS b, e WHERE a.id = e[2] AND b.id = e[3] WITH a, b `
 	copyOutgoing  = moveMark + addNodes + `CREATE (a)-[:LEADS_TO]->(b) RETURN count(*)`
 	mergeIncoming = moveMark + addNodes + `MERGE (b)-[:LEADS_TO]->(a) RETURN count(*)`
 	removeNodes   = moveMark + `UNWIND $nodes AS id OPTIONAL MATCH (n:Node {id: id}) DELETE n RETURN count(*)`
@@ -88,17 +89,26 @@ func (g Graph) write(ctx context.Context, cypher string, from, to mark, params P
 
 func (g Graph) addEdges(ctx context.Context, cypher string, from, to mark, fans []fan) error {
 	var nodes []int64
-	lists, edges := make([][2]any, len(fans)), 0
-	for i, fan := range fans {
+	for _, fan := range fans {
 		nodes = append(append(nodes, fan.node), fan.others...)
-		lists[i], edges = [2]any{fan.node, fan.others}, edges+len(fan.others)
 	}
 	slices.Sort(nodes)
+	nodes = slices.Compact(nodes)
+	place := func(node int64) int64 {
+		i, _ := slices.BinarySearch(nodes, node)
+		return int64(i)
+	}
+	var edges [][4]int64
+	for _, fan := range fans {
+		for _, other := range fan.others {
+			edges = append(edges, [4]int64{place(fan.node), place(other), fan.node, other})
+		}
+	}
 	var kinds [16]ledger.Kind
 	for i := range kinds {
 		kinds[i] = ledger.Kind(i)
 	}
-	return g.write(ctx, cypher, from, to, Params{"nodes": slices.Compact(nodes), "fans": lists, "kinds": kinds}, edges)
+	return g.write(ctx, cypher, from, to, Params{"nodes": nodes, "edges": edges, "kinds": kinds}, len(edges))
 }
 
 func (g Graph) remove(ctx context.Context, from, to mark, nodes []int64) error {
