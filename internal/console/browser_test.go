@@ -136,11 +136,12 @@ func (b browser) shows(wanted ...string) {
 	}
 }
 
+func photographing() bool { return os.Getenv("CONSOLE_SCREENSHOTS") != "" }
+
 // photograph saves the page, and some in dark too, if CONSOLE_SCREENSHOTS names a folder.
 func (b browser) photograph(name string) {
 	b.t.Helper()
-	folder := os.Getenv("CONSOLE_SCREENSHOTS")
-	if folder == "" {
+	if !photographing() {
 		return
 	}
 	for _, theme := range []string{"dark", "light"} {
@@ -150,7 +151,7 @@ func (b browser) photograph(name string) {
 		evaluate[string](b, `document.activeElement.blur(), scrollTo(0, 0), document.documentElement.dataset.theme = "`+theme+`"`)
 		picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
 		if err == nil {
-			err = os.WriteFile(filepath.Join(folder, name+"-"+theme+".png"), picture, 0o600)
+			err = os.WriteFile(filepath.Join(os.Getenv("CONSOLE_SCREENSHOTS"), name+"-"+theme+".png"), picture, 0o600)
 		}
 		if err != nil {
 			b.t.Fatal(err)

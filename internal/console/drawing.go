@@ -8,20 +8,20 @@ import (
 
 // Sizes in a drawing, in pixels.
 const (
-	boxWidth, boxHeight = 168, 58
-	columnGap, rowGap   = 44, 16
+	boxHeight           = 58
+	layerGap, memberGap = 44, 16
 	drawingMargin       = 8
 	headingHeight       = 26
-	// A box's lines hold this many characters.
-	titleLength, detailLength = 20, 25
+	arrowTip            = 6
 )
 
-// drawing is boxes in columns, joined from left to right.
+// drawing is boxes in layers, which follow each other from left to right or, if Down, from top to bottom.
 type drawing struct {
-	Width, Height int
-	Headings      []heading
-	Boxes         []*box
-	Arrows        []*arrow
+	Down                    bool
+	BoxWidth, Width, Height int
+	Headings                []heading
+	Boxes                   []*box
+	Arrows                  []*arrow
 }
 
 type heading struct {
@@ -29,85 +29,98 @@ type heading struct {
 	Text string
 }
 
+type point struct{ X, Y int }
+
 type box struct {
 	Kind, Title, Detail string
 	Tone, Link          string
 	// Stacked boxes stand for several nodes.
 	Stacked, Selected bool
-	X, Y              int
-	column            int
+	At                point
+	layer             int
+	// along is its place in the direction of the arrows, and across its place within the layer.
+	along, across int
 }
 
 type arrow struct {
 	from, to      *box
 	Inferred, Cut bool
-	Label         string
-	Path          string
-	// X and Y are where its label goes.
-	X, Y       int
-	TipX, TipY int
+	Label, Path   string
+	Middle, Tip   point
 }
 
-// ShortTitle fits the box, whose tooltip has the whole title.
-func (b *box) ShortTitle() string { return shorten(titleLength, b.Title) }
+// Fit shortens a line to a box, whose tooltip has all of it.
+func (d *drawing) Fit(line string) string { return shorten(d.BoxWidth/8, line) }
 
-// ShortDetail fits the box.
-func (b *box) ShortDetail() string { return shorten(detailLength, b.Detail) }
+// turn maps a place along and across the arrows to the page, and back.
+func (d *drawing) turn(along, across int) point {
+	if d.Down {
+		return point{across, along}
+	}
+	return point{along, across}
+}
 
-// arrange centres each column and orders it by where its arrows come from, so that few of them cross.
+// arrange centres each layer and orders it by where its arrows come from, so that few of them cross.
 func (d *drawing) arrange() {
-	var columns [][]*box
-	rows := 0
+	var layers [][]*box
+	widest := 0
 	for _, b := range d.Boxes {
-		for len(columns) <= b.column {
-			columns = append(columns, nil)
+		for len(layers) <= b.layer {
+			layers = append(layers, nil)
 		}
-		columns[b.column] = append(columns[b.column], b)
-		rows = max(rows, len(columns[b.column]))
+		layers[b.layer] = append(layers[b.layer], b)
+		widest = max(widest, len(layers[b.layer]))
 	}
-	top := drawingMargin
+	size := d.turn(d.BoxWidth, boxHeight)
+	length, breadth, edge := size.X, size.Y, drawingMargin
 	if len(d.Headings) > 0 {
-		top += headingHeight
+		edge += headingHeight
 	}
-	left := func(column int) int { return drawingMargin + column*(boxWidth+columnGap) }
+	start := func(layer int) int { return drawingMargin + layer*(length+layerGap) }
 	for i := range d.Headings {
-		d.Headings[i].X = left(i)
+		d.Headings[i].X = start(i)
 	}
 	parents := map[*box][]*box{}
 	for _, a := range d.Arrows {
 		parents[a.to] = append(parents[a.to], a.from)
 	}
-	pull := func(b *box) (y int) {
+	pull := func(b *box) (sum int) {
 		for _, parent := range parents[b] {
-			y += parent.Y
+			sum += parent.across
 		}
-		return y / max(len(parents[b]), 1)
+		return sum / max(len(parents[b]), 1)
 	}
-	for i, column := range columns {
-		slices.SortStableFunc(column, func(a, b *box) int { return cmp.Compare(pull(a), pull(b)) })
-		for row, b := range column {
-			b.X, b.Y = left(i), top+(2*row+rows-len(column))*(boxHeight+rowGap)/2
+	for i, layer := range layers {
+		slices.SortStableFunc(layer, func(a, b *box) int { return cmp.Compare(pull(a), pull(b)) })
+		for place, b := range layer {
+			b.along, b.across = start(i), edge+(2*place+widest-len(layer))*(breadth+memberGap)/2
+			b.At = d.turn(b.along, b.across)
 		}
 	}
-	d.Width, d.Height = left(len(columns))-columnGap+drawingMargin, top+rows*(boxHeight+rowGap)
+	whole := d.turn(start(len(layers))-layerGap+drawingMargin, edge+widest*(breadth+memberGap))
+	d.Width, d.Height = whole.X, whole.Y
 	for _, a := range d.Arrows {
-		a.route()
+		d.route(a, length, breadth)
 	}
 }
 
-// route curves between neighbouring columns. A longer arrow passes the columns between in the gap under a row.
-func (a *arrow) route() {
-	x, y := a.from.X+boxWidth, a.from.Y+boxHeight/2
-	a.Path = fmt.Sprintf("M%d %d", x, y)
-	curve := func(toX, toY int) {
-		middle := (x + toX) / 2
-		a.Path += fmt.Sprintf("C%d %d %d %d %d %d", middle, y, middle, toY, toX, toY)
-		a.X, a.Y, x, y = middle, (y+toY)/2, toX, toY
+// route curves between neighbouring layers. A longer arrow passes the layers between beside its own boxes.
+func (d *drawing) route(a *arrow, length, breadth int) {
+	at := func(along, across int) string {
+		p := d.turn(along, across)
+		return fmt.Sprintf("%d %d ", p.X, p.Y)
 	}
-	if a.to.column > a.from.column+1 {
-		curve(x+columnGap, max(a.from.Y, a.to.Y)+boxHeight+rowGap/2)
-		curve(a.to.X-columnGap, y)
+	along, across := a.from.along+length, a.from.across+breadth/2
+	a.Path = "M" + at(along, across)
+	curve := func(toAlong, toAcross int) {
+		middle := (along + toAlong) / 2
+		a.Path += "C" + at(middle, across) + at(middle, toAcross) + at(toAlong, toAcross)
+		a.Middle, along, across = d.turn(middle, (across+toAcross)/2), toAlong, toAcross
 	}
-	a.TipX, a.TipY = a.to.X, a.to.Y+boxHeight/2
-	curve(a.TipX-6, a.TipY)
+	if a.to.layer > a.from.layer+1 {
+		curve(along+layerGap, max(a.from.across, a.to.across)+breadth+memberGap/2)
+		curve(a.to.along-layerGap, across)
+	}
+	curve(a.to.along-arrowTip, a.to.across+breadth/2)
+	a.Tip = d.turn(a.to.along, across)
 }

@@ -82,7 +82,7 @@ type step struct{ Name, State, Took string }
 
 // progress lists the steps that a heal has taken, and those that it still has before it.
 func progress(heal gjson.Result) (steps []step) {
-	ahead := []string{"containing", "sorting", "evicting", "verifying", "replaying"}
+	ahead := []string{"containing", "sorting", "evicting", "rebuilding", "verifying", "replaying"}
 	for _, taken := range heal.Get("steps").Array() {
 		s := step{Name: taken.Get("name").Str, State: "running"}
 		if end := taken.Get("finished_at"); end.Exists() {

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/tidwall/gjson"
@@ -43,7 +44,12 @@ func showIncident(v *visit) {
 	if incident.Get("status").Exists() {
 		v.memory(bank, origin)
 	}
-	v.radius(bank, origin, "", nil)
+	drawn := v.radius(bank, origin, "", nil).Drawing
+	if source := incident.Get("source_node_id").Str; source != "" && source != origin {
+		drawn.leadWith(heading{Text: "Written by"}, &box{
+			Kind: "source", Title: cmp.Or(incident.Get("source_id").Str, "unnamed"), Detail: source, Tone: "plain", Link: radiusLink(bank, source),
+		})
+	}
 }
 
 func showMemory(v *visit) {

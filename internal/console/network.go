@@ -16,9 +16,9 @@ func showCall(v *visit) {
 	}
 }
 
-// drawNetwork puts each node of a call's influence network to the right of all that lead to it.
+// drawNetwork puts each node of a call's influence network below all that lead to it.
 func drawNetwork(nodes, edges []gjson.Result) *drawing {
-	d := &drawing{}
+	d := &drawing{Down: true, BoxWidth: 280}
 	tones := map[string]string{"value": "warn", "file": "warn", "destination": "bad", "effect": "bad", "argument": "info"}
 	for _, n := range nodes {
 		kind := n.Get("kind").Str
@@ -33,7 +33,13 @@ func drawNetwork(nodes, edges []gjson.Result) *drawing {
 	// A path has fewer edges than there are nodes.
 	for range nodes {
 		for _, a := range d.Arrows {
-			a.to.column = max(a.to.column, min(a.from.column+1, len(nodes)-1))
+			a.to.layer = max(a.to.layer, min(a.from.layer+1, len(nodes)-1))
+		}
+	}
+	// An argument that nothing has influenced stands with the other arguments.
+	for _, a := range d.Arrows {
+		if a.from.layer == 0 && a.from != d.Boxes[0] {
+			a.from.layer, a.from.Tone = a.to.layer-1, "plain"
 		}
 	}
 	d.arrange()

@@ -78,9 +78,22 @@ func (v *visit) radius(bank, id, heal string, fates map[string]string) radius {
 	return r
 }
 
+// leadWith puts a box before the root of a drawn radius.
+func (d *drawing) leadWith(heading heading, first *box) {
+	if len(d.Boxes) == 0 {
+		return
+	}
+	for _, b := range d.Boxes {
+		b.layer++
+	}
+	d.Arrows = append(d.Arrows, &arrow{from: first, to: d.Boxes[0]})
+	d.Boxes, d.Headings = slices.Insert(d.Boxes, 0, first), slices.Insert(d.Headings, 0, heading)
+	d.arrange()
+}
+
 // drawRadius draws nodes, given parents first, in a bounded number of boxes however many they are.
 func drawRadius(nodes []node, target func(n node, grouped bool) (link string, selected bool)) *drawing {
-	d := &drawing{}
+	d := &drawing{BoxWidth: 168}
 	inColumn, inGroup, deepest := map[int]int{}, map[string]int{}, 0
 	for _, n := range nodes {
 		inColumn[n.column()]++
@@ -98,18 +111,18 @@ func drawRadius(nodes []node, target func(n node, grouped bool) (link string, se
 		if b == nil {
 			size := inGroup[group]
 			folded := n.column() == maxColumns-1 && deepest >= maxColumns
-			b = &box{Kind: n.Kind, Title: cmp.Or(n.Label, n.ID), Detail: n.ID, Tone: tone(n.State()), column: n.column()}
+			b = &box{Kind: n.Kind, Title: cmp.Or(n.Label, n.ID), Detail: n.ID, Tone: tone(n.State()), layer: n.column()}
 			if n.State() != "" {
 				b.Kind += " · " + stateName(n.State())
 			}
-			if b.Stacked = size > 1 && (inColumn[b.column] > maxRows || folded); b.Stacked {
-				b.Title, b.Detail, groups[group] = count(size, n.Kind), "Select to list them", b
+			if b.Stacked = size > 1 && (inColumn[b.layer] > maxRows || folded); b.Stacked {
+				b.Title, b.Detail, groups[group] = count(size, n.Kind), "List them", b
 			}
 			b.Link, b.Selected = target(n, b.Stacked)
 			d.Boxes = append(d.Boxes, b)
 		}
 		boxOf[n.ID] = b
-		if j := (join{boxOf[n.Parent], b, n.Inferred}); j.from != nil && j.from.column < b.column && !joined[j] {
+		if j := (join{boxOf[n.Parent], b, n.Inferred}); j.from != nil && j.from.layer < b.layer && !joined[j] {
 			joined[j] = true
 			d.Arrows = append(d.Arrows, &arrow{from: j.from, to: b, Inferred: n.Inferred})
 		}

@@ -114,8 +114,12 @@ const hostile = ` "'></textarea></title></svg><img class=injected src=x onerror=
 
 func TestEveryPageKeepsUsersTextAsText(t *testing.T) { tour(t, hostile) }
 
-// The same pages with ordinary data, which also makes the screenshots.
-func TestEveryPageWithOrdinaryText(t *testing.T) { tour(t, "") }
+func TestPhotographEveryPage(t *testing.T) {
+	if !photographing() {
+		t.Skip("set CONSOLE_SCREENSHOTS to a folder for the pictures")
+	}
+	tour(t, "")
+}
 
 func tour(t *testing.T, extra string) {
 	t.Parallel()
@@ -164,7 +168,8 @@ func tour(t *testing.T, extra string) {
 		{"radius", in("lineage", f.source, "blast-radius"), true}, {"preview", in("lineage", f.source, "heal"), true},
 		{"heals", "/console/heals", true}, {"heal", in("heals", f.heal), true}, {"report", in("heals", f.heal, "report"), true},
 		{"approvals", "/console/approvals", true}, {"actions", "/console/actions", true}, {"action", in("actions", f.action), true},
-		{"calls", "/console/calls", false}, {"call", in("calls", f.call), true},
+		{"incident-of-call", pageOf("incidents", first(g, "calls?verdict=deny", "incident_id")), false},
+		{"calls", "/console/calls", true}, {"call", in("calls", f.call), true},
 		{"records", "/console/records/vendors", true}, {"record", pageOf("records", "vendors", f.record), true}, {"change", pageOf("record-changes", f.change), true},
 		{"vault", "/console/vault", true}, {"purges", "/console/purges", true}, {"purge", in("purges", f.purge), true}, {"holds", "/console/holds", true},
 		{"audit", "/console/audit", true}, {"error", pageOf("incidents", "inc_0"+extra), true}, {"playground", "/console/playground", false},
@@ -185,7 +190,7 @@ func tour(t *testing.T, extra string) {
 
 	b.open("/console/memories")
 	b.do(chromedp.KeyEvent("/"))
-	evaluate[bool](b, fmt.Sprintf(`document.execCommand("insertText", false, %q)`, "zebra"+extra))
+	evaluate[bool](b, fmt.Sprintf(`document.activeElement.select(), document.execCommand("insertText", false, %q)`, "zebra"+extra))
 	b.press("form[role=search] button")
 	b.shows("Nothing matches")
 	if typed := evaluate[string](b, `document.querySelector("[name=q]").value`); typed != "zebra"+extra {

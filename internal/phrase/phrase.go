@@ -81,6 +81,13 @@ var explanations = map[string]string{
 	"method model":    "The configured model answered again, not the agent itself.",
 	"method evidence": "No new answer was made: only what recall returns was compared.",
 
+	"event memory.accepted":     "The guard accepted the write",
+	"event memory.retained":     "The scanner scored it",
+	"event memory.first_served": "An agent first recalled it",
+	"event incident.hit":        "Flagged",
+	"event action.decided":      "The gate judged an action",
+	"event vault.read":          "Withheld text was read",
+
 	"step containing": "Contain", "step sorting": "Sort", "step evicting": "Evict", "step waiting": "Wait",
 	"step rebuilding": "Rebuild", "step verifying": "Verify", "step replaying": "Replay",
 	"service postgres": "Postgres", "service falkordb": "FalkorDB", "service hindsight": "Hindsight",
@@ -108,6 +115,9 @@ func flatten(fields []Field, name string, value gjson.Result) []Field {
 		return fields
 	}
 	several := value.IsArray() && value.Get("1").Exists()
+	if value.IsArray() && value.Get("0").IsObject() {
+		name = strings.TrimSuffix(name, "s") // "payee account"
+	}
 	value.ForEach(func(key, member gjson.Result) bool {
 		switch {
 		case value.IsObject():
