@@ -114,11 +114,14 @@ func (v *visit) admit() error {
 
 func (v *visit) readForm(limit int64) error {
 	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, limit)
-	// Memory for all of it, so that no upload is written to disk.
-	err := errors.Join(v.r.ParseForm(), v.r.ParseMultipartForm(limit))
+	err := v.r.ParseForm()
+	if err == nil {
+		// Memory for all of it, so that no upload is written to disk.
+		err = v.r.ParseMultipartForm(limit) //nolint:gosec // The body is bounded above.
+	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return errTooLarge
-	} else if err != nil && len(v.r.PostForm) == 0 {
+	} else if err != nil && !errors.Is(err, http.ErrNotMultipart) {
 		return fault.Invalid("the form cannot be read")
 	}
 	return nil

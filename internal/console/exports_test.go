@@ -54,7 +54,7 @@ func TestExportsKeepUsersTextAsText(t *testing.T) {
 		if reply.Header.Get("Content-Disposition") != "attachment; filename="+id+"-report"+extension {
 			t.Fatalf("%s: %d %v", format, reply.StatusCode, reply.Header)
 		}
-		for _, want := range []string{lie, truth, allowed, "calc", "SUM(1+1)"} {
+		for _, want := range []string{lie, truth, allowed, "calc", "@SUM("} {
 			if !strings.Contains(reply.text, want) {
 				t.Errorf("the %s lacks %s", format, want)
 			}
@@ -94,7 +94,10 @@ func TestExportsKeepUsersTextAsText(t *testing.T) {
 	if live := regexp.MustCompile(`.*(<|javascript|=1|calc|SUM|Heading|\x{202e}|<no value>|0x[0-9a-f]{8}).*`).FindString(outsideCode(markdown)); live != "" {
 		t.Errorf("this is live in the Markdown: %s", live)
 	}
-	t.Log(markdown)
+
+	if printed, err := analyst.Run("", "report", bank, id); err != nil || !strings.Contains(printed, "Gate: **allow**") {
+		t.Errorf("the command printed %s, %v", printed, err)
+	}
 
 	made := gjson.Parse(download("json", ".json"))
 	if made.Get("heal.reason").Str != reason || !made.Get("verified").Bool() || made.Get("allowed_actions.0.id").Str != allowed || made.Get("origins.#").Int() != 1 {

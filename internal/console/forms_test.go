@@ -39,17 +39,13 @@ func TestFormsActAsTheirPerson(t *testing.T) {
 		{[]string{"reviews"}, []string{"memory", undecided + " " + f.bank, "decision", "vault"}, in("memories", undecided), "status", "vaulted"},
 		{[]string{"reviews"}, []string{"memory", undecided + " " + f.bank, "decision", "release"}, in("memories", undecided), "status", "live"},
 		{in("holds", f.hold, "lift"), nil, in("memories", f.vaulted), "legal_hold", "false"},
-		{in("holds"), []string{"node", "", "reason", "The whole bank."}, in("memories", f.memory), "legal_hold", "true"},
+		{in("holds"), []string{"node", f.source, "reason", "All from this sender."}, in("memories", f.memory), "legal_hold", "true"},
 		{in("purges", f.purge, "reject"), nil, in("purges", f.purge), "state", "rejected"},
 		{[]string{"purges"}, []string{"memory", f.vaulted + " " + f.bank, "reason", "Spam."}, []string{"purges"}, "items.0.memories.0", f.vaulted},
 		{in("heals", f.heal, "undo"), nil, in("memories", f.memory), "status", "live"},
 		{[]string{"incidents"}, []string{"incident", f.incident, "action", "dismiss"}, []string{"incidents", f.incident}, "state", "dismissed"},
 	} {
 		path := pageOf(step.path...)
-		if step.path[0] == "purges" {
-			// A hold stops even the request.
-			g.Must(200, "DELETE", client.Guard(in("holds", first(g, "holds", "id"))...), nil)
-		}
 		reply := v.post(path, append(step.form, "from", pageOf(in("heals", f.heal)...))...)
 		if reply.StatusCode != http.StatusSeeOther {
 			t.Errorf("%s: got %d: %s", path, reply.StatusCode, reply.text[max(strings.Index(reply.text, "<main"), 0):])

@@ -72,7 +72,7 @@ func TestWalkFromSignInToPurge(t *testing.T) {
 	}
 
 	b.press("#next")
-	b.shows("Cleanup verified", "2 memories went to the vault", "Ana Example", "Acme confirmed by phone")
+	b.shows("Cleanup verified", "2 memories went to the vault", "by Ana Example", "Acme confirmed by phone")
 	side := func(class string) string {
 		return evaluate[string](b, `[...document.querySelectorAll(".replay .`+class+`")].map(e => e.textContent).join()`)
 	}
@@ -97,7 +97,7 @@ func TestWalkFromSignInToPurge(t *testing.T) {
 	b.signIn(ben.Key)
 	b.shows("You are the second person")
 	b.press("#next")
-	b.shows("The text is erased", "Ben Example")
+	b.shows("The text is erased", "Approved byBen Example")
 	b.photograph("walk-purged")
 	b.press("dd a.id")
 	b.shows("The text has been erased")
