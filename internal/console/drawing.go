@@ -50,7 +50,7 @@ type arrow struct {
 }
 
 // Fit shortens a line to a box, whose tooltip has all of it.
-func (d *drawing) Fit(line string) string { return shorten(d.BoxWidth/8, line) }
+func (d *drawing) Fit(line string) string { return shorten(d.BoxWidth/8-2, line) }
 
 // turn maps a place along and across the arrows to the page, and back.
 func (d *drawing) turn(along, across int) point {

@@ -69,7 +69,7 @@ func TestExportsKeepUsersTextAsText(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ours := regexp.MustCompile(`^(html|head|meta|title|style|body|article|header|footer|section|div|p|h[2-5]|d[ltd]|table|thead|tbody|t[rhd]|code|strong)$`)
+	ours := regexp.MustCompile(`^(html|head|meta|title|style|body|article|header|footer|section|div|span|p|h[2-5]|d[ltd]|table|thead|tbody|t[rhd]|code|strong)$`)
 	var style, policy string
 	for node := range page.Descendants() {
 		if node.Type == html.ElementNode && !ours.MatchString(node.Data) {
