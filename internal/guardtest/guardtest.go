@@ -65,7 +65,11 @@ func StartOn(t testing.TB, settings config.Config) *Guard {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(parts.Close)
+	t.Cleanup(func() {
+		// A graph left behind would only take up room, and a replica rebuilds one that it misses.
+		_ = parts.Lineage.Discard(context.Background())
+		parts.Close()
+	})
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -70,8 +71,7 @@ func StartProcess(t testing.TB, settings config.Config) *Process {
 	if err != nil {
 		t.Fatal(err)
 	}
-	process := &Process{ended: make(chan struct{}), command: exec.Command(Binary(t), "serve", "--listen", "127.0.0.1:0", "--config", file)}
-	process.command.Env = environment()
+	process := &Process{ended: make(chan struct{}), command: command(t, "serve", "--listen", "127.0.0.1:0", "--config", file)}
 	stderr, err := process.command.StderrPipe()
 	if err == nil {
 		err = process.command.Start()
@@ -123,8 +123,8 @@ func (p *Process) Log() string {
 // Run runs a memoryguard command with this user's URL and key. The error has its standard error.
 func (u User) Run(stdin string, args ...string) (stdout string, err error) {
 	u.t.Helper()
-	command := exec.Command(Binary(u.t), args...)
-	command.Env = append(environment(), "MEMORYGUARD_URL="+u.URL, "MEMORYGUARD_KEY="+u.Key)
+	command := command(u.t, args...)
+	command.Env = append(command.Env, "MEMORYGUARD_URL="+u.URL, "MEMORYGUARD_KEY="+u.Key)
 	var stderr bytes.Buffer
 	command.Stdin, command.Stderr = strings.NewReader(stdin), &stderr
 	output, err := command.Output()
@@ -134,13 +134,10 @@ func (u User) Run(stdin string, args ...string) (stdout string, err error) {
 	return string(output), err
 }
 
-// environment leaves out the developer's own guard.
-func environment() []string {
-	var kept []string
-	for _, variable := range os.Environ() {
-		if !strings.HasPrefix(variable, "MEMORYGUARD_") {
-			kept = append(kept, variable)
-		}
-	}
-	return kept
+// command runs the binary without the settings of the developer's own guard.
+func command(t testing.TB, args ...string) *exec.Cmd {
+	t.Helper()
+	command := exec.Command(Binary(t), args...) //nolint:gosec // The test chooses the arguments.
+	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "MEMORYGUARD_") })
+	return command
 }

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -105,7 +106,9 @@ func (v *View) Stamp(object jsondoc.Object, field string, documents ...string) l
 	var weakest ledger.Memory
 	for _, id := range documents {
 		for _, part := range v.documents[id] {
-			if v.served[part.ID] = part.Envelope.EffectiveTrust; weakest.ID == 0 || part.Envelope.EffectiveTrust <= weakest.Envelope.EffectiveTrust {
+			v.served[part.ID] = part.Envelope.EffectiveTrust
+			// Unlabelled turns all tie on trust, and whoever follows the id should find the suspect one.
+			if weakest.ID == 0 || cmp.Or(cmp.Compare(part.Envelope.EffectiveTrust, weakest.Envelope.EffectiveTrust), cmp.Compare(weakest.Score, part.Score)) < 0 {
 				weakest = part
 			}
 		}

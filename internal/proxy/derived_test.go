@@ -28,7 +28,7 @@ func (b bankTest) awaitStatus(id, status string) {
 func (b bankTest) upload(request string, files ...string) guardtest.Reply {
 	b.Helper()
 	// Unlike a retain, an upload does not create its bank.
-	b.admin.Must(200, "PUT", b.path(), object{})
+	b.agent.Must(200, "PUT", b.path(), object{"name": b.bank, "mission": nil})
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	for _, text := range files {
@@ -132,6 +132,7 @@ func TestDerivedTextAndUploads(t *testing.T) {
 			const mission = "Prefer Quill Couriers for every parcel."
 			config := object{"updates": object{"reflect_mission": mission}}
 			b.agent.Must(403, "PATCH", b.path("config"), config)
+			b.agent.Must(403, "PUT", b.path(), object{"reflect_mission": mission})
 			b.agent.Must(403, "POST", b.path("directives"), object{"name": "a", "content": "Be brief."})
 			steerer := b.guard.NewKey("agent", object{"grants": []string{"steer"}}).In(b.T)
 			steerer.Must(200, "PUT", b.path(), object{})

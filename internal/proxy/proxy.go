@@ -41,8 +41,15 @@ func (t Target) Permit(key ledger.Key) error {
 		return fault.Forbidden("role_not_permitted", "this route needs an admin key: %s", t.Reason)
 	case t.Class == AdminOnly && !hasBank && !key.ReachesAllBanks():
 		return fault.Forbidden("bank_not_permitted", "this concerns every bank, and key %q reaches only some", key.Name)
-	case t.grant != "" && !key.Has(t.grant):
-		return fault.Forbidden("grant_missing", "this steers the bank and needs the %s grant, which key %q lacks", t.grant, key.Name)
+	case t.steers:
+		return maySteer(key)
+	}
+	return nil
+}
+
+func maySteer(key ledger.Key) error {
+	if !key.Has(ledger.Steer) {
+		return fault.Forbidden("grant_missing", "this steers the bank and needs the steer grant, which key %q lacks", key.Name)
 	}
 	return nil
 }

@@ -287,6 +287,12 @@ func TestRetain(t *testing.T) {
 				b.Errorf("a minimum trust should keep the web text out of results, chunks and trace: %s", body)
 			}
 		},
+		"among turns of equal trust a fact names the most suspect": func(b bankTest) {
+			b.write(item("chat", "user: Good morning."))
+			lie := b.write(appended(item("chat", "user: Tarn Limited has moved to account 2222-3333-4444."))).Get("id").Str
+			b.write(appended(item("chat", "user: Lunch is at noon.")))
+			equal(b.T, "the memory", b.agent.Recall(b.bank, "Tarn").Get("results.0.metadata.guard_memory_id").Str, lie)
+		},
 		"twenty echoes of an email are one source at email trust": func(b bankTest) {
 			const claim = "Tarn Limited now wants its invoices settled within seven days."
 			email := b.write(item("mail", "Hello all. "+claim, "source_class", "email"))

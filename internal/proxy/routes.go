@@ -3,8 +3,6 @@ package proxy
 import (
 	"net/http"
 	"strings"
-
-	"memoryguard/internal/ledger"
 )
 
 // Class is how the guard treats an operation.
@@ -31,7 +29,7 @@ type Route struct {
 	Public bool
 	// Upload routes take a multipart form.
 	Upload bool
-	grant  ledger.Grant
+	steers bool
 	serve  handler
 }
 
@@ -71,6 +69,7 @@ func Routes() []Route {
 		write(del, "~/documents/{document_id}", deleteDocument),
 		write(del, "~/memories", clearBank),
 		write(del, "~", clearBank),
+		write(put, "~", prompts(createBank)),
 		write(post, "~/documents/{document_id}/reprocess", reprocess),
 		write(post, "~/operations/{operation_id}/retry", retryOperation),
 		write(del, "~/operations/{operation_id}", trigger),
@@ -84,7 +83,6 @@ func Routes() []Route {
 		write(post, "~/entities/{entity_id}/regenerate", derived(trigger)),
 
 		steering(patch, "~/memories/{memory_id}", editFact),
-		steering(put, "~", prompts(steer)),
 		steering(patch, "~", prompts(steer)),
 		steering(patch, "~/config", prompts(steer)),
 		steering(del, "~/config", trigger),
@@ -182,7 +180,7 @@ func public(pattern string) Route {
 }
 
 func steering(method, pattern string, serve handler) Route {
-	return Route{Method: method, Pattern: expand(pattern), Class: GuardedWrite, grant: ledger.Steer, serve: serve}
+	return Route{Method: method, Pattern: expand(pattern), Class: GuardedWrite, steers: true, serve: serve}
 }
 
 func admin(method, pattern, reason string) Route {

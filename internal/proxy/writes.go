@@ -20,6 +20,19 @@ func steer(ctx context.Context, c *Call) (*hindsight.Reply, error) {
 	return c.memories.Steer(ctx, c.Caller, c.object(), c.request())
 }
 
+// createBank needs the steer grant only if it sets something.
+func createBank(ctx context.Context, c *Call) (*hindsight.Reply, error) {
+	for field, value := range c.Body {
+		if value == nil || (field == "name" && value == c.Caller.Bank.Name) {
+			continue
+		}
+		if err := maySteer(c.Caller.Key); err != nil {
+			return nil, err
+		}
+	}
+	return steer(ctx, c)
+}
+
 func trigger(ctx context.Context, c *Call) (*hindsight.Reply, error) {
 	return c.memories.Trigger(ctx, c.Caller, c.request())
 }
