@@ -67,7 +67,11 @@ func showHeal(v *visit) {
 	if running {
 		return
 	}
-	v.radius(v.r.PathValue("bank"), heal.Get("root").Str, v.id(), nil)
+	nodes := v.radius(v.r.PathValue("bank"), heal.Get("root").Str, v.id(), nil).Nodes
+	has := func(status string) bool {
+		return slices.ContainsFunc(nodes, func(n node) bool { return n.Status == status })
+	}
+	v.data["purged"] = has("purged") && !has("vaulted")
 	// Reading hidden text is audited, so only as much is opened as one person can judge at a time.
 	const batch = 10
 	var undecided []object
@@ -113,7 +117,7 @@ func showReport(v *visit) {
 			v.w.Header().Set(name, reply.Header.Get(name))
 		}
 		v.page = ""
-		_, _ = v.w.Write(reply.Body) //nolint:gosec // A download that package report has escaped.
+		_, _ = v.w.Write(reply.Body)
 		return
 	}
 	var made report.Report

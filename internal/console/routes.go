@@ -128,7 +128,7 @@ func serveAsset(v *visit) {
 	// Pages name their assets with a digest, so an upgrade is never half applied.
 	v.w.Header().Set("Cache-Control", "max-age=86400")
 	v.w.Header().Set("Content-Type", assetTypes[name[strings.LastIndex(name, ".")+1:]])
-	_, _ = v.w.Write(content) //nolint:gosec // An embedded file.
+	_, _ = v.w.Write(content)
 }
 
 var assetTypes = map[string]string{"css": "text/css; charset=utf-8", "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml"}

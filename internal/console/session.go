@@ -74,7 +74,7 @@ func (s sessions) checkFormToken(token, given string) bool {
 
 // cookie is bound to its host wherever the browser uses HTTPS. A client that lies about that harms only itself.
 func cookie(r *http.Request, token string) *http.Cookie {
-	c := &http.Cookie{Name: "memoryguard", Value: token, Path: root, HttpOnly: true, SameSite: http.SameSiteLaxMode} //nolint:gosec // Secure follows.
+	c := &http.Cookie{Name: "memoryguard", Value: token, Path: root, HttpOnly: true, SameSite: http.SameSiteLaxMode}
 	if r.TLS != nil || strings.HasPrefix(r.Header.Get("X-Forwarded-Proto"), "https") {
 		c.Name, c.Path, c.Secure = "__Host-memoryguard", "/", true
 	}

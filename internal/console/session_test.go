@@ -68,7 +68,7 @@ func TestSessions(t *testing.T) {
 			"another origin":          v.send("POST", seal, own, "Origin", "https://elsewhere.example"),
 			"a sign-in from there":    v.send("POST", "/console/sign-in", url.Values{"key": {g.Key}}, "Sec-Fetch-Site", "cross-site"),
 		} {
-			if reply.StatusCode != 403 {
+			if reply.StatusCode != http.StatusForbidden {
 				t.Errorf("%s: got %d", name, reply.StatusCode)
 			}
 		}

@@ -185,5 +185,5 @@ func (v *visit) render() {
 	}
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	v.w.WriteHeader(v.status)
-	_, _ = io.WriteString(v.w, inert.Visible(page.String())) //nolint:gosec // html/template has escaped it.
+	_, _ = io.WriteString(v.w, inert.Visible(page.String()))
 }

@@ -2,6 +2,7 @@ package console_test
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -88,7 +89,7 @@ func TestWalkFromSignInToPurge(t *testing.T) {
 	b.shows("Purge of 2 memories", "Waiting for a second person")
 	b.photograph("walk-purge-requested")
 	purgePage := evaluate[string](b, `location.pathname`)
-	if refused := signIn(t, anaAgain).post(purgePage+"/approve", "from", purgePage); refused.StatusCode != 403 {
+	if refused := signIn(t, anaAgain).post(purgePage+"/approve", "from", purgePage); refused.StatusCode != http.StatusForbidden {
 		t.Errorf("the requester's other key got %d", refused.StatusCode)
 	}
 	b.press("#sign-out")
@@ -101,6 +102,8 @@ func TestWalkFromSignInToPurge(t *testing.T) {
 	b.photograph("walk-purged")
 	b.press("dd a.id")
 	b.shows("The text has been erased")
+	b.open(healPage)
+	b.shows("this heal cannot be undone")
 	incident := "/console/incidents/" + first(g, "incidents?bank="+bank, "id")
 	for _, path := range []string{incident, healPage, healPage + "/report", "/console/actions", "/console/memories", "/console/audit"} {
 		if b.open(path); strings.Contains(b.text(), lie) || strings.Contains(b.text(), "cannot be shown") {
