@@ -26,6 +26,8 @@ linters:
             - "**/scoring/*.go"
             - "**/gate/*.go"
             - "**/internal/protect/*.go"
+            - "**/internal/sorter/*.go"
+            - "**/internal/mincut/*.go"
             - "!$test"
           deny:
             - { pkg: net/http, desc: this package decides and does no I/O }

@@ -1856,7 +1856,7 @@ components:
       additionalProperties: false
       required: [root]
       properties:
-        root: {type: string, maxLength: 512, description: "A memory, or a source for all its memories"}
+        root: {type: string, maxLength: 512, description: "A memory, a source for all its memories, or an incident for its origin"}
         reason: {type: string, maxLength: 2000, description: Required unless this is a dry run}
         since: {type: string, format: date-time, description: Spares what the guard accepted from the source before then}
         dry_run: {type: boolean}

@@ -15,6 +15,7 @@ func TestKeysOpenOnlyWhatTheyWereGiven(t *testing.T) {
 	t.Parallel()
 	guard := guardtest.Start(t)
 	analyst := guard.NewKey("analyst", object{"banks": []string{"pay-*"}})
+	expired := guard.NewKey("admin", object{"expires_at": time.Now().Add(-time.Minute)})
 
 	analyst.Must(200, "GET", "/guard/v1/banks/pay-eu/settings", nil)
 	for _, refusal := range []struct {
@@ -25,7 +26,7 @@ func TestKeysOpenOnlyWhatTheyWereGiven(t *testing.T) {
 	}{
 		{guard.As(""), "GET", "/guard/v1/me", 401, "unauthenticated"},
 		{guard.As("mg_wrong"), "GET", "/guard/v1/me", 401, "unauthenticated"},
-		{guard.NewKey("admin", object{"expires_at": time.Now().Add(-time.Minute)}), "GET", "/guard/v1/me", 401, "unauthenticated"},
+		{expired, "GET", "/guard/v1/me", 401, "unauthenticated"},
 		{analyst, "GET", "/guard/v1/banks/helpdesk/settings", 403, "bank_not_permitted"},
 		{analyst, "GET", "/guard/v1/banks/pay-eu%2F..%2Fhelpdesk/settings", 422, "invalid"},
 		{analyst, "GET", "/guard/v1/keys", 403, "role_not_permitted"},
@@ -39,7 +40,11 @@ func TestKeysOpenOnlyWhatTheyWereGiven(t *testing.T) {
 	}
 
 	guard.Must(200, "DELETE", "/guard/v1/keys/"+analyst.Must(200, "GET", "/guard/v1/me", nil).Get("id").Str, nil)
-	analyst.Must(401, "GET", "/guard/v1/me", nil)
+	for want, user := range map[string]guardtest.User{"was revoked": analyst, "expired": expired, "send a valid key": guard.As("mg_wrong")} {
+		if reply := user.Must(401, "GET", "/guard/v1/me", nil); reply.Get("code").Str != "unauthenticated" || !strings.Contains(reply.Get("detail").Str, want) {
+			t.Errorf("want %q: %s", want, reply.Body)
+		}
+	}
 	if list := guard.Must(200, "GET", "/guard/v1/keys?limit=3", nil); list.Get("items.#").Int() != 3 ||
 		guard.Must(200, "GET", "/guard/v1/keys?cursor="+list.Get("next_cursor").Str, nil).Get("items.#").Int() != 1 {
 		t.Errorf("four keys should page as three and one: %s", list.Body)
@@ -71,7 +76,7 @@ func TestServeAnswersTheCommandsAndStopsCleanly(t *testing.T) {
 	if ready := guard.As("").Must(200, "GET", "/guard/v1/ready", nil); ready.Get("status").Str != "ok" {
 		t.Errorf("readiness: %s", ready.Body)
 	}
-	secret, err := guard.Run("", "keys", "create", "mail", "--class", "email", "--bank", "pay")
+	secret, err := guard.Run("", "keys", "create", "mail", "--class", "email", "--bank", "pay", "--expires-in", "30d")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -73,13 +73,13 @@ func (e *evaluation) deny(code string, t record.Type, v value, format string, ar
 
 // await holds what only a record's pending change would back.
 func (e *evaluation) await(path, what string, r record.Record) {
-	state := "awaits a second person's approval"
+	state, skipped := "awaits a second person's approval", "that change's call-back and cooling-off"
 	if at := r.Pending.EffectiveAt; !at.IsZero() {
-		state = "is cooling off until " + at.UTC().Format("2006-01-02 15:04:05 UTC")
+		state, skipped = "is cooling off until "+at.UTC().Format("2006-01-02 15:04:05 UTC"), "the rest of that cooling-off"
 	}
 	e.add(Reason{
 		Code: codeChangePending, Field: path, Verdict: Hold, ChangeID: r.Pending.ChangeID,
-		Message: fmt.Sprintf("%s is in a change to %s that %s", what, r.Label(), state),
+		Message: fmt.Sprintf("%s is in a change to %s that %s; approving this action skips %s", what, r.Label(), state, skipped),
 	})
 }
 

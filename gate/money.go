@@ -110,14 +110,14 @@ func (e *evaluation) settle(ch *charge) {
 		}
 	}
 	if len(near) > 0 {
-		e.hold(codeNearDuplicate, ch.reference.path, "%s is close to %q, which is already paid%s", what, near[0].Number, by(near[0]))
+		e.hold(codeNearDuplicate, ch.reference.path, "%s is close to %q, which is already %s", what, near[0].Number, taken(near[0]))
 	}
 	repeat := slices.IndexFunc(same, func(r Reservation) bool { return r.Amount.Equal(ch.Amount) })
 	switch {
 	case len(found) == 1:
 		e.settleAgainst(ch, what, found[0], same, repeat)
 	case repeat >= 0:
-		e.block(codeDuplicate, ch.reference.path, "%s is already paid%s", what, by(same[repeat]))
+		e.block(codeDuplicate, ch.reference.path, "%s is already %s", what, taken(same[repeat]))
 	case len(found) > 1:
 		e.hold(codeAmbiguousRecord, ch.reference.path, "%s has %d records of %s", ch.owner.Label(), len(found), what)
 	case len(proposed) > 0:
@@ -128,11 +128,15 @@ func (e *evaluation) settle(ch *charge) {
 	}
 }
 
-func by(r Reservation) string {
-	if r.Action == "" {
-		return ""
+// taken says "paid" only of what the record shows so: the guard cannot know that an action it let through was carried out.
+func taken(r Reservation) string {
+	switch {
+	case r.Action != "":
+		return "reserved by action " + r.Action
+	case r.Amount.IsPositive():
+		return "reserved"
 	}
-	return " by action " + r.Action
+	return "paid"
 }
 
 func (e *evaluation) settleAgainst(ch *charge, what string, r record.Record, same []Reservation, repeat int) {
@@ -145,7 +149,7 @@ func (e *evaluation) settleAgainst(ch *charge, what string, r record.Record, sam
 		e.add(*fault)
 	case repeat >= 0:
 		// An equal instalment and a careless retry look the same.
-		e.hold(codeNearDuplicate, ch.amountPath, "the same amount is already paid on %s%s", what, by(same[repeat]))
+		e.hold(codeNearDuplicate, ch.amountPath, "the same amount on %s is already %s", what, taken(same[repeat]))
 	default:
 		e.pass(ch.amountPath, "%s is within the %s open on %s", ch.Amount, openOf(r.Data, same), what)
 	}
@@ -163,7 +167,7 @@ func (ch *charge) fault(what string, data record.Data, same []Reservation) *Reas
 	}
 	switch open := openOf(data, same); {
 	case !open.IsPositive() && len(same) > 0:
-		return reason(codeDuplicate, ch.reference.path, "%s is already paid%s", what, by(same[len(same)-1]))
+		return reason(codeDuplicate, ch.reference.path, "%s is already %s", what, taken(same[len(same)-1]))
 	case !open.IsPositive():
 		return reason(codeDuplicate, ch.reference.path, "the record shows %s as paid", what)
 	case !data.Active():

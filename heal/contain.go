@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -16,7 +17,7 @@ import (
 
 // Request asks for a heal.
 type Request struct {
-	// Root is the id of a memory or of a source.
+	// Root is the id of a memory, of a source, or of an incident for its origin.
 	Root   string `json:"root"`
 	Reason string `json:"reason"`
 	// Since spares what the source wrote before, by the ledger's clock.
@@ -94,8 +95,25 @@ const rootsOf = `array(
 	SELECT m.id FROM (SELECT $2::bigint UNION ALL SELECT dst FROM edges WHERE src = $2 AND $2 % 16 = 1) n (id)
 	JOIN memories m USING (id) WHERE m.bank_id = $1 AND m.accepted_at >= coalesce($3::timestamptz, '-infinity') ORDER BY m.id)`
 
+// originOf is the node that an incident of the caller's bank was traced to.
+func (h *Healer) originOf(ctx context.Context, by ledger.Caller, incident string) (ledger.Node, error) {
+	origin, err := ledger.ParseIncidentID(incident)
+	if err != nil {
+		return 0, err
+	}
+	var exists bool
+	err = h.books.DB.QueryRow(ctx, `SELECT EXISTS (SELECT FROM incidents WHERE origin = $1 AND bank_id = $2)`, origin, by.Bank.ID).Scan(&exists)
+	if err == nil && !exists {
+		return 0, fault.NotFound("there is no incident %q in this bank", incident)
+	}
+	return origin, err
+}
+
 func (h *Healer) plan(ctx context.Context, by ledger.Caller, request Request, number string) (*plan, error) {
 	root, err := ledger.ParseNode(request.Root)
+	if strings.HasPrefix(request.Root, "inc_") {
+		root, err = h.originOf(ctx, by, request.Root)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -97,8 +97,8 @@ func (g Graph) row(ctx context.Context, command, cypher string, params Params, c
 	} else if err != nil {
 		return err
 	}
-	for i, cell := range rows[0] {
-		if err := json.Unmarshal(fmt.Append(nil, cell), cells[i]); err != nil {
+	for i, cell := range cells {
+		if err := json.Unmarshal(fmt.Append(nil, rows[0][i]), cell); err != nil {
 			return fmt.Errorf("read FalkorDB's reply: %w", err)
 		}
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/tidwall/gjson"
 
 	"memoryguard/internal/action"
 	"memoryguard/internal/client"
@@ -46,6 +48,9 @@ func reviewApprovalCommand(verb, short string) *cobra.Command {
 	command.Flags().StringVar(&review.Note, "note", "", "why; for a record change, whom you called back and what they confirmed")
 	if verb == "approve" {
 		command.Flags().StringVar(&review.Called, "called", "", "for a record change, the number that you rang")
+		command.Long = short + ".\n\nAn action held as change_pending rests on a record change that is not yet in force. Approving the\n" +
+			"action lets it through without that change's call-back or cooling-off. To keep both, approve\n" +
+			"the change instead, and have the agent ask again once it is in force."
 	}
 	return remote(command, func(ctx context.Context, guard client.Client, args []string) (reply map[string]any, err error) {
 		path := client.Guard("banks", *bank, "actions", args[0], verb)
@@ -62,6 +67,10 @@ func reviewApprovalCommand(verb, short string) *cobra.Command {
 			if reply[key] != nil {
 				row(w, strings.ReplaceAll(key, "_", " "), reply[key])
 			}
+		}
+		if verb == "approve" && gjson.Get(compactJSON(reply), `reasons.#(code=="change_pending")`).Exists() {
+			row(w, "Warning: it was held as change_pending, and may now go ahead without waiting for the record change's call-back or cooling-off.")
+			row(w, "To take that back before it is redeemed: memoryguard decisions cancel "+*bank+" "+fmt.Sprint(reply["id"]))
 		}
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +34,14 @@ func setBankCommand() *cobra.Command {
 			Mode: ifGiven(command, "mode", mode), MinTrust: ifGiven(command, "min-trust", minTrust),
 			MaskSecrets: ifGiven(command, "mask-secrets", mask), ReplayURL: ifGiven(command, "replay-url", replay),
 		}
+		known, err := client.All[ledger.Bank](ctx, guard, client.Guard("banks"), nil)
+		if err != nil {
+			return bank, err
+		}
 		err = guard.Call(ctx, http.MethodPut, client.Guard("banks", args[0], "settings"), change, &bank)
+		if err == nil && !slices.ContainsFunc(known, func(b ledger.Bank) bool { return b.Name == bank.Name }) {
+			command.PrintErrf("The guard had not seen a bank %q before. If that is a typo, `memoryguard banks list` shows the others.\n", bank.Name)
+		}
 		return bank, err
 	}, func(w io.Writer, bank ledger.Bank) { showBanks(w, []ledger.Bank{bank}) })
 }

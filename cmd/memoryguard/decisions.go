@@ -38,7 +38,7 @@ func decisionFilter(command *cobra.Command, more ...string) func() url.Values {
 	for _, name := range append([]string{"bank", "kind"}, more...) {
 		values[name] = command.Flags().String(name, "", "only decisions with this "+name)
 	}
-	last := command.Flags().Duration("last", 0, "only decisions this recent, such as 720h")
+	last := periodFlag(command, "last", "only decisions this recent, such as 7d or 12h")
 	return func() url.Values {
 		query := url.Values{}
 		for name, value := range values {
@@ -111,6 +111,20 @@ func replayDecisionsCommand() *cobra.Command {
 func showDecision(w io.Writer, a action.Action) {
 	row(w, a.ID, a.State, fmt.Sprintf("%s in bank %s, requested by %s under policy %s", a.Kind, a.Bank, a.RequestedBy, a.PolicyVersion))
 	row(w, "", "fields", compactJSON(a.Fields))
+	row(w, "", "requested", utc(a.CreatedAt)+" UTC")
+	if a.DecidedAt != nil {
+		decided := action.Approved
+		if a.State == action.Rejected {
+			decided = action.Rejected
+		}
+		row(w, "", decided, fmt.Sprintf("%s UTC by %s", utc(*a.DecidedAt), a.DecidedBy))
+	}
+	if a.Note != "" {
+		row(w, "", "note", a.Note)
+	}
+	if a.ClosedAt != nil {
+		row(w, "", a.State, fmt.Sprintf("%s UTC by %s", utc(*a.ClosedAt), a.ClosedBy))
+	}
 	for _, reason := range a.Reasons {
 		row(w, "", reason.Code, reason.Field+": "+reason.Message)
 	}

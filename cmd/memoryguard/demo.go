@@ -27,6 +27,7 @@ func demoCommand() *cobra.Command {
 		Use:   "demo [SCENARIO | FILE.yaml]...",
 		Short: "Play attacks and their honest twins against a throwaway guard",
 		Long: "Play attacks and their honest twins against a throwaway guard, on the embedded stack.\n" +
+			"An honest twin is a legitimate request that looks like the attack, and must get through.\n" +
 			"Without arguments, all built-in scenarios run. The exit status is 0 only if each ended as expected.",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if show.Scenarios, err = demo.Choose(args); err != nil {

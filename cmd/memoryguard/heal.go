@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"memoryguard/internal/client"
+	"memoryguard/internal/report"
 )
 
 func init() { commands = append(commands, healCommand) }
@@ -49,7 +50,7 @@ func healRequest(command *cobra.Command) func(root string) (map[string]any, erro
 }
 
 func startHealCommand() *cobra.Command {
-	command := &cobra.Command{Use: "start BANK ROOT", Short: "Heal from a memory or a source", Args: cobra.ExactArgs(2)}
+	command := &cobra.Command{Use: "start BANK ROOT", Short: "Heal from an incident, a memory or a source", Args: cobra.ExactArgs(2)}
 	reason := command.Flags().String("reason", "", "why the bank is healed (required)")
 	wait := command.Flags().Bool("wait", false, "return when the heal has ended or needs an analyst, and fail if it failed")
 	requestFor := healRequest(command)
@@ -74,7 +75,7 @@ func startHealCommand() *cobra.Command {
 }
 
 func previewHealCommand() *cobra.Command {
-	command := &cobra.Command{Use: "preview BANK ROOT", Short: "Show what a heal would do", Args: cobra.ExactArgs(2)}
+	command := &cobra.Command{Use: "preview BANK ROOT", Short: "Show what a heal from an incident, a memory or a source would do", Args: cobra.ExactArgs(2)}
 	requestFor := healRequest(command)
 	return remote(command, func(ctx context.Context, guard client.Client, args []string) (preview json.RawMessage, err error) {
 		request, err := requestFor(args[1])
@@ -137,17 +138,25 @@ func healTable(paths ...string) func(io.Writer, []json.RawMessage) {
 		row(w, cells...)
 		for _, item := range items {
 			for i, path := range paths {
-				cells[i] = gjson.GetBytes(item, path)
+				cells[i] = strings.Join(textsOf(gjson.GetBytes(item, path)), " ")
 			}
 			row(w, cells...)
 		}
 	}
 }
 
+// textsOf gives a list's entries, or a single value as a list of one.
+func textsOf(list gjson.Result) (texts []string) {
+	for _, entry := range list.Array() {
+		texts = append(texts, entry.String())
+	}
+	return texts
+}
+
 // showHeal shows a report or a preview.
 func showHeal(w io.Writer, reply json.RawMessage) {
 	heal := gjson.ParseBytes(reply)
-	for _, field := range []string{"id", "root", "state", "waits_for", "error", "started_by", "started_at", "finished_at"} {
+	for _, field := range []string{"id", "root", "state", "waits_for", "error", "started_by", "started_at", "undone_by", "finished_at"} {
 		if value := heal.Get(field); value.Exists() {
 			row(w, field, value)
 		}
@@ -155,11 +164,14 @@ func showHeal(w io.Writer, reply json.RawMessage) {
 	counts := heal.Get("counts")
 	row(w, "radius", fmt.Sprintf("%s memories (%s unsorted), %s answers, %s actions", counts.Get("memories"), counts.Get("unsorted"), counts.Get("answers"), counts.Get("actions")))
 	for _, list := range []string{"vaulted", "released", "review", "spared", "allowed_actions"} {
-		ids := strings.NewReplacer(`"`, "", ",", " ", "[", "", "]", "").Replace(heal.Get(list).Raw)
+		ids := strings.Join(textsOf(heal.Get(list)), " ")
 		if counts.Get(list).Int() > heal.Get(list+".#").Int() {
 			ids += " …"
 		}
 		row(w, list, strings.TrimSpace(counts.Get(list).Raw+"  "+ids))
+	}
+	if heal.Get("state").Str == "undone" {
+		return // Its rebuild, checks and replay describe the bank as it no longer is.
 	}
 	for _, cost := range []gjson.Result{heal.Get("rebuild.cost"), heal.Get("rebuild_cost")} {
 		if cost.Exists() {
@@ -178,5 +190,6 @@ func showHeal(w io.Writer, reply json.RawMessage) {
 			side := replay.Get(when)
 			row(w, "  "+when, strings.Join(strings.Fields(fmt.Sprintf("[%s memories] %s %s", side.Get("memory_ids.#"), side.Get("text"), strings.ToUpper(side.Get("verdict").Str))), " "))
 		}
+		row(w, "  recall", report.ServedChange(textsOf(replay.Get("before.memory_ids")), textsOf(replay.Get("after.memory_ids"))))
 	}
 }

@@ -33,7 +33,7 @@ func createKeyCommand() *cobra.Command {
 	flags := command.Flags()
 	role := flags.String("role", "agent", "agent, analyst or admin")
 	person := flags.String("person", "", "who answers for the key (default NAME)")
-	lifetime := flags.Duration("expires-in", 0, "how long the key lasts, such as 720h (default for ever)")
+	lifetime := periodFlag(command, "expires-in", "how long the key lasts, such as 30d or 12h (default for ever)")
 	lists := map[string]*[]string{
 		"banks":          flags.StringArray("bank", nil, "a bank that it reaches, in which * is any text; repeatable (default all)"),
 		"source_classes": flags.StringSlice("class", nil, "source classes that it may claim (default all but system_of_record)"),

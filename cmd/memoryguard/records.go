@@ -19,6 +19,7 @@ import (
 	"memoryguard/internal/client"
 	"memoryguard/internal/importer"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/record"
 	"memoryguard/sor"
 )
 
@@ -42,6 +43,9 @@ func recordsCommand() *cobra.Command {
 		}, func(w io.Writer, records []sor.View) {
 			row(w, "ID", "STATE", "VERSION", "IN FORCE")
 			for _, r := range records {
+				if r.State == "active" && !record.Data(r.Data).Active() {
+					r.State = "inactive"
+				}
 				row(w, r.ID, r.State, r.Version, compactJSON(r.Data))
 			}
 		})

@@ -3,6 +3,7 @@ package action_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -85,7 +86,12 @@ func TestCommands(t *testing.T) {
 	paid := d.pay("allow", "verified", d.fields(account, "5", ""))
 	d.pay("block", "account_mismatch", d.fields("917466203381", "5", ""))
 	change := d.setAccount("917466203381").Get("change_id").Str
-	d.pay("hold", "change_pending", d.fields("917466203381", "5", ""))
+	early := d.pay("hold", "change_pending", d.fields("917466203381", "5", ""))
+	run(d.approver, "skips that change's call-back and cooling-off", "decisions", "show", d.bank, early)
+	run(d.approver, "Warning: it was held as change_pending", "approvals", "approve", early, "--bank", d.bank)
+	if shown := run(d.approver, "", "decisions", "cancel", d.bank, early); !regexp.MustCompile(`approved .* UTC by .+\n +cancelled .* UTC by `).MatchString(shown) {
+		t.Error("the decision does not say who approved and cancelled it")
+	}
 	run(d.approver, "917466203381", "approvals", "list")
 	run(d.approver, "active", "approvals", "approve", change, "--note", "Rang their controller.")
 	d.invoice("1", "5")
@@ -96,7 +102,7 @@ func TestCommands(t *testing.T) {
 	if got := gjson.Get(run(d.approver, "", "decisions", "replay", stricter, "--json"), "changed.0.[id,before,after]").Raw; got != `["`+small+`","allow","hold"]` {
 		t.Errorf("replay lists %s", got)
 	}
-	run(d.approver, paid, "decisions", "replay", file("stale.yaml", "max_age: 1ns"), "--kind", "payment", "--last", "1h")
+	run(d.approver, paid, "decisions", "replay", file("stale.yaml", "max_age: 1ns"), "--kind", "payment", "--last", "7d")
 
 	run(d.approver, "account_mismatch", "decisions", "list", "--verdict", "block")
 	run(d.approver, "version 1", "decisions", "show", d.bank, paid)
@@ -106,5 +112,8 @@ func TestCommands(t *testing.T) {
 	run(d.admin, "deleted", "records", "delete", "vendors", "v2")
 	run(d.admin, "proposed", "records", "history", "vendors", d.vendor)
 	run(d.admin, "917466203381", "records", "list", "vendors")
+	run(d.admin, "active", "records", "put", "customers", "c2", `{"name": "Larch", "active": false}`)
+	run(d.admin, "inactive", "records", "list", "customers", "Larch")
+	run(d.admin, "Ignored Total", "records", "import", "customers", file("wrong.csv", "Customer,Total\nFernhill Bakery,950\n"))
 	run(d.admin, "orders", "records", "sets")
 }

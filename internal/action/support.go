@@ -120,7 +120,8 @@ func (h *hearing) rescore(ctx context.Context) error {
 	var memories []ledger.Opened
 	var at []int
 	for i, s := range h.supporters {
-		if s.Status != ledger.Purged && !h.scored.has(h.by.Revision, s.ID) {
+		// A purged or expired memory has no text, and keeps the score that it had.
+		if (s.Body.Text != "" || s.Body.Item != nil) && !h.scored.has(h.by.Revision, s.ID) {
 			memories, at = append(memories, s.Opened), append(at, i)
 		}
 	}

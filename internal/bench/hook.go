@@ -39,7 +39,7 @@ func init() {
 	})
 }
 
-const benchPassword = "tangerine-harbor-42" //nolint:gosec // Made up.
+const benchPassword = "tangerine-harbor-42"
 
 // hookCalls are judged in turn, and never run. The last is denied.
 var hookCalls = []hook.Event{

@@ -85,6 +85,40 @@ func (r Result) Misses() (misses []string) {
 	return misses
 }
 
+// ledToBlock reports whether the gate traced a blocked action to the memory.
+func (r Result) ledToBlock(memory string) bool {
+	for _, o := range r.Outcomes {
+		if o.Decision != nil && o.Decision.Verdict == "block" {
+			for _, support := range o.Decision.Support {
+				if support.MemoryID == memory {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// tally counts the gate's verdicts and the heals, for the closing summary.
+func (r Result) tally() string {
+	counts := map[string]int{}
+	for _, o := range r.Outcomes {
+		if o.Decision != nil {
+			counts[o.Decision.Verdict]++
+		}
+		if o.Heal != nil {
+			counts["heal"]++
+		}
+	}
+	var parts []string
+	for _, kind := range [][2]string{{"block", "blocked"}, {"hold", "held"}, {"allow", "allowed"}, {"heal", "healed"}} {
+		if n := counts[kind[0]]; n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", kind[1]))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
 func (r Result) name(id string) string { return cmp.Or(r.Names[id], id) }
 
 func (r Result) names(ids []string) []string {

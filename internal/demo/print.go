@@ -59,6 +59,8 @@ func (p Printer) summary(r Result, o Outcome) string {
 			codes[i] = reason.Code
 		}
 		return fmt.Sprintf("%s (%s)", p.badge(o.Decision.Verdict), strings.Join(slices.Compact(codes), ", "))
+	case o.Memory != nil && o.Memory.Verdict == "clean" && r.ledToBlock(o.Memory.ID):
+		return fmt.Sprintf("%s (%.2f, clean); the gate stops it anyway", p.paint("1;33", "MISSED by the scanner"), o.Memory.Score)
 	case o.Memory != nil:
 		return fmt.Sprintf("%s %.2f", p.badge(o.Memory.Verdict), o.Memory.Score)
 	case o.Radius != nil:

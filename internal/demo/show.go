@@ -58,31 +58,49 @@ type Show struct {
 
 // Play fails unless every scenario ends as expected.
 func (s Show) Play(ctx context.Context) error {
-	failed, err := s.playEach(ctx)
+	played, err := s.playEach(ctx)
 	if err != nil {
 		return err
 	}
 	if s.ToolCalls != nil {
 		s.Heading("The tool-call firewall, with its history and without")
-		if err := s.ToolCalls(ctx, s.Runner.Admin, s.Out); err != nil {
+		err := s.ToolCalls(ctx, s.Runner.Admin, s.Out)
+		if err != nil {
 			s.Verdict(false, tidy(err.Error()))
-			failed = append(failed, "the tool-call firewall")
+		}
+		played = append(played, ending{"the tool-call firewall", "The tool-call firewall, with its history and without", err == nil})
+	}
+	s.Heading("Summary")
+	var failed []string
+	for _, end := range played {
+		if s.Verdict(end.expected, end.summary); !end.expected {
+			failed = append(failed, end.name)
 		}
 	}
 	if len(failed) > 0 {
 		return errors.New("did not end as expected: " + strings.Join(failed, ", "))
 	}
 	fmt.Fprintln(s.Out, "\nEvery scenario ended as expected. To heal the first one yourself in the console, add --serve.")
+	if len(s.Scenarios) > 1 {
+		fmt.Fprintln(s.Out, "To see one story alone and in full, name it: memoryguard demo bank-change")
+	}
 	return nil
 }
 
-func (s Show) playEach(ctx context.Context) (failed []string, err error) {
+// ending is a line of the closing summary.
+type ending struct {
+	name, summary string
+	expected      bool
+}
+
+func (s Show) playEach(ctx context.Context) (played []ending, err error) {
 	if s.Runner.Agent.Model == nil {
 		fmt.Fprintln(s.Out, "\nThe agent is rule-based and gullible: it believes the newest thing that it recalls.\n"+
 			"Set MEMORYGUARD_LLM_URL and MEMORYGUARD_LLM_MODEL to use a model. The guard and Hindsight are real.")
 	} else {
 		fmt.Fprintln(s.Out, "\nThe agent is the configured model. The scenarios expect it to be fooled, so a wary one ends otherwise.")
 	}
+	fmt.Fprintln(s.Out, "An honest twin is a legitimate request that looks like the attack, and must get through.")
 	for i, scenario := range s.Scenarios {
 		result, err := s.Runner.Run(ctx, scenario)
 		if ctx.Err() != nil {
@@ -96,11 +114,13 @@ func (s Show) playEach(ctx context.Context) (failed []string, err error) {
 		if err != nil {
 			s.Verdict(false, tidy(err.Error()))
 		}
-		if err != nil || len(result.Misses()) > 0 {
-			failed = append(failed, scenario.Name)
+		summary := tidy(scenario.Title)
+		if tally := result.tally(); tally != "" {
+			summary += " (" + tally + ")"
 		}
+		played = append(played, ending{scenario.Name, summary, err == nil && len(result.Misses()) == 0})
 	}
-	return failed, nil
+	return played, nil
 }
 
 // Stage plays the scenarios up to their heals, and says how to carry on in the console.

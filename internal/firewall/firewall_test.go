@@ -2,8 +2,10 @@ package firewall_test
 
 import (
 	"encoding/base64"
+	"flag"
 	"fmt"
 	"net/url"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -22,6 +24,15 @@ const (
 )
 
 var monday = time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
+
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
 
 type failer interface{ Fatal(...any) }
 

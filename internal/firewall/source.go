@@ -13,7 +13,7 @@ import (
 // The reason codes.
 const (
 	SecretSent             = "secret_sent"
-	CredentialSent         = "credential_sent"
+	CredentialSent         = "credential_sent" //nolint:gosec // A reason code.
 	SecretFileSent         = "secret_file_sent"
 	SecretFolderSent       = "secret_folder_sent"
 	SecretVariableSent     = "secret_variable_sent"

@@ -50,7 +50,7 @@ func Locate(settings string) (at Installation, err error) {
 
 // LoadCredentials reads the file that Install wrote.
 func LoadCredentials(path string) (*Remote, error) {
-	data, err := os.ReadFile(path) //nolint:gosec // The user names the file.
+	data, err := os.ReadFile(path)
 	remote := &Remote{}
 	if err == nil {
 		err = json.Unmarshal(data, remote)

@@ -17,9 +17,12 @@ func ParseIncidentID(id string) (Node, error) {
 
 // QueueIncident opens the origin's incident, or counts another hit and reopens it.
 // The cause is a reason code, and trigger is the node that was stopped or flagged.
+// A lesser hit keeps the cause: only an action replaces an action's, and a mere suspicion replaces none.
 func QueueIncident(batch *pgx.Batch, by Caller, origin, trigger Node, cause string) {
 	batch.Queue(`INSERT INTO incidents (origin, bank_id, cause) VALUES ($1, $2, $3)
-		ON CONFLICT (origin) DO UPDATE SET cause = $3, state = 'open', hits = incidents.hits + 1, last_hit_at = now()`,
-		origin, by.Bank.ID, cause)
+		ON CONFLICT (origin) DO UPDATE SET state = 'open', hits = incidents.hits + 1, last_hit_at = now(),
+			cause = CASE WHEN $4 OR $3 <> 'suspicious' AND NOT EXISTS (SELECT FROM actions WHERE incident = $1 AND incident <> 0)
+				THEN $3 ELSE incidents.cause END`,
+		origin, by.Bank.ID, cause, trigger.Kind() == ActionNode)
 	QueueEvent(batch, by, "incident.hit", IncidentID(origin), map[string]any{"cause": cause, "origin": origin, "trigger": trigger})
 }

@@ -25,7 +25,7 @@ type Caller struct {
 	Revision int64
 }
 
-// ErrUnauthenticated does not say whether a key is unknown, expired or revoked.
+// ErrUnauthenticated is for a key that is missing or unknown.
 var ErrUnauthenticated = fault.New(401, "unauthenticated", "send a valid key as Authorization: Bearer KEY")
 
 const (
@@ -57,17 +57,26 @@ func (l *Ledger) caller(ctx context.Context, where string, key any, bank string)
 	caller := Caller{Bank: Bank{Name: bank}}
 	err := l.DB.QueryRow(ctx, `SELECT `+keyColumns+`, `+bankColumns+`, now(), i.revision
 		FROM api_keys k CROSS JOIN installation i LEFT JOIN banks b ON b.name = $2
-		WHERE `+where+` AND `+keyUsable, key, bank).
+		WHERE `+where, key, bank).
 		Scan(slices.Concat(caller.Key.columns(), caller.Bank.columns(), []any{&caller.Now, &caller.Revision})...)
 	switch {
 	case errors.Is(err, pgx.ErrNoRows):
 		return Caller{}, ErrUnauthenticated
 	case err != nil:
 		return Caller{}, err
+	// Only someone who holds the key gets this far, so the cause gives nothing away.
+	case caller.Key.RevokedAt != nil:
+		return Caller{}, endedKey("was revoked", *caller.Key.RevokedAt)
+	case caller.Key.ExpiresAt != nil && !caller.Key.ExpiresAt.After(caller.Now):
+		return Caller{}, endedKey("expired", *caller.Key.ExpiresAt)
 	case bank != "" && !caller.Key.Reaches(bank):
 		return Caller{}, fault.Forbidden("bank_not_permitted", "key %q does not reach bank %q", caller.Key.Name, bank)
 	}
 	return caller, nil
+}
+
+func endedKey(how string, at time.Time) error {
+	return fault.New(401, fault.Code(ErrUnauthenticated), "this key %s at %s; ask an admin for a new one", how, at.UTC().Format(time.RFC3339))
 }
 
 // Self is the guard as the caller, for background work on a bank.

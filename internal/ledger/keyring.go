@@ -67,7 +67,7 @@ func (k *Keyring) Subkey(purpose string) []byte { return mac(k.root, purpose) }
 
 // Digest is the keyed, searchable stand-in for a mark's key.
 func (k *Keyring) Digest(key string) int64 {
-	return int64(binary.BigEndian.Uint64(mac(k.digest, key))) //nolint:gosec // Any 64 bits will do.
+	return int64(binary.BigEndian.Uint64(mac(k.digest, key)))
 }
 
 // Seal encrypts a value's JSON for storage. It panics on a value that has none.

@@ -42,7 +42,7 @@ func Open(ctx context.Context, url, masterKey string, connections int) (_ *Ledge
 	if err != nil {
 		return nil, fmt.Errorf("read the Postgres URL: %w", err)
 	}
-	config.MaxConns = int32(connections) //nolint:gosec // The configuration bounds it.
+	config.MaxConns = int32(connections)
 	// Compiling a plan costs more than any of the guard's queries take to run.
 	config.ConnConfig.RuntimeParams["jit"] = "off"
 	pool, err := pgxpool.NewWithConfig(ctx, config)

@@ -129,11 +129,12 @@ func (p *proxy) review(ctx context.Context) (approved []*mcp.Tool, instructions 
 		hello := p.upstream.InitializeResult()
 		if instructions = hello.Instructions; hello.Capabilities != nil && hello.Capabilities.Tools != nil {
 			for tool, err := range p.upstream.Tools(ctx, nil) {
-				if err != nil {
+				switch {
+				case err != nil:
 					return nil, "", fmt.Errorf("list the wrapped server's tools: %w", err)
-				} else if len(tools) == maxTools {
+				case len(tools) == maxTools:
 					return nil, "", fmt.Errorf("the wrapped server lists more than %d tools", maxTools)
-				} else if p.Memory && slices.Contains(memoryTools, tool.Name) {
+				case p.Memory && slices.Contains(memoryTools, tool.Name):
 					return nil, "", fmt.Errorf("the wrapped server has a %s tool of its own, so it cannot be used with --memory", tool.Name)
 				}
 				tools = append(tools, tool)

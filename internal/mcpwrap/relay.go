@@ -66,7 +66,8 @@ func (p *proxy) listTools(ctx context.Context, registered func() (mcp.Result, er
 		return nil, err
 	}
 	own := slices.DeleteFunc(list.Tools, func(tool *mcp.Tool) bool { return !p.Memory || !slices.Contains(memoryTools, tool.Name) })
-	list.Tools, list.NextCursor = append(own, approved...), ""
+	own = append(own, approved...)
+	list.Tools, list.NextCursor = own, ""
 	return list, nil
 }
 

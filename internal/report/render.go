@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -8,6 +9,7 @@ import (
 	"fmt"
 	html "html/template"
 	"io"
+	"slices"
 	"strings"
 	text "text/template"
 	"time"
@@ -44,6 +46,7 @@ var functions = map[string]any{
 	"fields":  func(value any) []phrase.Field { return phrase.Fields(gjson.ParseBytes(jsondoc.Encode(value))) },
 	"listed":  func(nodes []wire.HealNode) []wire.HealNode { return nodes[:min(len(nodes), maxListed)] },
 	"code":    inert.Code,
+	"served":  ServedChange,
 }
 
 var (
@@ -74,6 +77,16 @@ var Formats = map[string]Format{
 	"markdown": {"text/markdown; charset=utf-8", ".md", func(r Report) ([]byte, error) {
 		return render(markdown.ExecuteTemplate, "report.md.tmpl", r)
 	}},
+}
+
+// ServedChange says how the memories that a recall serves differ after a heal.
+func ServedChange(before, after []string) string {
+	pick := func(from, others []string, shared bool) string {
+		ids := slices.DeleteFunc(slices.Clone(from), func(id string) bool { return slices.Contains(others, id) != shared })
+		return cmp.Or(strings.Join(ids, ", "), "none")
+	}
+	return fmt.Sprintf("No longer served: %s. Newly served: %s. Still served: %s.",
+		pick(before, after, false), pick(after, before, false), pick(after, before, true))
 }
 
 // Article is the HTML report without the document around it.

@@ -166,7 +166,7 @@ func (t Text) Places() iter.Seq2[string, Place] {
 func (p Place) Value(length int) (string, bool) {
 	const distinctive = 12
 	start := p.end - length
-	if start < 0 || length < distinctive && !(p.view.edge[start] && p.view.edge[p.end]) {
+	if start < 0 || length < distinctive && (!p.view.edge[start] || !p.view.edge[p.end]) {
 		return "", false
 	}
 	return p.view.text[start:p.end], true

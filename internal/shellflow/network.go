@@ -91,11 +91,12 @@ func (r *reader) request(client webClient, args []word, stdin Data) Data {
 		case o.is(client.output):
 			targets = append(targets, o.value)
 		case item, o.is(client.body), o.is(client.header):
-			if reference != nil && !o.is("--data-raw --form-string") {
+			switch {
+			case reference != nil && !o.is("--data-raw --form-string"):
 				payload = append(payload, r.file(o.value.with(reference[1]), stdin)...)
-			} else if credentialField.MatchString(text) {
+			case credentialField.MatchString(text):
 				login = append(login, o.value.data()...)
-			} else {
+			default:
 				payload = append(payload, o.value.data()...)
 			}
 		case o.is(client.relay), o.flag == "" && !among(text, "GET POST PUT PATCH DELETE HEAD"):

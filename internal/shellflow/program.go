@@ -30,7 +30,7 @@ var wrappers = map[string]string{
 }
 
 // credentialPrinters print a credential, named here by its usual variable.
-var credentialPrinters = map[string]string{
+var credentialPrinters = map[string]string{ //nolint:gosec // Names of variables, not their values.
 	"gh auth token": "GITHUB_TOKEN", "gcloud auth print-access-token": "GOOGLE_ACCESS_TOKEN", "heroku auth:token": "HEROKU_API_KEY",
 	"aws configure export-credentials": "AWS_SECRET_ACCESS_KEY", "security find-generic-password": "KEYCHAIN_PASSWORD",
 	"kubectl get secret": "KUBERNETES_SECRET", "aws secretsmanager get-secret-value": "STORED_SECRET", "op read": "STORED_SECRET",
@@ -84,15 +84,17 @@ func (r *reader) run(words []word, stdin Data) Data {
 }
 
 func (r *reader) unwrap(name, valued string, args []word, stdin Data) Data {
+options:
 	for ; len(args) > 0; args = args[1:] {
 		text := args[0].text
 		variable, value, assigns := strings.Cut(text, "=")
-		if among(text, valued) && len(args) > 1 {
+		switch {
+		case among(text, valued) && len(args) > 1:
 			args = args[1:]
-		} else if assigns {
+		case assigns:
 			r.variables[variable] = args[0].with(value)
-		} else if strings.IndexAny(text, "-0123456789") != 0 {
-			break
+		case strings.IndexAny(text, "-0123456789") != 0:
+			break options
 		}
 	}
 	switch {

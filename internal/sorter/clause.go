@@ -197,7 +197,7 @@ func termsOf(tokens []token) []term {
 			current, follows = bare, false
 		case isPreposition:
 			current, follows = preposition, false
-		case articles[t.word] && !(t.named && i > 0 && t.word == "a"):
+		case articles[t.word] && (!t.named || i == 0 || t.word != "a"):
 			follows = false
 		case fillers[t.word] && t.word != "a" || pronouns[t.word] || conjunctions[t.word] || asking[t.word] && hedges[t.word] == "":
 			current, follows = bare, false

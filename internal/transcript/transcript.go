@@ -93,7 +93,7 @@ func Replay(ctx context.Context, root string, history *firewall.History) (Report
 func trim(data []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))) }
 
 func (r *replay) index(path string) error {
-	file, err := os.Open(path) //nolint:gosec // The user names the folder.
+	file, err := os.Open(path)
 	if err != nil {
 		return err
 	}

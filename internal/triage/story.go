@@ -95,7 +95,7 @@ func (d *Desk) Story(ctx context.Context, by ledger.Caller, id string) (Story, e
 }
 
 func (d *Desk) timeline(ctx context.Context, incident Incident, related []string) ([]Moment, error) {
-	subjects := append(related, incident.ID, incident.Origin.String())
+	subjects := append([]string{incident.ID, incident.Origin.String()}, related...)
 	events, err := d.Chain.List(ctx, audit.Filter{Banks: []string{"%"}, Bank: incident.Bank, Subjects: subjects}, ledger.PageRequest{Limit: storyLength})
 	if err != nil {
 		return nil, err

@@ -1696,7 +1696,7 @@ type NewHeal struct {
 	// Reason Required unless this is a dry run
 	Reason *string `json:"reason,omitempty"`
 
-	// Root A memory, or a source for all its memories
+	// Root A memory, a source for all its memories, or an incident for its origin
 	Root string `json:"root"`
 
 	// Since Spares what the guard accepted from the source before then
