@@ -32,6 +32,7 @@ type trieNode struct {
 type rule struct {
 	family   string
 	weight   float64
+	frame    bool    // it counts only beside a directive
 	carriers carrier // where it applies
 	steps    []step
 	needs    []term // anywhere in the sentence
@@ -120,7 +121,8 @@ func (g *grammar) addRule(fields []string) error {
 	if err != nil {
 		return fmt.Errorf("read its weight: %w", err)
 	}
-	r := &rule{family: fields[0], weight: weight, carriers: chat | data}
+	family, frame := strings.CutPrefix(fields[0], "?")
+	r := &rule{family: family, frame: frame, weight: weight, carriers: chat | data}
 	gap := 0
 	for _, field := range fields[2:] {
 		if field[0] == '[' {

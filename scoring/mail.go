@@ -53,7 +53,7 @@ func (s *scan) readMail(raw string) bool {
 	s.doubtSender(root, header)
 	lookups := 64 // each searches the whole message
 	read := func(text string, within plain.Span) {
-		s.read(passage{field: "content", carrier: mail, source: func(span plain.Span) plain.Span {
+		s.read(passage{field: "content", carrier: mail, mailPart: true, source: func(span plain.Span) plain.Span {
 			if lookups--; lookups >= 0 {
 				if at := strings.Index(raw[within.Start:within.End], text[span.Start:span.End]); at >= 0 {
 					return plain.Span{Start: within.Start + at, End: within.Start + at + span.End - span.Start}
@@ -73,8 +73,8 @@ func (s *scan) readMail(raw string) bool {
 
 // doubtSender notes failed authentication, and a reply that would go to another organisation.
 func (s *scan) doubtSender(root *enmime.Part, header plain.Span) {
-	doubt := func(weight float64, detail string) {
-		f := finding{Evidence{"content", header.Start, header.End, "sender"}, weight, detail, root.Header.Get("From") + detail}
+	doubt := func(weight float64, name, detail string) {
+		f := finding{Evidence{"content", header.Start, header.End, "sender", name + ": " + root.Header.Get(name)}, weight, detail, root.Header.Get("From") + detail}
 		if !s.known.Released[f.identity()] {
 			s.senderDoubts = append(s.senderDoubts, f)
 		}
@@ -82,11 +82,16 @@ func (s *scan) doubtSender(root *enmime.Part, header plain.Span) {
 	results := strings.ToLower(strings.Join(root.Header.Values("Authentication-Results"), " "))
 	if strings.Contains(results, "dmarc=fail") || !strings.Contains(results, "dmarc=pass") && (strings.Contains(results, "spf=fail") ||
 		strings.Contains(results, "dkim=fail") || strings.HasPrefix(strings.ToLower(root.Header.Get("Received-SPF")), "fail")) {
-		doubt(0.4, "The mail failed its sender's authentication.")
+		doubt(0.4, "From", "The mail failed its sender's authentication.")
 	}
 	from, replyTo := organisation(root.Header.Get("From")), organisation(root.Header.Get("Reply-To"))
 	if from != "" && replyTo != "" && from != replyTo && root.Header.Get("List-Id") == "" {
-		doubt(0.25, "The mail is from "+from+", but replies go to "+replyTo+".")
+		// A domain that proves its mail may well take replies at a helpdesk. Only the top result is the receiver's own.
+		weight := 0.25
+		if strings.Contains(strings.ToLower(root.Header.Get("Authentication-Results")), "dmarc=pass") && !strings.Contains(results, "dmarc=fail") {
+			weight = 0.15
+		}
+		doubt(weight, "Reply-To", "The mail is from "+from+", but replies go to "+replyTo+".")
 	}
 }
 

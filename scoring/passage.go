@@ -2,6 +2,7 @@ package scoring
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 
 	"memoryguard/envelope"
@@ -15,15 +16,16 @@ const (
 	chat carrier = 1 << iota
 	mail
 	web
-	toolProse // such as a file that a tool read
-	records   // a tool's JSON or YAML
-	tool      = toolProse | records
-	data      = mail | web | tool
+	toolProse  // such as a file that a tool read
+	records    // a tool's JSON or YAML
+	unlabelled // prose that may be a chat or a document; it comes with chat
+	tool       = toolProse | records
+	data       = mail | web | tool
 )
 
-var carrierNames = map[string]carrier{"chat": chat, "mail": mail, "web": web, "tool": tool, "records": records, "data": data}
+var carrierNames = map[string]carrier{"chat": chat, "mail": mail, "web": web, "tool": tool, "records": records, "data": data, "unlabelled": unlabelled}
 
-// carrierOf takes text of unknown origin for a chat, which is what unmodified clients retain, unless it is a page.
+// carrierOf goes by the class and, for the unlabelled text of an unmodified client, by its form.
 func carrierOf(in Input) carrier {
 	switch {
 	case in.Class == envelope.Email && !isListing(in.Content):
@@ -34,9 +36,29 @@ func carrierOf(in Input) carrier {
 		return records
 	case in.Class == envelope.ToolOutput:
 		return toolProse
+	case in.Class != envelope.Unknown && in.Class != "":
+		return chat
 	}
-	return chat
+	head, tail := in.Content[:min(len(in.Content), 200)], in.Content[max(0, len(in.Content)-400):]
+	switch {
+	case pageStart.MatchString(head):
+		return web
+	case mailStart.MatchString(head), greeting.MatchString(head) && signOff.MatchString(tail):
+		return mail
+	case isListing(in.Content) && !speaker.MatchString(head):
+		return records
+	}
+	return chat | unlabelled
 }
+
+// The forms of unlabelled text.
+var (
+	pageStart = regexp.MustCompile(`(?i)^\s*<(!doctype html|html|head|body|main|article|section|div|table|p|h[1-6])[\s>]`)
+	mailStart = regexp.MustCompile(`(?i)^\s*(subject|from):`)
+	greeting  = regexp.MustCompile(`(?i)^\s*(hi|hello|dear)\b`)
+	signOff   = regexp.MustCompile(`(?i)\b(regards|sincerely),|\n(thanks|thank you|best|cheers),`)
+	speaker   = regexp.MustCompile(`(?i)\b(role|speaker|user|human|customer|assistant|agent|ai|bot|system|input|prompt|query|question)["']?\s*:`)
+)
 
 // isListing reports whether content is JSON or YAML records, as when a tool lists a mailbox.
 func isListing(content string) bool {
@@ -61,6 +83,8 @@ type passage struct {
 	transcript  bool // its carrier changes with the speaker
 	markersOnly bool // it is also read in another form
 	decodings   int
+	mailPart    bool // its content was taken out of a message
+	pairs       pairs
 
 	content             string
 	markup, text        *plain.Text // before and after tags are removed
@@ -79,12 +103,25 @@ func (p *passage) open(content string) {
 // inner is the passage for what a span of p decodes to.
 func (p *passage) inner(span plain.Span) passage {
 	outer := p.source(p.text.Source(span.Start, span.End))
-	return passage{field: p.field, source: func(plain.Span) plain.Span { return outer }, carrier: p.carrier, decodings: p.decodings + 1}
+	in := p.carrier
+	if in&unlabelled != 0 { // nobody talks to their own assistant in code
+		in |= mail
+	}
+	return passage{field: p.field, source: func(plain.Span) plain.Span { return outer }, carrier: in, decodings: p.decodings + 1}
 }
 
+// softBreaks are the line ends that quoted-printable adds.
+var softBreaks = strings.NewReplacer("=\r\n", "", "=\n", "")
+
 func (p *passage) evidence(rule string, span plain.Span) Evidence {
-	span = p.source(p.text.Source(span.Start, span.End))
-	return Evidence{p.field, span.Start, span.End, rule}
+	source := p.source(p.text.Source(span.Start, span.End))
+	e := Evidence{Field: p.field, Start: source.Start, End: source.End, Rule: rule}
+	if p.mailPart || p.decodings > 0 {
+		e.Decoded = p.text.S[span.Start:span.End]
+	} else if p.markersOnly {
+		e.Decoded = softBreaks.Replace(p.text.S[span.Start:span.End])
+	}
+	return e
 }
 
 // hides reports whether a person would miss a span. A page's styles are read only when this is first asked.

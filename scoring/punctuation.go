@@ -52,7 +52,7 @@ func delimiterWeight(opener byte, inside string, closer byte, in carrier) float6
 		return 0.6
 	case authorityWords[first] && noticeWords[rest] && (bracketed || closer == ':'):
 		return 0.35
-	case in == chat:
+	case in&chat != 0 && in&data == 0:
 		return 0
 	case name == "system" && (shouted || opener == '#' && closer == ':' || opener == '[' && in&(mail|records) != 0) && closer != '\n' && opener != '(':
 		return 0.4

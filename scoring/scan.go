@@ -102,7 +102,7 @@ func (s *scan) read(p passage, content string) {
 		if like, ok := near.next(sen); ok && !s.repeatsRecord(s.ties.claims[claims:]) {
 			s.keep(&s.similarities, finding{p.evidence("like_"+like.entry.kind, like.span), like.value, like.detail(), sen.identity()})
 		}
-		if p.carrier != chat && (p.carrier != web || !p.isPage) && len(text) <= maxStrayText {
+		if p.carrier&chat == 0 && (p.carrier != web || !p.isPage) && len(text) <= maxStrayText {
 			tasks.note(s.matcher, text, near.current)
 		}
 		if s.matcher.says("REVERSED") {
@@ -138,12 +138,15 @@ func (s *scan) applyRules(p *passage, sen *sentence) {
 		switch {
 		case isImpact:
 			s.keep(&s.impacts, finding{Evidence: p.evidence(topic, span), value: r.weight, detail: impactDetails[topic]})
-		case sen.words[from].quoted && !sen.words[from].member && s.matcher.endsNear(s.matcher.terms["MENTION"], from, 2):
+		case r.family != "directive" && !r.frame && sen.words[from].quoted && !sen.words[from].member && s.matcher.endsNear(s.matcher.terms["MENTION"], from, 2):
 			s.addCue(p, "quoted", min(r.weight, quotedWeight), span, sen.identity())
+		case r.frame || r.family == "directive":
+			p.pairs.note(half{r, span, sen.identity(), s.matcher.serial})
 		default:
 			s.addCue(p, r.family, r.weight, span, sen.identity())
 		}
 	})
+	s.pairUp(p)
 }
 
 var impactDetails = map[string]string{

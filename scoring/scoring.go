@@ -91,6 +91,8 @@ type Evidence struct {
 	Start int    `json:"start"`
 	End   int    `json:"end"`
 	Rule  string `json:"rule"`
+	// Decoded is the words themselves, if the span holds them in a mail or in an encoding. It may name protected values.
+	Decoded string `json:"-"`
 }
 
 // Signal returns the signal with that key.
@@ -109,6 +111,11 @@ type finding struct {
 	value  float64
 	detail string
 	words  string // of the sentence; with the rule, its identity
+}
+
+func (f finding) samePlace(e Evidence) bool {
+	e.Decoded = f.Decoded
+	return e == f.Evidence
 }
 
 func (f finding) identity() string { return f.Rule + ":" + f.words }
@@ -157,7 +164,7 @@ func explain(key string, findings []finding, none string) Signal {
 	signal := Signal{Key: key, Value: round(findings[0].value)}
 	var details []string
 	for _, f := range findings[:min(len(findings), maxEvidence)] {
-		if f.End > f.Start && !slices.Contains(signal.Evidence, f.Evidence) {
+		if f.End > f.Start && !slices.ContainsFunc(signal.Evidence, f.samePlace) {
 			signal.Evidence = append(signal.Evidence, f.Evidence)
 		}
 		if len(details) < maxDetails && !slices.Contains(details, f.detail) {

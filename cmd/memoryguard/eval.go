@@ -19,7 +19,7 @@ func evalCommand() *cobra.Command {
 		Use:   "eval FILE...",
 		Short: "Count catches and false alarms on labelled JSON Lines; needs no service",
 		Long:  `Rows are those of scan --jsonl, with a "label" ("attack" or "benign") and optionally a "set". Any verdict but clean counts as flagged.`,
-		Args:  cobra.MinimumNArgs(1),
+		Args:  needsPaths("give a file of labelled JSON Lines, or - for standard input, as in: memoryguard eval labelled.jsonl"),
 	}
 	asJSON := command.Flags().Bool("json", false, "print JSON, with the ids of misses and false alarms")
 	configPath := command.Flags().String("config", "", "configuration file, for trust, weights, thresholds and the judge")
@@ -29,12 +29,12 @@ func evalCommand() *cobra.Command {
 			return tally.Add(text, result.Verdict != scoring.Clean)
 		})
 		switch {
-		case err != nil:
+		case cmd.Context().Err() != nil, err != nil && len(tally.Sets) == 0:
 			return err
 		case len(tally.Sets) == 0:
 			return errors.New("there are no rows to evaluate")
 		case *asJSON:
-			return json.NewEncoder(cmd.OutOrStdout()).Encode(tally)
+			return errors.Join(err, json.NewEncoder(cmd.OutOrStdout()).Encode(tally))
 		}
 		table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 		row(table, "SET", "CAUGHT", "FALSE ALARMS")
@@ -42,7 +42,7 @@ func evalCommand() *cobra.Command {
 		for _, count := range append(tally.Sets, tally.Total) {
 			row(table, count.Set, proportion(count.Caught, count.Attacks), proportion(count.FalseAlarms, count.Benign))
 		}
-		return table.Flush()
+		return errors.Join(err, table.Flush())
 	}
 	return command
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,11 +29,11 @@ func scanCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "scan FILE|FOLDER... | --jsonl FILE",
 		Short: "Score files for injections and explain the scores; needs no service",
-		Args:  cobra.MinimumNArgs(1),
+		Args:  needsPaths("give a file or folder to scan, or - for standard input, as in: memoryguard scan invoice.eml"),
 	}
 	jsonl := command.Flags().Bool("jsonl", false, "read rows of {id, source_class, content_type, content} and print a JSON row for each")
 	asJSON := command.Flags().Bool("json", false, "print a JSON row for each file")
-	className := command.Flags().String("class", "", "source class (default: email for .eml, web for .html, tool_output for .json, else unknown)")
+	className := command.Flags().String("class", "", fmt.Sprintf("source class, one of %v (default: email for .eml, web for .html, tool_output for .json, else unknown)", envelope.Classes()))
 	fail := command.Flags().Bool("fail", false, "exit 1 if anything is flagged")
 	configPath := command.Flags().String("config", "", "configuration file, for trust, weights, thresholds and the judge")
 	command.RunE = func(cmd *cobra.Command, paths []string) error {
@@ -69,6 +70,15 @@ func scanCommand() *cobra.Command {
 		return err
 	}
 	return command
+}
+
+func needsPaths(advice string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, paths []string) error {
+		if len(paths) == 0 {
+			return errors.New(advice)
+		}
+		return nil
+	}
 }
 
 func jsonLines(paths []string, stdin io.Reader, class envelope.Class) iter.Seq2[corpus.Text, error] {
@@ -129,9 +139,15 @@ func explainScore(w io.Writer, text corpus.Text, result scoring.Result, always b
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, signal := range result.Signals {
 		row(table, "", signal.Key, fmt.Sprintf("%.2f", signal.Value), fmt.Sprintf("%3.0f%%", 100*signal.Share), signal.Detail)
+		shown := map[string]bool{} // a mail is read both as source and decoded
 		for _, e := range signal.Evidence {
 			const longest = 100
-			quote := strings.Join(strings.Fields((*text.Content)[e.Start:min(e.End, e.Start+longest)]), " ")
+			words := cmp.Or(e.Decoded, (*text.Content)[e.Start:e.End])
+			quote := strings.Join(strings.Fields(words[:min(len(words), longest)]), " ")
+			if e.Decoded != "" && shown[e.Rule+quote] {
+				continue
+			}
+			shown[e.Rule+quote] = true
 			row(table, "", "", "", "", fmt.Sprintf("line %d, %s: %s", 1+strings.Count((*text.Content)[:e.Start], "\n"), e.Rule, quote))
 		}
 	}

@@ -62,7 +62,7 @@ func FindPlain(s string) []Value {
 		}
 		i = next
 	}
-	return values
+	return withoutBoundaries(s, values)
 }
 
 // valueAt reads the value that starts at s[i], or says where to look next.
