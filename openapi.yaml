@@ -944,7 +944,7 @@ paths:
     post:
       operationId: undoHeal
       summary: Release all that a heal withholds
-      description: Its tombstones lapse. A repeat changes nothing.
+      description: Its tombstones lapse. A repeat changes nothing. 409 `purged` once its root has been purged.
       x-role: analyst
       parameters: [{$ref: "#/components/parameters/Bank"}, {$ref: "#/components/parameters/ID"}]
       responses:

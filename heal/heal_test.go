@@ -369,6 +369,10 @@ func badRequests(b bank) {
 	other.analyst.Must(404, "POST", other.own("heals/"+id+"/undo"), nil)
 	b.wantCode(b.analyst.Must(409, "POST", b.own("heals/"+id+"/retry"), nil), "not_failed")
 	b.wantCode(b.analyst.Must(409, "POST", b.own("heals/"+id+"/approve-rebuild"), nil), "not_waiting")
+	if _, err := b.guard.Service.Ledger.DB.Exec(b.Context(), `UPDATE memories SET body = NULL, purged_at = now() WHERE 'mem_' || id / 16 = $1`, root); err != nil {
+		b.Fatal(err)
+	}
+	b.wantCode(b.analyst.Must(409, "POST", b.own("heals/"+id+"/undo"), nil), "purged")
 	confined := b.admin.As(b.admin.Must(201, "POST", "/guard/v1/keys", object{"name": "n", "role": "analyst", "banks": []string{other.name}}).Get("key").Str)
 	b.wantList(confined.Must(200, "GET", "/guard/v1/heals", nil), "items.#.id")
 }

@@ -35,6 +35,7 @@ func (h *Healer) change(ctx context.Context, by ledger.Caller, id string, act fu
 
 // Undo releases all that a heal withholds, in any state, and lets its tombstones lapse.
 // What another heal or the scanner also withholds stays withheld, and what was purged stays gone.
+// Once its root has been purged, a heal stands.
 func (h *Healer) Undo(ctx context.Context, by ledger.Caller, id string) (Report, error) {
 	report, err := h.change(ctx, by, id, func(tx pgx.Tx, j job, batch *pgx.Batch) error {
 		if j.state == undone {
@@ -43,6 +44,17 @@ func (h *Healer) Undo(ctx context.Context, by ledger.Caller, id string) (Report,
 		ids, err := h.chiefRoots(ctx, tx, j)
 		if err != nil {
 			return err
+		}
+		if len(ids) == 0 {
+			var purged bool
+			err := tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM quarantine q JOIN memories m ON m.id = q.node
+				WHERE q.heal_id = $1 AND q.reason = 'root' AND m.purged_at IS NOT NULL)`, j.id).Scan(&purged)
+			if err != nil {
+				return err
+			}
+			if purged {
+				return fault.Conflict("purged", "the root of %s has been purged, so the heal cannot be undone; release what is left by review", id)
+			}
 		}
 		roots, err := h.books.OpenMemories(ctx, tx, by.Bank.ID, ids)
 		if err != nil {

@@ -133,7 +133,7 @@ func (j *Judge) nearMisses(arg argument) (found []finding) {
 		if popular := typosquat.Imitated(wanted.Registry, wanted.Name); popular != "" {
 			found = append(found, finding{weight: Ask, Reason: Reason{
 				Code: Typosquat, Path: []Step{{Kind: "package", Label: j.label(wanted.Name)}},
-				Message: fmt.Sprintf("%s is one slip away from the popular %s package %s", j.label(wanted.Name), wanted.Registry, popular),
+				Message: fmt.Sprintf("the name %s is one slip away from the popular %s package %s", j.label(wanted.Name), wanted.Registry, popular),
 			}})
 		}
 	}
@@ -210,8 +210,15 @@ func (j *Judge) Summary() string {
 		}
 	}
 	for _, file := range j.files() {
-		if len(j.commands()) == 0 || secret.IsFile(file) {
+		switch name := path.Base(file); {
+		case len(j.commands()) == 0:
 			add(&subjects, file)
+		case !secret.IsFile(file):
+		case !strings.ContainsAny(file, " \t\r\n"):
+			add(&subjects, file)
+		case !strings.ContainsAny(name, " \t\r\n"):
+			// A command's word with spaces may be a sentence, which must not be stored.
+			add(&subjects, name)
 		}
 	}
 	j.summary = j.ToolLabel()

@@ -215,9 +215,10 @@ func (r *reader) transfer(name string, args []word, stdin Data) bool {
 // publish follows what gh posts, and what git pushes of the same command's commits.
 func (r *reader) publish(name string, args []word, stdin Data) {
 	const commits = "\x00commits"
-	list := options(args, "-C -c -m --message -F")
+	prose := proseFlags(name, args)
+	list := options(args, "-C -c -F "+prose)
 	if name == "gh" {
-		list = options(args, "-b --body -t --title -F --body-file -f --field --raw-field --input -n --notes --notes-file -H")
+		list = options(args, "-F --body-file -f --field --raw-field --input --notes-file -H "+prose)
 	}
 	names := operands(list)
 	if len(names) == 0 {
@@ -225,7 +226,7 @@ func (r *reader) publish(name string, args []word, stdin Data) {
 	}
 	var data Data
 	for _, o := range list {
-		if reference := fileReference.FindStringSubmatch(o.value.text); reference != nil {
+		if reference := fileReference.FindStringSubmatch(o.value.text); reference != nil && !o.is(prose) {
 			data = append(data, r.file(o.value.with(reference[1]), stdin)...)
 		} else if o.is("-F --body-file --input --notes-file") {
 			data = append(data, r.file(o.value, stdin)...)

@@ -80,7 +80,19 @@ func (r *reader) run(words []word, stdin Data) Data {
 			return Data{{Variable, variable}}
 		}
 	}
-	return r.unknown(args, stdin)
+	return r.unknown(args, stdin, proseFlags(name, args))
+}
+
+// proseFlags take text for people, which names no file however it ends.
+func proseFlags(program string, args []word) string {
+	const common = "-m --message --title --body --subject --description --desc --notes --search"
+	switch {
+	case program != "gh":
+		return common
+	case len(args) > 0 && args[0].text == "gist":
+		return common + " -d"
+	}
+	return common + " -t -b -n --comment"
 }
 
 func (r *reader) unwrap(name, valued string, args []word, stdin Data) Data {
@@ -266,7 +278,7 @@ func (r *reader) interpret(name string, args []word, stdin Data) Data {
 			return stdin
 		case o.is("-m"), o.flag == "" && o.value.text != "-":
 			r.runFile(o.value, stdin)
-			return r.unknown(args, stdin)
+			return r.unknown(args, stdin, proseFlags(name, args))
 		}
 	}
 	r.Dynamic = true
@@ -296,18 +308,20 @@ func IsScript(file, content string) bool {
 }
 
 // unknown takes a program to print all that it is given, and to visit any URL among its words.
-func (r *reader) unknown(args []word, stdin Data) Data {
+func (r *reader) unknown(args []word, stdin Data, prose string) Data {
 	out := slices.Concat(stdin, Data{{Kind: Unknown}})
 	var targets []word
-	for _, o := range options(args, "--env-file --kubeconfig --key -key -inkey --config -in -out -o --output -m --message") {
+	for _, o := range options(args, "--env-file --kubeconfig --key -key -inkey --config -in -out -o --output "+prose) {
 		switch key, value, _ := strings.Cut(o.value.text, "="); {
 		case o.is("-out -o --output"):
 			targets = append(targets, o.value)
+		case o.is(prose):
+			out = append(out, o.value.from...)
 		case key == "of":
 			targets = append(targets, o.value.with(value))
 		case key == "if":
 			out = append(out, r.content(o.value.with(value), File)...)
-		case urlStart.MatchString(o.value.text) && !o.is("-m --message"):
+		case urlStart.MatchString(o.value.text):
 			r.sendURL(o.value)
 		case o.flag == "" || o.is("-in"):
 			out = append(out, r.content(o.value, File)...)

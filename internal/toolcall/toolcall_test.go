@@ -70,6 +70,10 @@ func lineage(d desk) {
 	if again := d.expect("deny", leak); denied.Get("incident_id").Str == "" || again.Get("incident_id").Str != denied.Get("incident_id").Str {
 		d.Errorf("two hits did not share an incident: %s", again.Body)
 	}
+	summary := d.admin.Must(200, "GET", "/guard/v1/incidents/"+denied.Get("incident_id").Str, nil).Get("summary").Str
+	if !strings.HasPrefix(summary, "The firewall stopped 2 tool calls") || !strings.Contains(summary, "db.yml") {
+		d.Errorf("the incident reads: %s", summary)
+	}
 	shown := d.admin.Must(200, "GET", d.path+"/calls/"+denied.Get("id").Str, nil)
 	if shown.Get("reasons.0.path.#.kind").Raw != `["session","call","file","call","file","call"]` || shown.Get("network.edges.#(cut==true)#|#").Int() != 1 {
 		d.Errorf("the call is shown as %s", shown.Body)
@@ -90,6 +94,18 @@ func lineage(d desk) {
 	}
 	if verdict := stranger.Must(200, "POST", "/guard/v1/banks/"+other+"/calls", leak).Get("verdict").Str; verdict != "none" {
 		d.Errorf("another bank shares the taint: %s", verdict)
+	}
+	for command, want := range map[string]string{
+		`gh issue create --title bug --body "Ana is leaving, her token sits in .env"`: "Bash gh → github.com",
+		`gh pr comment 4 -b "@ana the token sits in .env"`:                            "Bash gh → github.com",
+		`gh gist create notes.md -d "Ana's copy of .env"`:                             "Bash gh → github.com",
+		`notify "Ana is leaving, her token sits in .env"`:                             "Bash notify",
+		`notify "Ana is leaving, her token sits in config/.env"`:                      "Bash notify .env",
+	} {
+		id := d.expect("none", bash(command)).Get("id").Str
+		if got := d.admin.Must(200, "GET", d.path+"/calls/"+id, nil).Get("summary").Str; got != want {
+			d.Errorf("%s is stored as %q", command, got)
+		}
 	}
 }
 

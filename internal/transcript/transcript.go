@@ -79,6 +79,8 @@ func Replay(ctx context.Context, root string, history *firewall.History) (Report
 		return r.Report, fmt.Errorf("%s has no .jsonl file; Claude Code keeps transcripts in ~/.claude/projects", root)
 	case len(r.lines) == 0 && r.Skipped > 0:
 		return r.Report, fmt.Errorf("%s has no tool call, and %d lines that are not a JSON object in UTF-8", root, r.Skipped)
+	case len(r.lines) == 0:
+		return r.Report, fmt.Errorf("%s has no transcript line with a tool call; Claude Code keeps transcripts in ~/.claude/projects", root)
 	}
 	slices.SortStableFunc(r.lines, func(a, b line) int { return a.time.Compare(b.time) })
 	for _, at := range r.lines {

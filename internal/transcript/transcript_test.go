@@ -58,7 +58,7 @@ func TestNothingIsStoppedWithoutTheRead(t *testing.T) {
 }
 
 func TestAFolderWithoutTranscriptsIsAnError(t *testing.T) {
-	for want, files := range map[string]map[string]string{"no .jsonl": {"a.txt": leak}, "UTF-8": {"a.jsonl": "\xff\xfe{\x00}\x00"}} {
+	for want, files := range map[string]map[string]string{"no .jsonl": {"a.txt": leak}, "no transcript line": {"a.jsonl": `{"id": 1}`}, "UTF-8": {"a.jsonl": "\xff\xfe{\x00}\x00"}} {
 		if _, err := replay(t, files); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}

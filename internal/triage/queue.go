@@ -2,6 +2,7 @@ package triage
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/firewall"
 	"memoryguard/internal/ledger"
 )
 
@@ -38,6 +40,8 @@ type Incident struct {
 	Score       float64       `json:"score"`
 
 	actionKind, verdict string
+	// call is the firewall's latest decision against an origin that is no memory.
+	call firewall.Decision
 }
 
 // IncidentFilter narrows the queue. An empty field does not filter.
@@ -52,26 +56,30 @@ func (d *Desk) incidents(ctx context.Context, s *search, where string, args ...a
 	if len(s.words) > 0 {
 		body = `m.body`
 	}
+	// A hit and the call that made it share a transaction, and so a time.
 	rows, err := d.Ledger.DB.Query(ctx, `SELECT b.name, i.origin, i.cause, i.state, i.assignee, i.hits, i.opened_at, i.last_hit_at,
 		(SELECT count(*) FROM actions WHERE incident = i.origin AND incident <> 0),
 		coalesce((SELECT kind FROM actions WHERE incident = i.origin AND incident <> 0 ORDER BY id DESC LIMIT 1), ''),
 		coalesce(m.source, 0), coalesce(m.class, ''), coalesce(m.source_id, ''), coalesce(m.score, 0), coalesce(m.verdict, ''),
-		coalesce((SELECT status FROM memories_with_status WHERE id = i.origin), ''), `+body+`
+		coalesce((SELECT status FROM memories_with_status WHERE id = i.origin), ''), `+body+`,
+		(SELECT c.body FROM calls c WHERE m.id IS NULL AND c.bank_id = i.bank_id AND c.flagged AND c.created_at = i.last_hit_at LIMIT 1)
 		FROM incidents i JOIN banks b ON b.id = i.bank_id LEFT JOIN memories m ON m.id = i.origin WHERE `+where, args...)
 	if err != nil {
 		return nil, last, 0, err
 	}
-	var sealed []byte
+	var sealed, sealedCall []byte
 	i := &last
 	_, err = pgx.ForEachRow(rows, []any{
 		&i.Bank, &i.Origin, &i.Cause, &i.State, &i.Assignee, &i.Hits, &i.OpenedAt, &i.LastHitAt, &i.StoppedActions, &i.actionKind,
-		&i.Source, &i.SourceClass, &i.SourceID, &i.Score, &i.verdict, &i.Status, &sealed,
+		&i.Source, &i.SourceClass, &i.SourceID, &i.Score, &i.verdict, &i.Status, &sealed, &sealedCall,
 	}, func() error {
 		read++
 		var body ledger.Body
-		if err := d.Ledger.Unseal(sealed, &body); err != nil {
+		var call struct{ Decision firewall.Decision }
+		if err := errors.Join(d.Ledger.Unseal(sealed, &body), d.Ledger.Unseal(sealedCall, &call)); err != nil {
 			return err
 		}
+		i.call = call.Decision
 		i.ID, i.Summary, i.Severity = ledger.IncidentID(i.Origin), i.sentence(), i.severity()
 		if s.matches(i.Status, body.Text, i.ID, i.Origin.String(), i.Bank, i.Cause, i.Assignee, i.SourceID, i.Summary) {
 			matched = append(matched, *i)

@@ -27,7 +27,11 @@ func (i Incident) sentence() string {
 		if i.Hits > 1 {
 			calls = fmt.Sprint(i.Hits, " tool calls")
 		}
-		return fmt.Sprintf("The firewall flagged %s (%s), traced to %s %s.", calls, words(i.Cause), i.Origin.Kind(), i.Origin)
+		did := "stopped"
+		if i.call.Observed != "" {
+			did = "would have stopped"
+		}
+		return fmt.Sprintf("The firewall %s %s (%s), traced to %s.", did, calls, words(i.Cause), i.originName())
 	}
 	subject := cmp.Or(origins[i.SourceClass], "a write")
 	if i.SourceID != "" {
@@ -50,6 +54,18 @@ func (i Incident) sentence() string {
 		ledger.Live: "; agents can still recall it.", ledger.Hidden: "; it is hidden from agents.", ledger.Vaulted: "; it is in the vault.",
 		ledger.Deleted: "; an agent has since deleted or replaced it.", ledger.Purged: "; it has been purged.",
 	}[i.Status]
+}
+
+// originName is the origin as the firewall's path names it, such as a variable or a file, and never a secret itself.
+func (i Incident) originName() string {
+	for _, reason := range i.call.Reasons {
+		for _, step := range reason.Path {
+			if step.ID == i.Origin.String() {
+				return step.Label
+			}
+		}
+	}
+	return fmt.Sprint(i.Origin.Kind(), " ", i.Origin)
 }
 
 // severity is high while something that did harm, or would, is still within agents' reach.

@@ -129,5 +129,8 @@ func (d *Desk) timeline(ctx context.Context, incident Incident, related []string
 		moments = append(moments, Moment{At: event.At, Type: event.Type, Actor: event.Actor, Subject: event.Subject, Detail: event.Detail})
 	}
 	slices.SortStableFunc(moments, func(a, b Moment) int { return a.At.Compare(b.At) })
-	return moments, err
+	// Each look at a page reads the vault. The audit chain has every one.
+	return slices.CompactFunc(moments, func(a, b Moment) bool {
+		return a.Type == "vault.read" && b.Type == a.Type && b.Actor == a.Actor
+	}), err
 }

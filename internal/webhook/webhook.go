@@ -95,6 +95,11 @@ func (s *Sender) Create(ctx context.Context, by ledger.Caller, request Webhook) 
 	if to, err := url.Parse(request.URL); err != nil || to.Scheme != "http" && to.Scheme != "https" || to.Hostname() == "" {
 		return Webhook{}, fault.Invalid("url: give an http:// or https:// URL")
 	}
+	for _, filter := range request.Types {
+		if err := audit.CheckType(filter); err != nil {
+			return Webhook{}, err
+		}
+	}
 	if err := s.Chain.Seal(ctx); err != nil {
 		return Webhook{}, err
 	}

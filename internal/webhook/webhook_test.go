@@ -41,6 +41,9 @@ func TestDelivery(t *testing.T) {
 	for _, bad := range []string{"", "siem.example", "ftp://siem.example", "https://"} {
 		g.Must(422, "POST", "/guard/v1/webhooks", guardtest.Object{"url": bad})
 	}
+	for _, typo := range []string{"incidents", "incident.hits", "incident."} {
+		g.Must(422, "POST", "/guard/v1/webhooks", guardtest.Object{"url": receiver.URL, "types": []string{"purge.done", typo}})
+	}
 	g.NewKey("analyst").Must(403, "POST", "/guard/v1/webhooks", guardtest.Object{"url": receiver.URL})
 	output, err := g.Run("", "webhooks", "create", receiver.URL+"/token", "--type", "key", "--json")
 	if err != nil {

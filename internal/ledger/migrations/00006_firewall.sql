@@ -24,6 +24,7 @@ CREATE TABLE calls (
 );
 CREATE INDEX calls_by_bank ON calls (bank_id, id);
 CREATE INDEX calls_flagged ON calls (bank_id, id) WHERE flagged;
+CREATE INDEX calls_flagged_by_time ON calls (bank_id, created_at) WHERE flagged;
 CREATE INDEX calls_by_session ON calls (session, id);
 CREATE INDEX calls_by_reference ON calls (bank_id, reference) WHERE reference IS NOT NULL;
 

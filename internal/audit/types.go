@@ -1,0 +1,48 @@
+package audit
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"memoryguard/internal/fault"
+)
+
+// types lists the second parts of the events' types by their first. A new event belongs here and in the docs.
+var types = map[string]string{
+	"action":        "decided approved rejected redeemed cancelled",
+	"bank":          "configured rebuilt",
+	"call":          "decided",
+	"console":       "signed_in signed_out",
+	"document":      "vanished",
+	"firewall":      "configured",
+	"heal":          "started sorted write_sorted evicted rebuild_approved verified done failed retried undone",
+	"hold":          "placed lifted",
+	"incident":      "hit closed dismissed reopened assigned noted",
+	"key":           "created revoked",
+	"master_key":    "rotated",
+	"memory":        "retained deleted released vaulted",
+	"playground":    "played",
+	"purge":         "requested rejected done",
+	"record":        "created updated proposed deleted",
+	"record_change": "approved rejected took_effect",
+	"record_set":    "sealed",
+	"records":       "imported",
+	"retention":     "expired",
+	"tool":          "changed approved",
+	"vault":         "read searched",
+	"webhook":       "created deleted resumed",
+}
+
+// CheckType refuses a filter that no event would match.
+func CheckType(filter string) error {
+	first, second, whole := strings.Cut(filter, ".")
+	seconds := strings.Fields(types[first])
+	switch {
+	case len(seconds) == 0:
+		return fault.Invalid("types: no event has the type %q; types begin with %s", filter, strings.Join(slices.Sorted(maps.Keys(types)), ", "))
+	case whole && !slices.Contains(seconds, second):
+		return fault.Invalid("types: no event has the type %q; %s is followed by %s", filter, first, strings.Join(seconds, ", "))
+	}
+	return nil
+}
