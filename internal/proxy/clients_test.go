@@ -43,7 +43,7 @@ func TestOfficialClientsGetTheSameResultsThroughTheGuard(t *testing.T) {
 					t.Fatalf("%s against %s: %v\n%s", script, user.URL, err, &stderr)
 				}
 				var results []any
-				for line := range bytes.Lines(incidental.ReplaceAll(bytes.ReplaceAll(output, []byte(bank), []byte("BANK")), []byte("*"))) {
+				for line := range bytes.Lines(bytes.ReplaceAll(output, []byte(bank), []byte("BANK"))) {
 					var result any
 					if err := json.Unmarshal(line, &result); err != nil {
 						t.Fatalf("%s: %v", line, err)
@@ -70,7 +70,13 @@ var incidental = regexp.MustCompile(`[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}
 // withoutAdditions drops what the guard adds, and the scores and order that depend on the time of a call.
 func withoutAdditions(value any) any {
 	switch value := value.(type) {
+	case string:
+		return incidental.ReplaceAllString(value, "*")
 	case object:
+		if facts, ok := value["source_facts"].(object); ok {
+			// Its keys are ids.
+			value["source_facts"] = slices.Collect(maps.Values(facts))
+		}
 		kept := object{}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			member := withoutAdditions(value[key])
