@@ -27,7 +27,7 @@ func (p *period) Set(text string) error {
 	if err != nil || length < 0 || length > math.MaxInt64/scale {
 		return errors.New("give a length of time such as 30d, 12h or 1h30m")
 	}
-	*p = period(length * scale)
+	*p = period(length * scale) //nolint:durationcheck // The scale is a count.
 	return nil
 }
 

@@ -117,7 +117,7 @@ func (v *visit) readForm(limit int64) error {
 	err := v.r.ParseForm()
 	if err == nil {
 		// Memory for all of it, so that no upload is written to disk.
-		err = v.r.ParseMultipartForm(limit) //nolint:gosec // The body is bounded above.
+		err = v.r.ParseMultipartForm(limit)
 	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return errTooLarge

@@ -3,6 +3,7 @@ package guardtest
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -137,7 +138,7 @@ func (u User) Run(stdin string, args ...string) (stdout string, err error) {
 // command runs the binary without the settings of the developer's own guard.
 func command(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
-	command := exec.Command(Binary(t), args...) //nolint:gosec // The test chooses the arguments.
+	command := exec.CommandContext(context.Background(), Binary(t), args...) //nolint:gosec // The test chooses the arguments.
 	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "MEMORYGUARD_") })
 	return command
 }
