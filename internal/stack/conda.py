@@ -1,6 +1,7 @@
 """Install conda-forge packages without a conda tool: conda.py PREFIX DOWNLOADS SPEC..."""
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -18,3 +19,5 @@ async def install(prefix: str, downloads: Path, specs: list[str]) -> None:
 
 
 asyncio.run(install(sys.argv[1], Path(sys.argv[2]), sys.argv[3:]))
+# rattler's threads can crash the interpreter as it shuts down, after all is installed.
+os._exit(0)
