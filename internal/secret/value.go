@@ -93,8 +93,8 @@ var issuers = []Issuer{
 	{"openrouter", "sk-or-", "openrouter.ai", false},
 	{"openai", "sk-", "openai.com", false},
 	{"huggingface", "hf_", "huggingface.co", true},
-	{"npm", "npm_", "npmjs.org npmjs.com", true},
-	{"pypi", "pypi-", "pypi.org", true},
+	{"npm", "npm_", "", true},
+	{"pypi", "pypi-", "", true},
 	{"sendgrid", "SG.", "sendgrid.com", true},
 	{"groq", "gsk_", "groq.com", false},
 }
