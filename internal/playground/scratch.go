@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -50,11 +51,11 @@ func withScratchGuard(ctx context.Context, host *service.Service, use func(*serv
 		return errors.New("the playground's connection reached the real ledger")
 	}
 	working, stop := context.WithCancel(ctx)
-	stopped := make(chan error)
-	go func() { stopped <- guard.Work(working) }()
+	var background sync.WaitGroup
+	background.Go(func() { guard.Work(working) })
 	defer func() {
 		stop()
-		err = errors.Join(err, <-stopped)
+		background.Wait()
 	}()
 	return use(guard)
 }

@@ -35,7 +35,10 @@ func Serve(ctx context.Context, guard *service.Service, listener net.Listener) e
 	working, stopWork := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWork()
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return guard.Work(working) })
+	group.Go(func() error {
+		guard.Work(working)
+		return nil
+	})
 	group.Go(func() error {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			return err

@@ -106,13 +106,12 @@ func (s *Service) every(pause time.Duration, name string, work func(context.Cont
 }
 
 // Work runs the chores until ctx ends. Each finds its work in the ledger, so all resume after an interruption.
-func (s *Service) Work(ctx context.Context) error {
+func (s *Service) Work(ctx context.Context) {
 	var running sync.WaitGroup
 	for _, chore := range s.chores {
 		running.Go(func() { s.repeat(ctx, chore) })
 	}
 	running.Wait()
-	return nil
 }
 
 func (s *Service) repeat(ctx context.Context, chore chore) {
