@@ -8,6 +8,9 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSI
 # Leaving out debug information shortens every compile and link.
 test services lint: export GOFLAGS += -buildvcs=false -trimpath -ldflags=-w -gcflags=memoryguard/...=-dwarf=false
 
+# golangci-lint caches findings with their absolute paths, so two checkouts must not share a cache.
+lint: export GOLANGCI_LINT_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/memoryguard-lint$(CURDIR)
+
 .PHONY: build test services lint generate dist
 
 build:
