@@ -17,6 +17,7 @@ import (
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/llm"
+	"memoryguard/internal/stack"
 	"memoryguard/lineage"
 )
 
@@ -26,9 +27,6 @@ const (
 	Warning = "warning"
 	Failed  = "failed"
 )
-
-// hindsightRelease is the one whose routes the proxy classifies.
-const hindsightRelease = "1.2.0"
 
 // Finding is one thing that a check found.
 type Finding struct {
@@ -134,8 +132,8 @@ func memoryServer(ctx context.Context, settings config.Config) (_ string, warnin
 	if settings.Hindsight.Key == "" || hindsight.New(settings.Hindsight.URL, "", time.Minute).Get(ctx, banks, nil, nil) == nil {
 		warnings = append(warnings, "it takes requests without a key, so an agent that can reach it can go round the guard")
 	}
-	if about.Version != hindsightRelease {
-		warnings = append(warnings, "the guard is tested with "+hindsightRelease+", and refuses routes that that release lacks")
+	if release := stack.HindsightRelease(); about.Version != release {
+		warnings = append(warnings, "the guard is tested with "+release+", and refuses routes that that release lacks")
 	}
 	for _, feature := range [][2]string{
 		{"mcp", "its MCP server is a way round the guard: set HINDSIGHT_API_MCP_ENABLED=false"},
