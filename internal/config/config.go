@@ -34,11 +34,10 @@ type Config struct {
 	// LogLevel is debug, info, warn or error. At info each request is logged.
 	LogLevel string `yaml:"log_level"`
 
-	Scan     `yaml:",inline"`
-	Gate     Gate `yaml:"gate"`
-	Heal     Heal `yaml:"heal"`
-	Analyst  `yaml:",inline"`
-	Firewall Firewall `yaml:"firewall"`
+	Scan    `yaml:",inline"`
+	Gate    Gate `yaml:"gate"`
+	Heal    Heal `yaml:"heal"`
+	Analyst `yaml:",inline"`
 }
 
 // Postgres is where the ledger lives.
@@ -88,7 +87,6 @@ func Default() Config {
 		Gate:      defaultGate(),
 		Heal:      defaultHeal(),
 		Analyst:   defaultAnalyst(),
-		Firewall:  defaultFirewall(),
 	}
 }
 
@@ -150,7 +148,7 @@ func override(value reflect.Value, variable string) error {
 
 func (c Config) validate() error {
 	problems := []error{
-		c.Trust.Validate(), c.Scan.validate(), c.Gate.validate(), c.Heal.validate(), c.Analyst.validate(), c.Firewall.validate(),
+		c.Trust.Validate(), c.Scan.validate(), c.Gate.validate(), c.Heal.validate(), c.Analyst.validate(),
 	}
 	if c.Postgres.Connections < 4 || c.Postgres.Connections > 1000 {
 		problems = append(problems, errors.New("postgres.connections must be from 4 to 1000"))

@@ -9,10 +9,22 @@ import (
 	"sync"
 	"time"
 
+	"memoryguard/heal"
+	"memoryguard/internal/action"
+	"memoryguard/internal/assess"
+	"memoryguard/internal/audit"
 	"memoryguard/internal/config"
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/llm"
+	"memoryguard/internal/memory"
 	"memoryguard/internal/mirror"
+	"memoryguard/internal/toolcall"
+	"memoryguard/internal/triage"
+	"memoryguard/internal/webhook"
+	"memoryguard/lineage"
+	"memoryguard/sor"
+	"memoryguard/vault"
 )
 
 // Service is every part of the guard, ready for a transport to call.
@@ -22,12 +34,19 @@ type Service struct {
 	Ledger    *ledger.Ledger
 	Hindsight *hindsight.Client
 	Mirror    *mirror.Mirror
-	gateParts
-	scanParts
-	analystParts
-	healParts
-	memoryParts
-	firewallParts
+	Records   *sor.Store
+	Actions   *action.Gate
+	Assessor  *assess.Assessor
+	// LLM is nil when no model is configured.
+	LLM      *llm.Client
+	Lineage  *lineage.Lineage
+	Audit    *audit.Chain
+	Webhooks *webhook.Sender
+	Vault    *vault.Vault
+	Triage   *triage.Desk
+	Memories *memory.Service
+	Heals    *heal.Healer
+	Calls    *toolcall.Service
 
 	chores  []chore
 	checks  map[string]func(context.Context) error
