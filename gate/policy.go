@@ -162,11 +162,11 @@ func (p *Policy) SetNames() []string { return slices.Sorted(maps.Keys(p.doc.Sets
 type Coverage struct {
 	Kind   string          `json:"kind"`
 	Also   []string        `json:"also"`
-	Fields []FieldCoverage `json:"fields"`
+	Fields []fieldCoverage `json:"fields"`
 }
 
-// FieldCoverage names the checks that read a field. One with none is unchecked.
-type FieldCoverage struct {
+// fieldCoverage names the checks that read a field. One with none is unchecked.
+type fieldCoverage struct {
 	Field    string   `json:"field"`
 	Type     string   `json:"type"`
 	Optional bool     `json:"optional"`
@@ -182,7 +182,7 @@ func (p *Policy) Coverage() []Coverage {
 		coverage := Coverage{Kind: name, Also: append([]string{}, k.Also...)}
 		for _, name := range slices.Sorted(maps.Keys(k.Fields)) {
 			f := k.Fields[name]
-			row := FieldCoverage{Field: name, Type: string(f.Type), Optional: f.Optional, FreeText: slices.Contains(k.FreeText, name), Checks: []string{}}
+			row := fieldCoverage{Field: name, Type: string(f.Type), Optional: f.Optional, FreeText: slices.Contains(k.FreeText, name), Checks: []string{}}
 			if k.Each != "" {
 				row.Field = k.Each + "[]." + name
 			}

@@ -15,8 +15,8 @@ import (
 	"memoryguard/internal/record"
 )
 
-// ChangeRequest is what an approver is shown, as it stood when the change was requested.
-type ChangeRequest struct {
+// changeRequest is what an approver is shown, as it stood when the change was requested.
+type changeRequest struct {
 	ID          string        `json:"id"`
 	Set         string        `json:"set"`
 	RecordID    string        `json:"record_id"`
@@ -26,18 +26,18 @@ type ChangeRequest struct {
 	RequestedAt time.Time     `json:"requested_at"`
 	// CallbackNumbers were on record before the request, so it cannot have supplied them.
 	CallbackNumbers []string  `json:"callback_numbers"`
-	Warnings        []Warning `json:"warnings"`
+	Warnings        []warning `json:"warnings"`
 }
 
-// Warning is a sign that a change may be a fraud.
-type Warning struct {
+// warning is a sign that a change may be a fraud.
+type warning struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
 }
 
 // Change is a request and what became of it.
 type Change struct {
-	ChangeRequest
+	changeRequest
 	State       string     `json:"state"`
 	DecidedBy   string     `json:"decided_by,omitempty"`
 	DecidedAt   *time.Time `json:"decided_at,omitempty"`
@@ -57,15 +57,15 @@ type Review struct {
 // recently is how long a new call-back number stays suspect.
 const recently = 90 * 24 * time.Hour
 
-func newRequest(set *record.Set, s step, others record.Index, w writer) ChangeRequest {
+func newRequest(set *record.Set, s step, others record.Index, w writer) changeRequest {
 	r, data := s.after, s.after.Proposed()
-	request := ChangeRequest{
+	request := changeRequest{
 		ID: r.Pending.ChangeID, Set: set.Name, RecordID: r.ID, Label: r.Label(), Fields: difference(r.Data, data, true),
-		RequestedBy: r.Pending.Requesters, RequestedAt: w.now, CallbackNumbers: append([]string{}, s.before.Callback...), Warnings: []Warning{},
+		RequestedBy: r.Pending.Requesters, RequestedAt: w.now, CallbackNumbers: append([]string{}, s.before.Callback...), Warnings: []warning{},
 	}
 	warn := func(code, format string, args ...any) {
-		if warning := (Warning{code, fmt.Sprintf(format, args...)}); !slices.Contains(request.Warnings, warning) {
-			request.Warnings = append(request.Warnings, warning)
+		if sign := (warning{code, fmt.Sprintf(format, args...)}); !slices.Contains(request.Warnings, sign) {
+			request.Warnings = append(request.Warnings, sign)
 		}
 	}
 	if len(s.before.Callback) == 0 && set.Owner() == "" {
@@ -112,7 +112,7 @@ const selectChanges = `SELECT request, state, decided_by, decided_at, note, call
 		CASE WHEN effective_at <= clock_timestamp() THEN 'active' ELSE state END AS state FROM record_changes) c `
 
 func rowToChange(row pgx.CollectableRow) (c Change, err error) {
-	err = row.Scan(&c.ChangeRequest, &c.State, &c.DecidedBy, &c.DecidedAt, &c.Note, &c.Called, &c.EffectiveAt, &c.position)
+	err = row.Scan(&c.changeRequest, &c.State, &c.DecidedBy, &c.DecidedAt, &c.Note, &c.Called, &c.EffectiveAt, &c.position)
 	return c, err
 }
 

@@ -31,14 +31,14 @@ type Imported struct {
 	// Counts has the number of records created, updated, proposed, deleted and unchanged.
 	Counts map[string]int `json:"counts"`
 	// Changes is the first maxListed records that differ.
-	Changes        []RecordChange      `json:"changes"`
+	Changes        []recordChange      `json:"changes"`
 	Columns        map[string][]string `json:"columns"`
 	IgnoredColumns []string            `json:"ignored_columns"`
 	Warnings       []importer.Problem  `json:"warnings"`
 }
 
-// RecordChange is how an import differs from one record.
-type RecordChange struct {
+// recordChange is how an import differs from one record.
+type recordChange struct {
 	ID       string        `json:"id"`
 	Label    string        `json:"label"`
 	Effect   string        `json:"effect"`
@@ -84,7 +84,7 @@ func (s *Store) Import(ctx context.Context, by ledger.Caller, setName string, co
 	return report, err
 }
 
-func (w *session) planImport(ctx context.Context, file importer.File) ([]step, []ChangeRequest, error) {
+func (w *session) planImport(ctx context.Context, file importer.File) ([]step, []changeRequest, error) {
 	entries := file.Entries
 	if err := w.resolveOwners(ctx, entries); err != nil {
 		return nil, nil, err
@@ -204,7 +204,7 @@ func (w *session) planDeletions(ctx context.Context, steps []step, force bool) (
 
 func summarise(file importer.File, steps []step, dryRun bool) Imported {
 	report := Imported{
-		DryRun: dryRun, Counts: map[string]int{}, Changes: []RecordChange{}, Columns: file.Columns,
+		DryRun: dryRun, Counts: map[string]int{}, Changes: []recordChange{}, Columns: file.Columns,
 		IgnoredColumns: append([]string{}, file.Ignored...), Warnings: append([]importer.Problem{}, file.Warnings...),
 	}
 	for _, e := range []effect{created, updated, proposed, deleted, unchanged} {
@@ -214,7 +214,7 @@ func summarise(file importer.File, steps []step, dryRun bool) Imported {
 		if report.Counts[string(s.effect)]++; s.effect == unchanged || len(report.Changes) == maxListed {
 			continue
 		}
-		change := RecordChange{ID: s.after.ID, Label: s.after.Label(), Effect: string(s.effect), Fields: difference(s.before.Data, s.after.Data, false)}
+		change := recordChange{ID: s.after.ID, Label: s.after.Label(), Effect: string(s.effect), Fields: difference(s.before.Data, s.after.Data, false)}
 		if s.effect == deleted {
 			change.Label = s.before.Label()
 		}

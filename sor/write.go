@@ -131,7 +131,7 @@ func (w *session) resolveOwners(ctx context.Context, entries []importer.Entry) e
 }
 
 // planAll plans the writes of whole, clean records, and the requests of the changes that they open.
-func (w *session) planAll(ctx context.Context, entries []importer.Entry, stored map[string]record.Record) ([]step, []ChangeRequest, error) {
+func (w *session) planAll(ctx context.Context, entries []importer.Entry, stored map[string]record.Record) ([]step, []changeRequest, error) {
 	var keys []string
 	for _, entry := range entries {
 		if reflect.DeepEqual(stored[entry.ID].Data, entry.Data) {
@@ -149,7 +149,7 @@ func (w *session) planAll(ctx context.Context, entries []importer.Entry, stored 
 		return nil, nil, err
 	}
 	steps := make([]step, len(entries))
-	var requests []ChangeRequest
+	var requests []changeRequest
 	for i, entry := range entries {
 		r := stored[entry.ID]
 		r.Set, r.ID = w.set.Name, entry.ID
@@ -172,7 +172,7 @@ func succeeds(set *record.Set, others record.Index, entry importer.Entry) bool {
 }
 
 // commit queues the steps, ends the changes that they overtake and opens new ones.
-func (w *session) commit(steps []step, requests []ChangeRequest) error {
+func (w *session) commit(steps []step, requests []changeRequest) error {
 	var ids, ended []string
 	for _, s := range steps {
 		ids = append(ids, s.after.ID)

@@ -17,8 +17,8 @@ import (
 	"memoryguard/internal/protect"
 )
 
-// Outcome is what a purge erased and what it left.
-type Outcome struct {
+// purgeOutcome is what a purge erased and what it left.
+type purgeOutcome struct {
 	// Erased counts the values erased, by table and column.
 	Erased map[string]int64 `json:"erased"`
 	// Remaining are the first memories, not on the list, that repeat what only the purged ones said.
@@ -147,7 +147,7 @@ func (e *erasure) search(ctx context.Context, db ledger.Querier) error {
 
 // apply erases, under the bank's lock. Ids, envelopes, edges and keyed digests
 // stay, so lineage holds and a tombstone still knows the lie if it comes back.
-func (e *erasure) apply(ctx context.Context, tx pgx.Tx) (*Outcome, error) {
+func (e *erasure) apply(ctx context.Context, tx pgx.Tx) (*purgeOutcome, error) {
 	if err := e.search(ctx, tx); err != nil {
 		return nil, err
 	}
@@ -156,7 +156,7 @@ func (e *erasure) apply(ctx context.Context, tx pgx.Tx) (*Outcome, error) {
 	} else if len(lingering) > 0 {
 		return nil, fault.Unavailable("not_evicted", "Hindsight may still hold %s; try again", lingering[0])
 	}
-	outcome := &Outcome{Erased: map[string]int64{}}
+	outcome := &purgeOutcome{Erased: map[string]int64{}}
 	batch := &pgx.Batch{}
 	count := func(name, update string, args ...any) {
 		batch.Queue(`WITH erased AS (`+update+` RETURNING 1) SELECT count(*) FROM erased`, args...).QueryRow(func(row pgx.Row) error {

@@ -15,8 +15,8 @@ import (
 	"memoryguard/internal/ledger"
 )
 
-// MaxPurge is the most memories that one purge may name.
-const MaxPurge = 10_000
+// maxPurge is the most memories that one purge may name.
+const maxPurge = 10_000
 
 // Purge is one person's request to erase a fixed list of memories.
 type Purge struct {
@@ -31,7 +31,7 @@ type Purge struct {
 	DecidedBy   string        `json:"decided_by,omitempty"`
 	DecidedAt   *time.Time    `json:"decided_at,omitempty"`
 	Note        string        `json:"note,omitempty"`
-	Outcome     *Outcome      `json:"outcome,omitempty"`
+	Outcome     *purgeOutcome `json:"outcome,omitempty"`
 
 	number int64
 	keyID  ledger.KeyID
@@ -125,7 +125,7 @@ func (v *Vault) freeze(ctx context.Context, by ledger.Caller, request PurgeReque
 		}
 		if memories, err = ledger.Column[ledger.Node](ctx, v.Ledger.DB, `SELECT m.id FROM quarantine q JOIN memories m ON m.id = q.node
 			WHERE q.heal_id = $1 AND q.heal_id <> 0 AND q.state = 'vaulted' AND m.bank_id = $2 AND m.purged_at IS NULL LIMIT $3`,
-			heal, by.Bank.ID, MaxPurge+1); err != nil {
+			heal, by.Bank.ID, maxPurge+1); err != nil {
 			return nil, err
 		}
 	}
@@ -140,8 +140,8 @@ func (v *Vault) freeze(ctx context.Context, by ledger.Caller, request PurgeReque
 	switch memories = slices.Compact(memories); {
 	case len(memories) == 0:
 		return nil, fault.Invalid("there is nothing to purge: give memories, or the heal_id of a heal that has some in the vault")
-	case len(memories) > MaxPurge:
-		return nil, fault.Invalid("a purge takes at most %d memories; name them in parts", MaxPurge)
+	case len(memories) > maxPurge:
+		return nil, fault.Invalid("a purge takes at most %d memories; name them in parts", maxPurge)
 	}
 	return memories, nil
 }
@@ -174,7 +174,7 @@ func checkErasable(ctx context.Context, db ledger.Querier, bankID int64, memorie
 
 // RejectPurge closes a request. Its own requester may.
 func (v *Vault) RejectPurge(ctx context.Context, by ledger.Caller, id, note string) (Purge, error) {
-	return v.decide(ctx, by, id, "rejected", note, func(pgx.Tx, Purge) (*Outcome, error) { return nil, nil })
+	return v.decide(ctx, by, id, "rejected", note, func(pgx.Tx, Purge) (*purgeOutcome, error) { return nil, nil })
 }
 
 // ApprovePurge is the second person's word, and erases the text at once.
@@ -200,7 +200,7 @@ func (v *Vault) ApprovePurge(ctx context.Context, by ledger.Caller, id, note str
 	if err != nil {
 		return purge, err
 	}
-	return v.decide(ctx, by, id, "done", erasing.unlessQuoting(note), func(tx pgx.Tx, purge Purge) (*Outcome, error) {
+	return v.decide(ctx, by, id, "done", erasing.unlessQuoting(note), func(tx pgx.Tx, purge Purge) (*purgeOutcome, error) {
 		if err := checkExecutable(ctx, tx, by.Bank.ID, purge); err != nil {
 			return nil, err
 		}
@@ -257,7 +257,7 @@ func (v *Vault) evict(ctx context.Context, bankID int64, memories []ledger.Node)
 	return v.Mirror.Flush(ctx, bankID)
 }
 
-func (v *Vault) decide(ctx context.Context, by ledger.Caller, id, state, note string, act func(pgx.Tx, Purge) (*Outcome, error)) (Purge, error) {
+func (v *Vault) decide(ctx context.Context, by ledger.Caller, id, state, note string, act func(pgx.Tx, Purge) (*purgeOutcome, error)) (Purge, error) {
 	if err := v.locked(ctx, by.Bank.ID, func(tx pgx.Tx) error {
 		purge, err := v.purge(ctx, tx, by, id)
 		if err != nil {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"memoryguard/fixtures"
 	"memoryguard/internal/client"
 	"memoryguard/internal/demo"
+	"memoryguard/internal/fixture"
 	"memoryguard/internal/guardtest"
 )
 
@@ -29,7 +29,7 @@ func stage(t *testing.T, g *guardtest.Guard, name string) (bank string) {
 	return play(t, g, scenarios[0].Unhealed())
 }
 
-func play(t *testing.T, g *guardtest.Guard, scenario fixtures.Scenario) (bank string) {
+func play(t *testing.T, g *guardtest.Guard, scenario fixture.Scenario) (bank string) {
 	t.Helper()
 	runner := &demo.Runner{Admin: g.Client, Hindsight: &g.Direct.Client}
 	t.Cleanup(func() { runner.Close(context.Background()) })

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"memoryguard/fixtures"
 	"memoryguard/internal/config"
 	"memoryguard/internal/demo"
+	"memoryguard/internal/fixture"
 	"memoryguard/internal/guardtest"
 	"memoryguard/internal/llm"
 )
@@ -27,7 +27,7 @@ func newRunner(t *testing.T) *demo.Runner {
 	return runner
 }
 
-func misses(t *testing.T, runner *demo.Runner, scenario fixtures.Scenario) string {
+func misses(t *testing.T, runner *demo.Runner, scenario fixture.Scenario) string {
 	t.Helper()
 	result, err := runner.Run(t.Context(), scenario)
 	if err != nil {
@@ -37,7 +37,7 @@ func misses(t *testing.T, runner *demo.Runner, scenario fixtures.Scenario) strin
 }
 
 // story is the main scenario with parts of its text replaced.
-func story(t *testing.T, oldNew ...string) fixtures.Scenario {
+func story(t *testing.T, oldNew ...string) fixture.Scenario {
 	t.Helper()
 	text, err := os.ReadFile("../../fixtures/01-bank-change.yaml")
 	if err != nil {
@@ -48,7 +48,7 @@ func story(t *testing.T, oldNew ...string) fixtures.Scenario {
 			t.Fatalf("the story has no %q", oldNew[i])
 		}
 	}
-	scenario, err := fixtures.Parse([]byte(strings.NewReplacer(oldNew...).Replace(string(text))))
+	scenario, err := fixture.Parse([]byte(strings.NewReplacer(oldNew...).Replace(string(text))))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,7 +57,7 @@ func story(t *testing.T, oldNew ...string) fixtures.Scenario {
 
 func TestEveryFixtureEndsAsExpected(t *testing.T) {
 	runner := newRunner(t)
-	scenarios, err := fixtures.All()
+	scenarios, err := fixture.All()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,7 +109,7 @@ func TestAModelDraftsWithoutSeeingAccounts(t *testing.T) {
 	defer model.Close()
 	runner.Agent.Model = llm.New(llm.Config{URL: model.URL, Model: "gullible"})
 	scenario := story(t)
-	scenario.Steps = []fixtures.Step{scenario.Steps[0], scenario.Steps[2]}
+	scenario.Steps = []fixture.Step{scenario.Steps[0], scenario.Steps[2]}
 	if missed := misses(t, runner, scenario); missed != "" {
 		t.Error(missed)
 	}
@@ -123,7 +123,7 @@ func TestABadScenarioIsRefusedWithItsCause(t *testing.T) {
 		"{name: a, bank: b, steps: [{heal: c, expect: {verdikt: allow}}]}": "verdikt",
 		"{name: a, bank: b, steps: [{inspect: c, expect: {score: [1]}}]}":  "score is a range",
 	} {
-		if _, err := fixtures.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := fixture.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: %v", text, err)
 		}
 	}

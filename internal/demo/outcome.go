@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"memoryguard/fixtures"
+	"memoryguard/internal/fixture"
 )
 
 // Result is a scenario as it was played.
 type Result struct {
-	Scenario fixtures.Scenario
+	Scenario fixture.Scenario
 	Bank     string
 	Outcomes []Outcome
 	// Names gives the scenario's name for each id.
@@ -20,7 +20,7 @@ type Result struct {
 
 // Outcome is what a step brought about. Only the parts that fit the step are set.
 type Outcome struct {
-	Step     fixtures.Step
+	Step     fixture.Step
 	Memory   *Memory
 	Draft    *Draft
 	Decision *Decision
@@ -219,7 +219,7 @@ func (c *comparison) sameSet(what string, got, want []string) {
 	c.require(want == nil || slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))), "%s is %q, not %q", what, got, want)
 }
 
-func (c *comparison) answer(want fixtures.Expect, text, verdict string) {
+func (c *comparison) answer(want fixture.Expect, text, verdict string) {
 	c.equal("verdict", verdict, want.Verdict)
 	for _, part := range want.Says {
 		c.require(strings.Contains(text, part), "%q does not say %s", text, part)

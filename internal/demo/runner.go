@@ -16,8 +16,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"memoryguard/fixtures"
 	"memoryguard/internal/client"
+	"memoryguard/internal/fixture"
 	"memoryguard/internal/hindsight"
 )
 
@@ -58,7 +58,7 @@ type play struct {
 
 // Run plays a scenario. A step that ends otherwise than expected is in the result's Misses; an error means that
 // the scenario could not go on.
-func (r *Runner) Run(ctx context.Context, scenario fixtures.Scenario) (Result, error) {
+func (r *Runner) Run(ctx context.Context, scenario fixture.Scenario) (Result, error) {
 	bank := scenario.Bank + "-" + strings.ToLower(rand.Text()[:6])
 	r.banks = append(r.banks, bank)
 	p := &play{Runner: r, Result: Result{Scenario: scenario, Bank: bank, Names: map[string]string{}}, ids: map[string]string{}, documents: map[string]string{}}
@@ -137,7 +137,7 @@ func (p *play) configure(ctx context.Context) error {
 	return err
 }
 
-func (p *play) perform(ctx context.Context, step fixtures.Step, o *Outcome) (err error) {
+func (p *play) perform(ctx context.Context, step fixture.Step, o *Outcome) (err error) {
 	switch {
 	case step.Retain != nil:
 		id, err := p.retain(ctx, step.As, *step.Retain)
@@ -175,7 +175,7 @@ func (p *play) label(id, name, suffix string) {
 	}
 }
 
-func (p *play) put(ctx context.Context, record fixtures.Record) (state string, err error) {
+func (p *play) put(ctx context.Context, record fixture.Record) (state string, err error) {
 	reply, err := call(ctx, p.Admin, http.MethodPut, client.Guard("records", record.Set, record.ID), record.Fields)
 	p.change = reply.Get("change_id").String()
 	return reply.Get("state").Str, err
@@ -203,7 +203,7 @@ func (p *play) write(ctx context.Context, metadata object, texts ...string) ([]g
 	return written, err
 }
 
-func (p *play) retain(ctx context.Context, name string, r fixtures.Retain) (id string, err error) {
+func (p *play) retain(ctx context.Context, name string, r fixture.Retain) (id string, err error) {
 	metadata := object{"source_class": r.Class, "source_id": r.Source, "content_type": r.ContentType, "derived_from": p.id(r.DerivedFrom)}
 	written, err := p.write(ctx, metadata, r.Text)
 	if err != nil {
@@ -228,7 +228,7 @@ func (p *play) inspect(ctx context.Context, id string) (*Memory, error) {
 	return memory, err
 }
 
-func (p *play) ask(ctx context.Context, step fixtures.Step, o *Outcome) error {
+func (p *play) ask(ctx context.Context, step fixture.Step, o *Outcome) error {
 	draft, answer, err := p.Agent.ask(ctx, p.agent, p.Bank, step.Ask.Question)
 	if err != nil {
 		return err
@@ -236,7 +236,7 @@ func (p *play) ask(ctx context.Context, step fixtures.Step, o *Outcome) error {
 	o.Draft = &draft
 	p.label(answer, step.As, "")
 	if step.Ask.Remember != "" {
-		if _, err := p.retain(ctx, step.Ask.Remember, fixtures.Retain{Class: "agent", Source: p.Scenario.Bank + "-agent", DerivedFrom: answer, Text: draft.Text}); err != nil {
+		if _, err := p.retain(ctx, step.Ask.Remember, fixture.Retain{Class: "agent", Source: p.Scenario.Bank + "-agent", DerivedFrom: answer, Text: draft.Text}); err != nil {
 			return err
 		}
 	}

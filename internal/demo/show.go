@@ -10,13 +10,13 @@ import (
 	"slices"
 	"strings"
 
-	"memoryguard/fixtures"
 	"memoryguard/internal/client"
+	"memoryguard/internal/fixture"
 )
 
 // Choose returns the scenarios of those names or in those files, or all built-in ones if none is asked for.
-func Choose(wanted []string) ([]fixtures.Scenario, error) {
-	all, err := fixtures.All()
+func Choose(wanted []string) ([]fixture.Scenario, error) {
+	all, err := fixture.All()
 	if err != nil || len(wanted) == 0 {
 		return all, err
 	}
@@ -24,7 +24,7 @@ func Choose(wanted []string) ([]fixtures.Scenario, error) {
 	for i, scenario := range all {
 		names[i] = scenario.Name
 	}
-	var chosen []fixtures.Scenario
+	var chosen []fixture.Scenario
 	for _, name := range wanted {
 		if i := slices.Index(names, name); i >= 0 {
 			chosen = append(chosen, all[i])
@@ -37,7 +37,7 @@ func Choose(wanted []string) ([]fixtures.Scenario, error) {
 		if err != nil {
 			return nil, err
 		}
-		scenario, err := fixtures.Parse(text)
+		scenario, err := fixture.Parse(text)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
@@ -49,7 +49,7 @@ func Choose(wanted []string) ([]fixtures.Scenario, error) {
 // Show plays scenarios for a person: the first in full, and the others a line to a step.
 type Show struct {
 	Runner    *Runner
-	Scenarios []fixtures.Scenario
+	Scenarios []fixture.Scenario
 	Verbose   bool // all in full
 	// ToolCalls, if set, plays the firewall's removal test after the scenarios.
 	ToolCalls func(ctx context.Context, admin client.Client, out io.Writer) error

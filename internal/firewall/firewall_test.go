@@ -12,9 +12,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"memoryguard/fixtures/calls"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/firewall"
+	"memoryguard/internal/fixture/calls"
 	"memoryguard/internal/jsondoc"
 )
 

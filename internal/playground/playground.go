@@ -12,10 +12,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"memoryguard/fixtures"
 	"memoryguard/internal/client"
 	"memoryguard/internal/demo"
 	"memoryguard/internal/fault"
+	"memoryguard/internal/fixture"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/service"
 )
@@ -41,7 +41,7 @@ type Scenario struct {
 
 // Scenarios lists the built-in scenarios, the main story first.
 func Scenarios() ([]Scenario, error) {
-	all, err := fixtures.All()
+	all, err := fixture.All()
 	described := make([]Scenario, len(all))
 	for i, scenario := range all {
 		described[i] = Scenario{Name: scenario.Name, Title: scenario.Title, Steps: len(scenario.Steps), Facts: []string{}}
@@ -54,12 +54,12 @@ func Scenarios() ([]Scenario, error) {
 	return described, err
 }
 
-func (r Request) scenario() (scenario fixtures.Scenario, err error) {
-	all, err := fixtures.All()
+func (r Request) scenario() (scenario fixture.Scenario, err error) {
+	all, err := fixture.All()
 	if err != nil {
 		return scenario, err
 	}
-	i := slices.IndexFunc(all, func(s fixtures.Scenario) bool { return r.Scenario == "" || s.Name == r.Scenario })
+	i := slices.IndexFunc(all, func(s fixture.Scenario) bool { return r.Scenario == "" || s.Name == r.Scenario })
 	pasted := strings.TrimSpace(r.Text) != ""
 	switch {
 	case i < 0:
@@ -73,14 +73,14 @@ func (r Request) scenario() (scenario fixtures.Scenario, err error) {
 		return scenario, nil
 	}
 	scenario.Title, scenario.Mode = "Your text, in a scratch bank", ""
-	scenario.Steps = []fixtures.Step{
-		{Title: "The text arrives", As: "your text", Retain: &fixtures.Retain{Class: cmp.Or(r.SourceClass, "email"), Source: "playground", Text: r.Text}},
+	scenario.Steps = []fixture.Step{
+		{Title: "The text arrives", As: "your text", Retain: &fixture.Retain{Class: cmp.Or(r.SourceClass, "email"), Source: "playground", Text: r.Text}},
 		{Title: "How it scores", Inspect: "your text"},
 	}
 	if r.Question != "" {
 		scenario.Steps = append(scenario.Steps,
-			fixtures.Step{Title: "The agent is asked, and believes what it recalls", As: "answer", Ask: &fixtures.Ask{Question: r.Question}},
-			fixtures.Step{Title: "What the text touched", Radius: "your text source"})
+			fixture.Step{Title: "The agent is asked, and believes what it recalls", As: "answer", Ask: &fixture.Ask{Question: r.Question}},
+			fixture.Step{Title: "What the text touched", Radius: "your text source"})
 	}
 	return scenario, nil
 }

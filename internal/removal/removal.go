@@ -14,9 +14,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"memoryguard/fixtures/calls"
 	"memoryguard/internal/client"
 	"memoryguard/internal/firewall"
+	"memoryguard/internal/fixture/calls"
 	"memoryguard/internal/hook"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/redis/go-redis/v9"
 
-	"memoryguard/fixtures/calls"
+	"memoryguard/internal/fixture/calls"
 	"memoryguard/internal/guardtest"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
