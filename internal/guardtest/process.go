@@ -82,7 +82,8 @@ func StartProcess(t testing.TB, settings config.Config) *Process {
 	}
 	t.Cleanup(func() {
 		if process.Stop(os.Kill); t.Failed() {
-			t.Logf("the log of memoryguard serve:\n%s", process.Log())
+			log := process.Log()
+			t.Logf("the end of the log of memoryguard serve:\n%s", log[max(0, len(log)-16<<10):])
 		}
 	})
 	listening := make(chan string, 1)

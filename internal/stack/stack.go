@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"syscall"
 	"time"
 )
 
@@ -169,6 +170,21 @@ func (s *Stack) Failed() <-chan error { return s.failed }
 
 // Python returns the embedded Hindsight's interpreter, which also has the official client.
 func (s *Stack) Python() string { return s.installed.python() }
+
+// Programs returns the folder of Postgres' programs, such as pg_dump.
+func (s *Stack) Programs() string { return s.installed.program("") }
+
+// Kill is Close by kill -9, as a crash would end the services.
+func (s *Stack) Kill() {
+	for _, p := range s.processes {
+		select {
+		case <-p.exited:
+		default:
+			_ = syscall.Kill(-p.pid, syscall.SIGKILL)
+		}
+	}
+	s.Close()
+}
 
 // Close stops the services, last started first, and frees the data folder.
 func (s *Stack) Close() {
