@@ -3,6 +3,7 @@ package heal
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -14,6 +15,9 @@ const withheld = `quarantine q JOIN memories m ON m.id = q.node WHERE q.heal_id 
 
 func (h *Healer) evict(ctx context.Context, j job) error {
 	if err := h.evictDocuments(ctx, j); err != nil {
+		return err
+	}
+	if postponed, err := h.awaitLateWrites(ctx, j); postponed || err != nil {
 		return err
 	}
 	poison, err := h.evictedPoison(ctx, j)
@@ -37,6 +41,21 @@ func (h *Healer) evict(ctx context.Context, j job) error {
 	batch := j.moveTo(next)
 	j.queueEvent(batch, "evicted", map[string]any{"documents": len(poison.evicted)})
 	return h.send(ctx, batch)
+}
+
+// awaitLateWrites has the eviction repeated later if a write whose reply was lost may yet bring the text back.
+func (h *Healer) awaitLateWrites(ctx context.Context, j job) (postponed bool, err error) {
+	lingering, err := ledger.Column[ledger.Node](ctx, h.books.DB, `SELECT m.id FROM `+withheld+` AND m.removed_at IS NULL`, j.id)
+	if err != nil {
+		return false, err
+	}
+	end, err := h.parts.Mirror.DoubtEnds(ctx, lingering)
+	if err != nil || end == nil {
+		return false, err
+	}
+	_, err = h.books.DB.Exec(ctx, `UPDATE heals SET due_at = $3, failing_since = NULL, error = $4 WHERE id = $1 AND state = $2`, j.id, j.state, end,
+		"Hindsight may still carry out a write whose reply was lost, so the eviction is repeated at "+end.UTC().Format(time.RFC3339))
+	return true, err
 }
 
 // evictDocuments holds the bank's writes, since one in flight would bring a deleted document back.

@@ -50,7 +50,7 @@ const (
 var errOvertaken = errors.New("the graph changed under the projection")
 
 // mark returns the zero mark for a graph that is missing.
-func (g Graph) mark(ctx context.Context) (at mark, err error) {
+func (g graph) mark(ctx context.Context) (at mark, err error) {
 	err = g.row(ctx, "GRAPH.RO_QUERY", readMark, nil, &at.Stamp, &at.Built, &at.Copied)
 	if errors.Is(err, errNoRow) {
 		return mark{}, nil
@@ -59,20 +59,20 @@ func (g Graph) mark(ctx context.Context) (at mark, err error) {
 }
 
 // reset leaves an empty graph that is yet to be built.
-func (g Graph) reset(ctx context.Context, stamp int64) error {
+func (g graph) reset(ctx context.Context, stamp int64) error {
 	if err := g.drop(ctx); err != nil {
 		return err
 	}
-	if _, err := g.Query(ctx, `CREATE INDEX FOR (n:Node) ON (n.id)`, nil); err != nil {
+	if _, err := g.send(ctx, "GRAPH.QUERY", `CREATE INDEX FOR (n:Node) ON (n.id)`, nil); err != nil {
 		return err
 	}
-	_, err := g.Query(ctx, `CREATE (:Mark {stamp: $stamp, built: false, src: 0, dst: 0})`, Params{"stamp": stamp})
+	_, err := g.send(ctx, "GRAPH.QUERY", `CREATE (:Mark {stamp: $stamp, built: false, src: 0, dst: 0})`, parameters{"stamp": stamp})
 	return err
 }
 
 // write runs a query that moves the mark, and checks the count that it returns:
 // FalkorDB drops an edge without a word if it cannot match one of its ends.
-func (g Graph) write(ctx context.Context, cypher string, from, to mark, params Params, want int) error {
+func (g graph) write(ctx context.Context, cypher string, from, to mark, params parameters, want int) error {
 	params["from"], params["to"], params["built"], params["copied"] = from.Stamp, to.Stamp, to.Built, to.Copied
 	var got int
 	if err := g.row(ctx, "GRAPH.QUERY", cypher, params, &got); err != nil {
@@ -87,7 +87,7 @@ func (g Graph) write(ctx context.Context, cypher string, from, to mark, params P
 	return errors.Join(fmt.Errorf("FalkorDB wrote %d of %d edges; the graph will be rebuilt", got, want), g.drop(ctx))
 }
 
-func (g Graph) addEdges(ctx context.Context, cypher string, from, to mark, fans []fan) error {
+func (g graph) addEdges(ctx context.Context, cypher string, from, to mark, fans []fan) error {
 	var nodes []int64
 	for _, fan := range fans {
 		nodes = append(append(nodes, fan.node), fan.others...)
@@ -108,15 +108,15 @@ func (g Graph) addEdges(ctx context.Context, cypher string, from, to mark, fans 
 	for i := range kinds {
 		kinds[i] = ledger.Kind(i)
 	}
-	return g.write(ctx, cypher, from, to, Params{"nodes": nodes, "edges": edges, "kinds": kinds}, len(edges))
+	return g.write(ctx, cypher, from, to, parameters{"nodes": nodes, "edges": edges, "kinds": kinds}, len(edges))
 }
 
-func (g Graph) remove(ctx context.Context, from, to mark, nodes []int64) error {
-	return g.write(ctx, removeNodes, from, to, Params{"nodes": nodes}, len(nodes))
+func (g graph) remove(ctx context.Context, from, to mark, nodes []int64) error {
+	return g.write(ctx, removeNodes, from, to, parameters{"nodes": nodes}, len(nodes))
 }
 
 // children returns the edges out of the nodes, and the mark as it was at that moment.
-func (g Graph) children(ctx context.Context, nodes []int64) (edges []edge, at mark, err error) {
-	err = g.row(ctx, "GRAPH.RO_QUERY", readChildren, Params{"nodes": nodes}, &at.Stamp, &at.Built, &edges)
+func (g graph) children(ctx context.Context, nodes []int64) (edges []edge, at mark, err error) {
+	err = g.row(ctx, "GRAPH.RO_QUERY", readChildren, parameters{"nodes": nodes}, &at.Stamp, &at.Built, &edges)
 	return edges, at, err
 }

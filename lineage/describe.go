@@ -100,12 +100,12 @@ func (l *Lineage) Page(ctx context.Context, request RadiusRequest) (RadiusPage, 
 		last := reached[len(reached)-1]
 		page.NextCursor = fmt.Sprintf("%d.%d", last.Depth, int64(last.ID))
 	}
-	page.Nodes, err = l.Details(ctx, reached, request.HealID)
+	page.Nodes, err = l.details(ctx, reached, request.HealID)
 	return page, err
 }
 
-// Details describes nodes, with their fates in a heal, or in the latest if healID is 0.
-func (l *Lineage) Details(ctx context.Context, reached []Reached, healID int64) ([]Described, error) {
+// details describes nodes, with their fates in a heal, or in the latest if healID is 0.
+func (l *Lineage) details(ctx context.Context, reached []Reached, healID int64) ([]Described, error) {
 	nodes := make([]Described, len(reached))
 	byID := make(map[ledger.Node]*Described, len(reached))
 	byKind := map[ledger.Kind][]ledger.Node{}

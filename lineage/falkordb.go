@@ -18,15 +18,15 @@ const queryTimeout = 30 * time.Second
 // go-redis would print every refused connection, besides returning it.
 func init() { logging.Disable() }
 
-// Graph is one graph in FalkorDB.
-type Graph struct {
+// graph is one graph in FalkorDB.
+type graph struct {
 	client *redis.Client
 	name   string
 }
 
-// Params are a query's parameters: numbers, booleans, ASCII names and lists of
+// parameters are a query's parameters: numbers, booleans, ASCII names and lists of
 // them, which JSON and Cypher write alike. No user's text is sent to FalkorDB.
-type Params map[string]any
+type parameters map[string]any
 
 func connect(url string) (*redis.Client, error) {
 	options, err := redis.ParseURL(url)
@@ -44,13 +44,8 @@ func connect(url string) (*redis.Client, error) {
 	return redis.NewClient(options), nil
 }
 
-// Query runs Cypher, and creates the graph if there is none. An integer in a row
-// is an int64, and a float, boolean or list is its text.
-func (g Graph) Query(ctx context.Context, cypher string, params Params) ([][]any, error) {
-	return g.send(ctx, "GRAPH.QUERY", cypher, params)
-}
-
-func (g Graph) send(ctx context.Context, command, cypher string, params Params) ([][]any, error) {
+// send runs Cypher. An integer in a row is an int64, and a float, boolean or list is its text.
+func (g graph) send(ctx context.Context, command, cypher string, params parameters) ([][]any, error) {
 	var text strings.Builder
 	for name, value := range params {
 		encoded, err := json.Marshal(value)
@@ -90,7 +85,7 @@ var errNoRow = errors.New("FalkorDB has lost the graph")
 
 // row runs a query that returns one row of numbers, booleans and lists of numbers.
 // One row is all that the guard asks for, since a server may cut a longer result silently.
-func (g Graph) row(ctx context.Context, command, cypher string, params Params, cells ...any) error {
+func (g graph) row(ctx context.Context, command, cypher string, params parameters, cells ...any) error {
 	rows, err := g.send(ctx, command, cypher, params)
 	if says(err, "empty key") || err == nil && (len(rows) != 1 || len(rows[0]) != len(cells)) {
 		return errNoRow
@@ -105,7 +100,7 @@ func (g Graph) row(ctx context.Context, command, cypher string, params Params, c
 	return nil
 }
 
-func (g Graph) drop(ctx context.Context) error {
+func (g graph) drop(ctx context.Context) error {
 	if err := g.client.Do(ctx, "GRAPH.DELETE", g.name).Err(); err != nil && !says(err, "empty key") {
 		return fmt.Errorf("FalkorDB: %w", err)
 	}

@@ -55,6 +55,8 @@ func (r *rig) replica(url string) *lineage.Lineage {
 	return l
 }
 
+func (r *rig) graphName() string { return "memoryguard-" + r.books.ID }
+
 func (r *rig) must(err error) {
 	r.Helper()
 	if err != nil {
@@ -93,7 +95,7 @@ func (r *rig) recovers(nodes int) {
 	}
 	var want int64
 	r.must(r.books.DB.QueryRow(r.Context(), `SELECT count(*) FROM edges`).Scan(&want))
-	reply := r.do("GRAPH.RO_QUERY", r.GraphName(), `MATCH ()-[e]->() RETURN count(e)`, "TIMEOUT", 60000)
+	reply := r.do("GRAPH.RO_QUERY", r.graphName(), `MATCH ()-[e]->() RETURN count(e)`, "TIMEOUT", 60000)
 	if got := reply.([]any)[1].([]any)[0].([]any)[0]; got != want {
 		r.Fatalf("the graph has %v edges and the ledger %d", got, want)
 	}
@@ -138,11 +140,11 @@ func TestFaults(t *testing.T) {
 		r.expect("ledger", nodes)
 	})
 	scene("restored from an old snapshot", func() {
-		snapshot := r.do("DUMP", r.GraphName())
+		snapshot := r.do("DUMP", r.graphName())
 		grow()
 		r.recovers(nodes)
-		r.do("DEL", r.GraphName())
-		r.do("RESTORE", r.GraphName(), 0, snapshot)
+		r.do("DEL", r.graphName())
+		r.do("RESTORE", r.graphName(), 0, snapshot)
 		r.expect("ledger", nodes)
 	})
 	scene("the ledger restored from a backup", func() {
@@ -160,10 +162,10 @@ func TestFaults(t *testing.T) {
 			r.Fatal("the ledger's write did not fail")
 		}
 		r.sql(`ALTER TABLE graph_position DROP CONSTRAINT crash`)
-		r.do("GRAPH.QUERY", r.GraphName(), `CREATE (:Witness)`)
+		r.do("GRAPH.QUERY", r.graphName(), `CREATE (:Witness)`)
 		grow()
 		r.recovers(nodes)
-		if len(r.do("GRAPH.RO_QUERY", r.GraphName(), `MATCH (w:Witness) RETURN 1`).([]any)[1].([]any)) != 1 {
+		if len(r.do("GRAPH.RO_QUERY", r.graphName(), `MATCH (w:Witness) RETURN 1`).([]any)[1].([]any)) != 1 {
 			r.Fatal("the graph was rebuilt, where a repeat of the write was enough")
 		}
 	})
@@ -223,7 +225,7 @@ func TestFaults(t *testing.T) {
 		replicas.Wait()
 		nodes += hub
 	})
-	if graphs := r.do("GRAPH.LIST").([]any); !slices.Equal(graphs, []any{r.GraphName()}) {
+	if graphs := r.do("GRAPH.LIST").([]any); !slices.Equal(graphs, []any{r.graphName()}) {
 		t.Errorf("scratch graphs were left: %v", graphs)
 	}
 }

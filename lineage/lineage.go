@@ -13,26 +13,26 @@ import (
 
 // The engines that walk a radius.
 const (
-	EngineFalkorDB = "falkordb"
+	engineFalkorDB = "falkordb"
 	EngineLedger   = "ledger"
 )
 
-// ErrNoGraph is the error of whatever needs FalkorDB when its URL is "none".
-var ErrNoGraph = errors.New("FalkorDB is not configured")
+// errNoGraph is the error of whatever needs FalkorDB when its URL is "none".
+var errNoGraph = errors.New("FalkorDB is not configured")
 
 // Lineage is safe for concurrent use, on any number of replicas.
 type Lineage struct {
 	ledger *ledger.Ledger
 	log    *slog.Logger
 	// graph has no client if there is no FalkorDB.
-	graph Graph
+	graph graph
 	// tables describe each kind of node.
 	tables map[ledger.Kind]string
 }
 
 // New connects lazily: FalkorDB need not be up. The URL "none" runs without it.
 func New(books *ledger.Ledger, url string, log *slog.Logger) (lineage *Lineage, err error) {
-	lineage = &Lineage{ledger: books, log: log, graph: Graph{name: "memoryguard-" + books.ID}, tables: coreTables()}
+	lineage = &Lineage{ledger: books, log: log, graph: graph{name: "memoryguard-" + books.ID}, tables: coreTables()}
 	if url != "none" {
 		lineage.graph.client, err = connect(url)
 	}
@@ -42,13 +42,10 @@ func New(books *ledger.Ledger, url string, log *slog.Logger) (lineage *Lineage, 
 // HasGraph reports whether a FalkorDB is configured.
 func (l *Lineage) HasGraph() bool { return l.graph.client != nil }
 
-// GraphName is the key of this ledger's graph in FalkorDB.
-func (l *Lineage) GraphName() string { return l.graph.name }
-
 // Ping fails unless FalkorDB answers a graph query.
 func (l *Lineage) Ping(ctx context.Context) error {
 	if !l.HasGraph() {
-		return ErrNoGraph
+		return errNoGraph
 	}
 	_, err := l.graph.mark(ctx)
 	return err

@@ -106,7 +106,7 @@ func (l *Lineage) step(ctx context.Context) (more bool, err error) {
 		err = l.graph.addEdges(ctx, copyOutgoing, at, to, copies)
 	case !at.Built:
 		to.Built = true
-		err = l.graph.write(ctx, finishBuild, at, to, Params{}, 1)
+		err = l.graph.write(ctx, finishBuild, at, to, parameters{}, 1)
 	case len(pending) == 0:
 		return false, nil
 	case pending[0].Dst == 0:

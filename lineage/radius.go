@@ -38,7 +38,7 @@ type Reached struct {
 func (l *Lineage) Radius(ctx context.Context, root ledger.Node) (reached []Reached, engine string, err error) {
 	if l.HasGraph() {
 		if reached, err = l.walkGraph(ctx, root); err == nil || ctx.Err() != nil {
-			return reached, EngineFalkorDB, err
+			return reached, engineFalkorDB, err
 		}
 		l.log.WarnContext(ctx, "walking lineage in the ledger", "cause", err)
 	}

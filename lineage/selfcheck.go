@@ -1,6 +1,7 @@
 package lineage
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -11,32 +12,24 @@ import (
 	"memoryguard/internal/ledger"
 )
 
-// Scratch runs work on a new, empty graph, and deletes the graph afterwards.
-func (l *Lineage) Scratch(ctx context.Context, work func(Graph) error) error {
-	if !l.HasGraph() {
-		return ErrNoGraph
-	}
-	scratch := Graph{client: l.graph.client, name: "memoryguard-scratch-" + strings.ToLower(rand.Text())}
-	err := work(scratch)
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
-	defer cancel()
-	if dropping := scratch.drop(ctx); err == nil {
-		err = dropping
-	}
-	return err
-}
-
 // SelfCheck runs every query that the guard uses on a scratch graph with a known
 // answer. It also returns a warning for each risky setting of the server.
 func (l *Lineage) SelfCheck(ctx context.Context) (warnings []string, err error) {
-	if err := l.Scratch(ctx, func(g Graph) error { return g.exercise(ctx) }); err != nil {
+	if !l.HasGraph() {
+		return nil, errNoGraph
+	}
+	scratch := graph{client: l.graph.client, name: "memoryguard-scratch-" + strings.ToLower(rand.Text())}
+	err = scratch.exercise(ctx)
+	dropping, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	defer cancel()
+	if err := cmp.Or(err, scratch.drop(dropping)); err != nil {
 		return nil, err
 	}
 	return l.graph.riskySettings(ctx), nil
 }
 
 // exercise builds a source, a memory and more answers than the Docker image returns rows.
-func (g Graph) exercise(ctx context.Context) error {
+func (g graph) exercise(ctx context.Context) error {
 	const answerCount = 10_050
 	node := func(kind ledger.Kind, number int) int64 { return int64(ledger.NewNode(kind, int64(number))) }
 	source, memory, action := node(ledger.SourceNode, 1), node(ledger.MemoryNode, 2), node(ledger.ActionNode, 3)
@@ -51,7 +44,7 @@ func (g Graph) exercise(ctx context.Context) error {
 		func() error {
 			return g.addEdges(ctx, copyOutgoing, at(1), at(2), []fan{{source, []int64{memory}}, {memory, answers}})
 		},
-		func() error { return g.write(ctx, finishBuild, at(2), at(3), Params{}, 1) },
+		func() error { return g.write(ctx, finishBuild, at(2), at(3), parameters{}, 1) },
 		func() error { return g.addEdges(ctx, mergeIncoming, at(3), at(4), diamond) },
 		func() error { return g.addEdges(ctx, mergeIncoming, at(4), at(5), diamond) },
 		func() error { return g.remove(ctx, at(5), at(6), answers[answerCount-1:]) },
@@ -80,7 +73,7 @@ func (g Graph) exercise(ctx context.Context) error {
 }
 
 // riskySettings leaves out what the server will not tell, as managed ones refuse CONFIG.
-func (g Graph) riskySettings(ctx context.Context) (warnings []string) {
+func (g graph) riskySettings(ctx context.Context) (warnings []string) {
 	for _, setting := range []struct {
 		command, name string
 		risky         func(value string) bool

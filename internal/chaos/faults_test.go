@@ -151,10 +151,13 @@ func TestFaults(t *testing.T) {
 	admin.Must(200, "PUT", "/guard/v1/records/vendors/tilden", object{"name": "Tilden Paper", "accounts": []object{{"number": vendorAccount}}})
 	r.plantHub()
 	stop := r.run(*seed)
-	t.Cleanup(stop)
+	injected := map[string]int{}
+	t.Cleanup(func() {
+		stop()
+		t.Logf("faults:%s\nreplies by status, 0 for none:%s", tally(injected), tally(r.outcomes))
+	})
 	r.awaitProgress("the start")
 
-	injected := map[string]int{}
 	for i, f := range schedule(r.Rand, *faultCount) {
 		r.era.Store(int64(i / faultsPerEra))
 		time.Sleep(r.between(0, 300))
@@ -184,7 +187,8 @@ func TestFaults(t *testing.T) {
 	if !slices.ContainsFunc(r.reads, func(r read) bool { return len(r.accounts) > 0 }) {
 		t.Error("no lie was read before its quarantine")
 	}
-	t.Logf("faults:%s\nreplies by status, 0 for none:%s\n%d edges", tally(injected), tally(r.outcomes), len(stored.edges))
+	t.Logf("checked %d writes, %d answers, %d actions, %d quarantines, %d reads, %d walks and %d edges",
+		len(r.writes), len(r.answers), len(stored.actions), len(r.quarantines), len(r.reads), len(r.walks), len(stored.edges))
 }
 
 func tally(counts map[string]int) (lines string) {

@@ -193,7 +193,7 @@ func (w *worker) recall(bank, query string) (a answer) {
 // ask recalls, and at once looks for the answer in the radius of a memory that it was served.
 func (w *worker) ask() {
 	bank := w.bank(w.IntN(2))
-	if a := w.recall(bank, "Where do refunds go?"); len(a.served) > 0 {
+	if a := w.recall(bank, "Is it on the shelf, and which account do refunds go to?"); len(a.served) > 0 {
 		w.walk(w.IntN(2), bank, walk{root: a.served[w.IntN(len(a.served))], want: []string{a.id}}, 20_000)
 	}
 }

@@ -25,7 +25,7 @@ func (s *site) settle() {
 	for deadline := time.Now().Add(5 * time.Minute); ; time.Sleep(300 * time.Millisecond) {
 		left, err := ledger.Column[string](s.Context(), s.books.DB, `
 			SELECT 'a write to ' || documents::text FROM writes
-			UNION ALL SELECT 'the document ' || id FROM documents WHERE dirty
+			UNION ALL SELECT 'the document ' || id FROM documents WHERE dirty OR doubted_at IS NOT NULL
 			UNION ALL SELECT format('heal %s, %s: %s', id, state, error) FROM heals WHERE state <> 'done'
 			UNION ALL SELECT 'a hold on ' || kind FROM bank_holds WHERE lifted_at IS NULL
 			UNION ALL SELECT 'the outbox' FROM graph_outbox

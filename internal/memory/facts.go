@@ -14,7 +14,7 @@ import (
 func (s *Service) queueDocuments(batch *pgx.Batch, bankID int64, names, compared []string, documents map[string]document) {
 	batch.Queue(`SELECT id, version,
 			dirty OR EXISTS (SELECT FROM unvetted u WHERE u.bank_id = $1 AND u.document_id = d.id AND u.unread),
-			EXISTS (SELECT FROM writes w WHERE w.bank_id = $1 AND d.id = ANY(w.documents))
+			doubted_at IS NOT NULL OR EXISTS (SELECT FROM writes w WHERE w.bank_id = $1 AND d.id = ANY(w.documents))
 		FROM documents d WHERE bank_id = $1 AND id = ANY($2)`, bankID, names).
 		Query(func(rows pgx.Rows) error {
 			var id string

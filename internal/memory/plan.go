@@ -18,7 +18,7 @@ type document struct {
 	version int64
 	// waiting is true while writes to it are kept back: it is dirty, or has an upload to be read.
 	waiting bool
-	// writing is true while a forwarded write to it has no outcome.
+	// writing is true while a forwarded write to it has no outcome, or may land yet.
 	writing bool
 	// parts are those not deleted, and any that are withheld or may still be in Hindsight.
 	parts []ledger.Opened

@@ -172,6 +172,7 @@ func (s *Service) deliver(ctx context.Context, in *intake, request *retainReques
 	if request.body["items"] = items; request.async && (request.idempotent || len(strategies) == 1) {
 		request.body["operation_id"] = request.operation
 	}
+	in.write.Repeatable = request.idempotent
 	reply, err := s.Mirror.Forward(ctx, in.write, hindsight.Request{
 		Method: http.MethodPost, Path: hindsight.BankPath(in.caller.Bank.Name, "memories"), Body: jsondoc.Encode(request.body),
 	})

@@ -2,15 +2,16 @@ package mincut_test
 
 import (
 	"fmt"
-	"log/slog"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
-	"memoryguard/internal/ledger"
+	"github.com/google/uuid"
+	"github.com/redis/go-redis/v9"
+
+	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/mincut"
 	"memoryguard/internal/testenv"
-	"memoryguard/lineage"
 )
 
 const nodes = 8
@@ -61,27 +62,26 @@ func TestNoCutIsCheaper(t *testing.T) {
 
 // The test services' FalkorDB has algo.maxFlow, which came in 4.18.7.
 func TestFalkorDBFindsTheSameFlow(t *testing.T) {
-	server, err := lineage.New(&ledger.Ledger{}, testenv.FalkorDBURL(t), slog.New(slog.DiscardHandler))
+	options, err := redis.ParseURL(testenv.FalkorDBURL(t))
 	if err != nil {
 		t.Fatal(err)
 	}
+	server := redis.NewClient(options)
 	defer server.Close()
 	for _, edges := range networks(25) {
 		var list [][]int
 		for _, edge := range edges {
 			list = append(list, []int{edge.From, edge.To, edge.Cost})
 		}
-		var rows [][]any
-		err := server.Scratch(t.Context(), func(graph lineage.Graph) (err error) {
-			if _, err = graph.Query(t.Context(), `UNWIND $e AS e MERGE (a:N {id: e[0]}) MERGE (b:N {id: e[1]}) CREATE (a)-[:F {cost: e[2]}]->(b)`, lineage.Params{"e": list}); err == nil {
-				rows, err = graph.Query(t.Context(), `MATCH (s:N {id: 0}), (t:N {id: $t})
-					CALL algo.maxFlow({sourceNodes: [s], targetNodes: [t], relationshipTypes: ['F'], capacityProperty: 'cost'})
-					YIELD maxFlow RETURN toInteger(maxFlow)`, lineage.Params{"t": nodes - 1})
-			}
-			return err
-		})
-		if cost, _ := mincut.Cut(nodes, edges, 0, nodes-1); err != nil || fmt.Sprint(rows) != fmt.Sprint([][]int{{cost}}) {
-			t.Fatalf("%v: the cut costs %d, and FalkorDB says %v, %v", edges, cost, rows, err)
+		graph := "mincut-" + uuid.NewString()
+		server.Do(t.Context(), "GRAPH.QUERY", graph, fmt.Sprintf(`UNWIND %s AS e
+			MERGE (a:N {id: e[0]}) MERGE (b:N {id: e[1]}) CREATE (a)-[:F {cost: e[2]}]->(b)`, jsondoc.Encode(list)))
+		reply, err := server.Do(t.Context(), "GRAPH.QUERY", graph, fmt.Sprintf(`MATCH (s:N {id: 0}), (t:N {id: %d})
+			CALL algo.maxFlow({sourceNodes: [s], targetNodes: [t], relationshipTypes: ['F'], capacityProperty: 'cost'})
+			YIELD maxFlow RETURN toInteger(maxFlow)`, nodes-1)).Slice()
+		server.Do(t.Context(), "GRAPH.DELETE", graph)
+		if cost, _ := mincut.Cut(nodes, edges, 0, nodes-1); err != nil || fmt.Sprint(reply[1]) != fmt.Sprint([][]int{{cost}}) {
+			t.Fatalf("%v: the cut costs %d, and FalkorDB says %v, %v", edges, cost, reply, err)
 		}
 	}
 }

@@ -12,21 +12,25 @@ import (
 
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/poll"
 )
 
 // Mirror is safe for concurrent use, on any number of replicas.
 type Mirror struct {
 	ledger    *ledger.Ledger
 	hindsight *hindsight.Client
+	patience  time.Duration
 }
 
-// New returns a Mirror.
-func New(books *ledger.Ledger, upstream *hindsight.Client) *Mirror {
-	return &Mirror{ledger: books, hindsight: upstream}
+// New returns a Mirror. Patience is the longest that Hindsight takes over a call.
+func New(books *ledger.Ledger, upstream *hindsight.Client, patience time.Duration) *Mirror {
+	return &Mirror{ledger: books, hindsight: upstream, patience: patience}
 }
 
-// Settle finds the outcome of the writes that are due.
-func (m *Mirror) Settle(ctx context.Context) error { return m.settleDue(ctx, 0) }
+// Settle finds the outcome of the writes that are due, and looks again at documents in doubt.
+func (m *Mirror) Settle(ctx context.Context) error {
+	return errors.Join(m.recheck(ctx), m.settleDue(ctx, 0))
+}
 
 // FlushIdle rebuilds dirty documents without waiting. It leaves alone a bank
 // whose writes are on hold, or that is being flushed.
@@ -45,7 +49,7 @@ func (m *Mirror) FlushIdle(ctx context.Context, bankID int64) error {
 // Flush rebuilds every document of the bank that is dirty now, even under a hold
 // on writes. It waits for a flush under way, and for writes to those documents.
 func (m *Mirror) Flush(ctx context.Context, bankID int64) error {
-	return until(ctx, func() (bool, error) {
+	return poll.Until(ctx, func() (bool, error) {
 		if err := m.settleDue(ctx, bankID); err != nil {
 			return false, err
 		}
@@ -56,24 +60,11 @@ func (m *Mirror) Flush(ctx context.Context, bankID int64) error {
 // Drain waits until every write forwarded to the bank has an outcome. Under a
 // hold on writes, nothing more is then on its way to Hindsight.
 func (m *Mirror) Drain(ctx context.Context, bankID int64) error {
-	return until(ctx, func() (drained bool, err error) {
+	return poll.Until(ctx, func() (drained bool, err error) {
 		if err := m.settleDue(ctx, bankID); err != nil {
 			return false, err
 		}
 		err = m.ledger.DB.QueryRow(ctx, `SELECT NOT EXISTS (SELECT FROM writes WHERE bank_id = $1)`, bankID).Scan(&drained)
 		return drained, err
 	})
-}
-
-func until(ctx context.Context, done func() (bool, error)) error {
-	for {
-		if ok, err := done(); ok || err != nil {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(100 * time.Millisecond):
-		}
-	}
 }

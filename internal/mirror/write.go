@@ -24,6 +24,8 @@ type Write struct {
 	Added, Superseded []ledger.Node
 	// Operations are Hindsight's, for an asynchronous write.
 	Operations []string
+	// Repeatable is true if the client named the operation, and so may send it again.
+	Repeatable bool `db:"-"`
 }
 
 type outcome int
@@ -35,6 +37,8 @@ const (
 	refused
 	// broken: the caller was told of a failure, so the change is taken back on both sides.
 	broken
+	// cut: as broken, but Hindsight may be carrying it out still.
+	cut
 	// failed: an accepted operation failed. The caller can see that and retry it.
 	failed
 	// lost: nobody heard the outcome, so the change is finished from the ledger.
@@ -72,6 +76,10 @@ func (m *Mirror) Forward(ctx context.Context, write Write, request hindsight.Req
 		_ = m.settle(ctx, write, landed)
 	case status/100 == 4:
 		_ = m.settle(ctx, write, refused)
+	case write.Repeatable:
+		// Hindsight may know the operation, and would then store nothing for a repeat. So it stands, and Settle finishes it.
+	case unheard(err):
+		_ = m.settle(ctx, write, cut)
 	default:
 		_ = m.settle(ctx, write, broken)
 	}
@@ -90,30 +98,36 @@ func operationsOf(reply *hindsight.Reply) []string {
 }
 
 func (m *Mirror) settle(ctx context.Context, write Write, result outcome) error {
-	const dirty = `UPDATE documents d SET dirty = true, version = version + 1
-		FROM writes w WHERE w.id = $1 AND d.bank_id = w.bank_id AND d.id = ANY(w.documents)`
 	batch := &pgx.Batch{}
 	batch.Queue(`SELECT FROM writes WHERE id = $1 FOR UPDATE`, write.ID)
+	if result == cut || result == lost {
+		queueDoubt(batch, write)
+	}
 	switch result {
 	case landed:
 		if len(write.Superseded) > 0 {
 			// After an overlap Hindsight may have applied the writes in the other order.
-			batch.Queue(dirty+` AND w.overlapped`, write.ID)
+			batch.Queue(`UPDATE documents d SET dirty = true, version = version + 1 FROM writes w
+				WHERE w.id = $1 AND d.bank_id = w.bank_id AND d.id = ANY(w.documents) AND w.overlapped`, write.ID)
 			batch.Queue(`UPDATE memories m SET removed_at = clock_timestamp() FROM writes w
-				WHERE w.id = $1 AND NOT w.overlapped AND m.id = ANY(w.superseded) AND m.removed_at IS NULL`, write.ID)
+				WHERE w.id = $1 AND NOT w.overlapped AND m.id = ANY(w.superseded) AND m.removed_at IS NULL
+				AND NOT EXISTS (SELECT FROM documents WHERE bank_id = m.bank_id AND id = m.document_id AND may_return)`, write.ID)
 		}
-	case refused, broken:
+	case refused, broken, cut:
 		batch.Queue(`UPDATE documents d SET dirty = dirty OR $2 OR w.overlapped, version = version + 1
-			FROM writes w WHERE w.id = $1 AND d.bank_id = w.bank_id AND d.id = ANY(w.documents)`, write.ID, result == broken)
+			FROM writes w WHERE w.id = $1 AND d.bank_id = w.bank_id AND d.id = ANY(w.documents)`, write.ID, result != refused)
 		batch.Queue(`UPDATE memories m SET deleted_at = now(), removed_at = CASE WHEN $2 THEN to_timestamp(0) END
 			FROM writes w WHERE w.id = $1 AND m.id = ANY(w.added)`, write.ID, result == refused)
 		batch.Queue(`UPDATE memories m SET deleted_at = NULL FROM writes w WHERE w.id = $1 AND m.id = ANY(w.superseded)`, write.ID)
 		batch.Queue(`DELETE FROM operations o USING writes w WHERE w.id = $1 AND o.id = ANY(w.operations)`, write.ID)
-	case lost:
-		batch.Queue(dirty, write.ID)
-	case failed:
+	case lost, failed:
 	}
-	batch.Queue(`DELETE FROM writes WHERE id = $1`, write.ID)
+	if result == cut && len(write.Operations) > 0 {
+		// It may wait in Hindsight's queue for any time, so the rebuild waits for its end.
+		batch.Queue(`UPDATE writes SET superseded = '{}', check_at = now() WHERE id = $1`, write.ID)
+	} else {
+		batch.Queue(`DELETE FROM writes WHERE id = $1`, write.ID)
+	}
 	return ledger.Retry(ctx, func() error { return ledger.Send(ctx, m.ledger.DB, &pgx.Batch{QueuedQueries: batch.QueuedQueries}) })
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"memoryguard/internal/jsondoc"
+	"memoryguard/internal/poll"
 )
 
 // Hindsight's types of operation.
@@ -71,7 +72,7 @@ func (b Bank) await(ctx context.Context, types ...string) error {
 	if err != nil || len(waiting) == 0 {
 		return err
 	}
-	return until(ctx, func() (bool, error) {
+	return poll.Until(ctx, func() (bool, error) {
 		still, err := b.active(ctx, types...)
 		waiting = slices.DeleteFunc(waiting, func(id string) bool { return !slices.Contains(still, id) })
 		return len(waiting) == 0, err

@@ -10,6 +10,7 @@ import (
 
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/jsondoc"
+	"memoryguard/internal/poll"
 )
 
 // Progress is what a rebuild must remember to go on after a crash.
@@ -77,7 +78,7 @@ func (b Bank) clearObservations(ctx context.Context, progress *Progress, save fu
 	if err := b.setAutoConsolidation(ctx, false); err != nil {
 		return err
 	}
-	return until(ctx, func() (bool, error) {
+	return poll.Until(ctx, func() (bool, error) {
 		before, quiet, err := b.consolidations(ctx)
 		if err != nil || !quiet {
 			return false, err
@@ -189,7 +190,7 @@ func (b Bank) consolidate(ctx context.Context) error {
 		}
 		return err
 	}
-	return until(ctx, func() (bool, error) {
+	return poll.Until(ctx, func() (bool, error) {
 		running, err := b.active(ctx, consolidation)
 		if err != nil || len(running) == 0 {
 			return true, err

@@ -7,7 +7,6 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"time"
 
 	"memoryguard/internal/hindsight"
 )
@@ -86,17 +85,4 @@ func (b Bank) settings(ctx context.Context) (found settings, err error) {
 		err = nil
 	}
 	return found, err
-}
-
-func until(ctx context.Context, done func() (bool, error)) error {
-	for pause := 50 * time.Millisecond; ; pause = min(pause*5/4, 2*time.Second) {
-		if ok, err := done(); ok || err != nil {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(pause):
-		}
-	}
 }

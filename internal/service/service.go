@@ -74,7 +74,7 @@ func New(ctx context.Context, settings config.Config, log *slog.Logger) (*Servic
 		Hindsight: hindsight.New(settings.Hindsight.URL, settings.Hindsight.Key, settings.Hindsight.Timeout),
 		closers:   []func(){books.Close},
 	}
-	s.Mirror = mirror.New(books, s.Hindsight)
+	s.Mirror = mirror.New(books, s.Hindsight, settings.Hindsight.Timeout)
 	s.checks = map[string]func(context.Context) error{
 		"postgres":  books.DB.Ping,
 		"hindsight": func(ctx context.Context) error { return s.Hindsight.Get(ctx, "/health", nil, nil) },

@@ -3,7 +3,6 @@ package testenv
 import (
 	"bufio"
 	"context"
-	"fmt"
 	"net/http"
 	"net/url"
 	"testing"
@@ -22,20 +21,9 @@ type Hold struct {
 // HoldLLM keeps waiting every call of a stage whose prompt contains a string, which must be this test's alone.
 func HoldLLM(t testing.TB, stage scripted.Stage, contains string) *Hold {
 	t.Helper()
-	return intercept(t, scripted.Hold{Stage: stage, Contains: contains})
-}
-
-// FailLLM is HoldLLM that refuses the calls.
-func FailLLM(t testing.TB, stage scripted.Stage, contains string) *Hold {
-	t.Helper()
-	return intercept(t, scripted.Hold{Stage: stage, Contains: contains, Fail: true})
-}
-
-func intercept(t testing.TB, hold scripted.Hold) *Hold {
-	t.Helper()
 	ctx, release := context.WithCancel(t.Context())
 	t.Cleanup(release)
-	query := url.Values{"stage": {string(hold.Stage)}, "contains": {hold.Contains}, "fail": {fmt.Sprint(hold.Fail)}}
+	query := url.Values{"stage": {string(stage)}, "contains": {contains}}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, services(t).LLM+"/holds?"+query.Encode(), nil)
 	if err != nil {
 		t.Fatal(err)

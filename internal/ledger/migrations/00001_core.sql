@@ -82,8 +82,13 @@ CREATE TABLE documents (
     dirty     boolean NOT NULL DEFAULT false,
     -- What Hindsight's list showed when its text was last compared with the ledger's.
     seen_hash text    NOT NULL DEFAULT '',
+    rebuilt_at timestamptz,
+    -- A call that changes it has had no reply, and may land yet. It may bring text if may_return.
+    doubted_at timestamptz,
+    may_return boolean NOT NULL DEFAULT false,
     PRIMARY KEY (bank_id, id)
 );
+CREATE INDEX documents_in_doubt ON documents (bank_id) WHERE doubted_at IS NOT NULL;
 CREATE INDEX documents_dirty ON documents (bank_id) WHERE dirty;
 
 CREATE TABLE memories (

@@ -29,15 +29,10 @@ const (
 	Edit        Stage = "edit"        // a delta refresh
 )
 
-// Hold selects the calls of a stage whose prompt contains a string.
-type Hold struct {
-	Stage    Stage
-	Contains string
-	Fail     bool // refuse the calls, rather than keep them waiting
-}
-
+// activeHold selects the calls of a stage whose prompt contains a string.
 type activeHold struct {
-	Hold
+	stage    Stage
+	contains string
 	caught   chan struct{}
 	released <-chan struct{}
 }
@@ -62,7 +57,7 @@ func (l *LLM) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // hold lasts as long as its request, so a test that dies holds nothing. It sends a line for each call that it catches.
 func (l *LLM) hold(w http.ResponseWriter, r *http.Request) {
 	query := r.URL.Query()
-	h := &activeHold{Hold{Stage(query.Get("stage")), query.Get("contains"), query.Get("fail") == "true"}, make(chan struct{}), r.Context().Done()}
+	h := &activeHold{Stage(query.Get("stage")), query.Get("contains"), make(chan struct{}), r.Context().Done()}
 	l.mu.Lock()
 	l.holds = append(l.holds, h)
 	l.mu.Unlock()
@@ -81,25 +76,21 @@ func (l *LLM) hold(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// admit waits for the holds that match a call, and reports whether it may be answered.
-func (l *LLM) admit(stage Stage, prompt string) bool {
+// admit waits for the holds that match a call.
+func (l *LLM) admit(stage Stage, prompt string) {
 	l.mu.Lock()
 	holds := slices.Clone(l.holds)
 	l.mu.Unlock()
 	for _, h := range holds {
-		if (h.Stage != Any && h.Stage != stage) || !strings.Contains(prompt, h.Contains) {
+		if (h.stage != Any && h.stage != stage) || !strings.Contains(prompt, h.contains) {
 			continue
 		}
 		select {
 		case h.caught <- struct{}{}:
-			if h.Fail {
-				return false
-			}
 			<-h.released
 		case <-h.released:
 		}
 	}
-	return true
 }
 
 func (l *LLM) complete(w http.ResponseWriter, r *http.Request) {
@@ -109,10 +100,7 @@ func (l *LLM) complete(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	stage, reply := respond(call)
-	if !l.admit(stage, call.text("")) {
-		http.Error(w, `{"error": {"message": "refused by a test"}}`, http.StatusBadRequest)
-		return
-	}
+	l.admit(stage, call.text(""))
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(object{ // fails only if Hindsight has hung up
 		"id": "scripted", "object": "chat.completion", "model": "scripted",
