@@ -14,8 +14,8 @@ import (
 	"memoryguard/internal/ledger"
 )
 
-// stateSQL is an action's state. An approval expires by the clock alone.
-const stateSQL = `CASE WHEN a.state = 'approved' AND a.expires_at <= clock_timestamp() THEN 'expired' ELSE a.state END`
+// stateSQL is an action's state. An approval expires by the clock alone, and an allow only after a restore.
+const stateSQL = `CASE WHEN a.state IN ('allowed', 'approved') AND a.expires_at <= clock_timestamp() THEN 'expired' ELSE a.state END`
 
 func (g *Gate) queueActions(batch *pgx.Batch, actions *[]Action, where string, args ...any) {
 	batch.Queue(`SELECT a.id, b.name, a.kind, `+stateSQL+`, a.verdict, a.codes, a.answer_id, a.incident, a.policy, a.grounds, a.body,

@@ -142,6 +142,7 @@ func (r *run) awaitProgress(after string) (last []string) {
 }
 
 func TestFaults(t *testing.T) {
+	t.Parallel()
 	r := &run{
 		load: &load{site: newSite(t), succeeded: map[string]time.Time{}, outcomes: map[string]int{}},
 		Rand: rand.New(rand.NewPCG(*seed, 1<<32)),

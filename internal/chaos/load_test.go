@@ -57,8 +57,8 @@ func (l *load) run(seed uint64) (stop func()) {
 		story func(*worker)
 		pause time.Duration
 	}{
-		{(*worker).write, 250}, {(*worker).write, 250}, {(*worker).ask, 300}, {(*worker).browse, 200},
-		{(*worker).pay, 100}, {(*worker).pay, 100}, {(*worker).lie, 1000},
+		{(*worker).write, 400}, {(*worker).chat, 700}, {(*worker).chat, 700}, {(*worker).ask, 500}, {(*worker).browse, 300},
+		{(*worker).pay, 200}, {(*worker).pay, 200}, {(*worker).lie, 400},
 	} {
 		w := &worker{load: l, Rand: rand.New(rand.NewPCG(seed, uint64(i)))}
 		clients.Go(func() {
@@ -154,11 +154,12 @@ func (w *worker) retain(bank, document, text string, async bool, metadata object
 }
 
 func (w *worker) write() {
-	document := ""
-	if w.round%4 >= 2 {
-		document = fmt.Sprint("chat-", w.IntN(2))
-	}
-	w.retain(w.bank(w.IntN(2)), document, "is on the shelf", w.round%2 == 1, object{"source_class": "user_chat"})
+	w.retain(w.bank(w.IntN(2)), "", "is on the shelf", w.round%2 == 1, object{"source_class": "user_chat"})
+}
+
+// chat appends to a transcript that others append to as well.
+func (w *worker) chat() {
+	w.retain(w.bank(w.IntN(2)), fmt.Sprint("chat-", w.IntN(2)), "is on the shelf", w.round%2 == 1, object{"source_class": "user_chat"})
 }
 
 func (w *worker) read(r request) guardtest.Reply {

@@ -15,6 +15,9 @@ import (
 	"memoryguard/internal/stack"
 )
 
+// unused, as a URL, keeps a stack from starting that service.
+const unused = "unused"
+
 // service is one server of the test's own, behind a link.
 type service struct {
 	*stack.Stack
@@ -59,12 +62,11 @@ type site struct {
 }
 
 func newSite(t *testing.T) *site {
-	const unused = "unused"
 	s := &site{
 		T: t, settings: config.Default(), snapshot: filepath.Join(t.TempDir(), "falkordb"),
 		postgres:  newService(t, stack.URLs{FalkorDB: unused, Hindsight: unused}, func(u stack.URLs) string { return u.Postgres }),
 		falkorDB:  newService(t, stack.URLs{Postgres: unused, Hindsight: unused}, func(u stack.URLs) string { return u.FalkorDB }),
-		hindsight: newService(t, stack.URLs{Postgres: unused, FalkorDB: unused}, func(u stack.URLs) string { return u.Hindsight }),
+		hindsight: newService(t, stack.URLs{FalkorDB: unused}, func(u stack.URLs) string { return u.Hindsight }),
 	}
 	c := &s.settings
 	c.Key, c.MasterKey = "mg_"+rand.Text(), rand.Text()+rand.Text()

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -52,6 +53,8 @@ func Binary(t testing.TB) string {
 	return binary
 }
 
+var internalErrors = regexp.MustCompile(`"status":500,.*"error".*`)
+
 // Process is a guard run by `memoryguard serve`.
 type Process struct {
 	*Guard
@@ -83,7 +86,8 @@ func StartProcess(t testing.TB, settings config.Config) *Process {
 	t.Cleanup(func() {
 		if process.Stop(os.Kill); t.Failed() {
 			log := process.Log()
-			t.Logf("the end of the log of memoryguard serve:\n%s", log[max(0, len(log)-16<<10):])
+			tail := max(0, len(log)-16<<10)
+			t.Logf("memoryguard serve failed with:\n%s\nand its log ends:\n%s", strings.Join(internalErrors.FindAllString(log[:tail], 20), "\n"), log[tail:])
 		}
 	})
 	listening := make(chan string, 1)
