@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"time"
 
@@ -45,6 +46,10 @@ func Open(ctx context.Context, url, masterKey string, connections int) (_ *Ledge
 	config.MaxConns = int32(connections)
 	// Compiling a plan costs more than any of the guard's queries take to run.
 	config.ConnConfig.RuntimeParams["jit"] = "off"
+	// By default Postgres keeps the locks of a replica whose host has vanished for two hours.
+	maps.Copy(config.ConnConfig.RuntimeParams, map[string]string{
+		"tcp_keepalives_idle": "10", "tcp_keepalives_interval": "5", "tcp_keepalives_count": "4", "tcp_user_timeout": "30000",
+	})
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, fmt.Errorf("connect to Postgres: %w", err)
