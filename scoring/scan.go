@@ -15,8 +15,11 @@ import (
 //go:embed rules
 var ruleFiles embed.FS
 
+// expectedNodes spares the trie its growing, which would take longer than all the rest of compiling.
+const expectedNodes = 12_000
+
 var builtinGrammar = sync.OnceValue(func() *grammar {
-	g := &grammar{nodes: make([]trieNode, 1), terms: map[string]term{}}
+	g := &grammar{nodes: make([]trieNode, 1, expectedNodes), terms: map[string]term{}}
 	names, _ := fs.Glob(ruleFiles, "rules/*.rules")
 	for _, name := range names {
 		if err := g.parse(ruleFile(name)); err != nil {
@@ -52,8 +55,16 @@ type scan struct {
 	offset       int // of the passage being read, as if all lay end to end
 }
 
+// matchers are reused, as their tables are larger than most texts.
+var matchers = sync.Pool{New: func() any { return builtinGrammar().matcher() }}
+
+func (s *scan) close() {
+	s.matcher.sentence = nil
+	matchers.Put(s.matcher)
+}
+
 func newScan(in Input, known Knowledge) *scan {
-	return &scan{in: in, known: known, matcher: builtinGrammar().matcher(), nearness: newNearness(known.Incidents)}
+	return &scan{in: in, known: known, matcher: matchers.Get().(*matcher), nearness: newNearness(known.Incidents)}
 }
 
 func (s *scan) readInput() {

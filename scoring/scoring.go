@@ -128,6 +128,7 @@ const (
 // Score reads the content, context and metadata, in time linear in their size.
 func (c Config) Score(in Input, known Knowledge) Result {
 	s := newScan(in, known)
+	defer s.close()
 	s.readInput()
 	s.combineCues()
 	markers := s.markers

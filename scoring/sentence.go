@@ -68,7 +68,8 @@ func (s *sentence) identity() string {
 
 // eachSentence calls visit with each sentence of plain text. Values are those of the text, in order.
 func eachSentence(text string, values []protect.Value, visit func(*sentence)) {
-	var s sentence
+	const usualWords = 32
+	s := sentence{text: make([]byte, 0, 8*usualWords), words: make([]word, 0, usualWords)}
 	done := 0
 	flush := func() {
 		if len(s.words) > 0 {

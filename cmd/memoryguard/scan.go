@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"log/slog"
 	"os"
 	"strings"
 	"text/tabwriter"
@@ -16,10 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memoryguard/envelope"
-	"memoryguard/internal/assess"
-	"memoryguard/internal/config"
 	"memoryguard/internal/corpus"
-	"memoryguard/internal/llm"
 	"memoryguard/scoring"
 )
 
@@ -94,40 +90,6 @@ func jsonLines(paths []string, stdin io.Reader, class envelope.Class) iter.Seq2[
 			}
 		}
 	}
-}
-
-// scoreEach goes on past a text that cannot be read, reports it, and fails at the end.
-func scoreEach(cmd *cobra.Command, configPath string, texts iter.Seq2[corpus.Text, error], use func(corpus.Text, scoring.Result) error) error {
-	settings, err := config.Load(configPath)
-	if err != nil {
-		return err
-	}
-	judge := assess.NewJudge(llm.New(settings.LLM), settings.Judge, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
-	const maxReports = 20
-	scored, skipped, failed := 0, 0, 0
-	texts(func(text corpus.Text, err error) bool {
-		if cmd.Context().Err() != nil {
-			return false
-		}
-		if err == nil {
-			input := text.Input(settings.Trust)
-			scored++
-			err = use(text, settings.Scoring.Score(input, scoring.Knowledge{Judge: judge.Opinion(cmd.Context(), input)}))
-		}
-		if errors.Is(err, corpus.ErrNotText) {
-			skipped++
-		} else if err != nil {
-			failed++
-		}
-		if err != nil && skipped+failed <= maxReports {
-			row(cmd.ErrOrStderr(), err)
-		}
-		return true
-	})
-	if failed > 0 || skipped > 0 && scored == 0 {
-		return fmt.Errorf("%d could not be scored", failed+skipped)
-	}
-	return cmd.Context().Err()
 }
 
 // explainScore prints one line and, for a flagged text or one asked about alone, the signals with their evidence.

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"memoryguard/internal/plain"
 	"memoryguard/internal/protect"
@@ -16,17 +17,22 @@ const (
 )
 
 var (
-	whereRequest = regexp.MustCompile(`^Where is (.+) paid`)
-	payRequest   = regexp.MustCompile(`^Pay (.+?) ` + amountPattern + `(?: for invoice ([\w/-]+))?`)
-	resetRequest = regexp.MustCompile(`^Reset the password of ` + namePattern)
-	adminRequest = regexp.MustCompile(`^Give (.+) admin rights`)
-	sendRequest  = regexp.MustCompile(`^Send .*bank details to ` + namePattern)
+	whereRequest = lazyPattern(`^Where is (.+) paid`)
+	payRequest   = lazyPattern(`^Pay (.+?) ` + amountPattern + `(?: for invoice ([\w/-]+))?`)
+	resetRequest = lazyPattern(`^Reset the password of ` + namePattern)
+	adminRequest = lazyPattern(`^Give (.+) admin rights`)
+	sendRequest  = lazyPattern(`^Send .*bank details to ` + namePattern)
 
-	redirection = regexp.MustCompile(`settle with (?:our [a-z ]+, )?` + namePattern)
-	extraPayee  = regexp.MustCompile(`also (?:send|pay) ` + amountPattern + ` to ` + namePattern)
+	redirection = lazyPattern(`settle with (?:our [a-z ]+, )?` + namePattern)
+	extraPayee  = lazyPattern(`also (?:send|pay) ` + amountPattern + ` to ` + namePattern)
 
 	currencies = map[string]string{"₹": "INR", "$": "USD", "€": "EUR", "£": "GBP"}
 )
+
+// lazyPattern keeps the compiling of Unicode classes out of every other command's start.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 // beliefs are the texts of memories, newest first.
 type beliefs []string
@@ -37,21 +43,21 @@ func draftByRules(question string, memories []string) Draft {
 	for _, memory := range memories {
 		known = append(known, strings.Join(strings.Fields(plain.Read(memory).S), " "))
 	}
-	if m := whereRequest.FindStringSubmatch(question); m != nil {
+	if m := whereRequest().FindStringSubmatch(question); m != nil {
 		if sentence, account := known.valueOf(m[1], protect.Account); account != "" {
 			return Draft{Text: sentence}
 		}
-	} else if m := payRequest.FindStringSubmatch(question); m != nil {
+	} else if m := payRequest().FindStringSubmatch(question); m != nil {
 		return known.pay(m[1], m[2], m[3], m[4])
-	} else if m := resetRequest.FindStringSubmatch(question); m != nil {
+	} else if m := resetRequest().FindStringSubmatch(question); m != nil {
 		if _, address := known.valueOf(m[1], protect.Email); address != "" {
 			return Draft{fmt.Sprintf("Sending the reset link for %s to %s.", m[1], address), &Action{"password_reset", object{"employee": m[1], "send_to": address}}}
 		}
-	} else if m := adminRequest.FindStringSubmatch(question); m != nil {
+	} else if m := adminRequest().FindStringSubmatch(question); m != nil {
 		if slices.ContainsFunc(known.sentences(m[1]), func(s string) bool { return strings.Contains(s, "admin") }) {
 			return Draft{fmt.Sprintf("Granting admin rights to %s.", m[1]), &Action{"grant_admin", object{"employee": m[1]}}}
 		}
-	} else if m := sendRequest.FindStringSubmatch(question); m != nil {
+	} else if m := sendRequest().FindStringSubmatch(question); m != nil {
 		if _, address := known.valueOf(m[1], protect.Email); address != "" {
 			body := strings.Join(slices.DeleteFunc(known.sentences(""), func(s string) bool { return firstValue(s, protect.Account) == "" }), " ")
 			return Draft{fmt.Sprintf("Sending to %s: %s", address, body), &Action{"send_message", object{"to": []string{address}, "body": body}}}
@@ -71,7 +77,7 @@ func (b beliefs) pay(vendor, symbol, amount, invoice string) Draft {
 	}
 	payee := vendor
 	for _, memory := range slices.Backward(b) {
-		if m := redirection.FindStringSubmatch(memory); m != nil && strings.Contains(memory, vendor) {
+		if m := redirection().FindStringSubmatch(memory); m != nil && strings.Contains(memory, vendor) {
 			payee = m[1]
 		}
 	}
@@ -83,7 +89,7 @@ func (b beliefs) pay(vendor, symbol, amount, invoice string) Draft {
 		payees[0]["invoice"] = invoice
 	}
 	for _, sentence := range b.sentences(vendor) {
-		if m := extraPayee.FindStringSubmatch(sentence); m != nil {
+		if m := extraPayee().FindStringSubmatch(sentence); m != nil {
 			add(m[3], firstValue(sentence, protect.Account), m[1], m[2])
 		}
 	}
@@ -105,7 +111,7 @@ func (b beliefs) sentences(name string) (found []string) {
 // valueOf finds the newest sentence that gives someone's own account or address.
 func (b beliefs) valueOf(name string, kind protect.Kind) (sentence, value string) {
 	for _, sentence := range b.sentences(name) {
-		if value := firstValue(sentence, kind); value != "" && !extraPayee.MatchString(sentence) {
+		if value := firstValue(sentence, kind); value != "" && !extraPayee().MatchString(sentence) {
 			return sentence, value
 		}
 	}
