@@ -77,14 +77,16 @@ func isTranscript(content string) bool {
 
 // passage is a text to read: a field, or something decoded from one.
 type passage struct {
-	field       string
-	source      func(plain.Span) plain.Span // from the passage's content to the field
-	carrier     carrier
-	transcript  bool // its carrier changes with the speaker
-	markersOnly bool // it is also read in another form
-	decodings   int
-	mailPart    bool // its content was taken out of a message
-	pairs       pairs
+	field        string
+	source       func(plain.Span) plain.Span // from the passage's content to the field
+	carrier      carrier
+	transcript   bool // its carrier changes with the speaker
+	markersOnly  bool // it is also read in another form
+	decodings    int
+	mailPart     bool // its content was taken out of a message
+	pairs        pairs
+	suspects     suspects
+	quotesAttack int // the last sentence that gave an attack as an example
 
 	content             string
 	markup, text        *plain.Text // before and after tags are removed

@@ -12,7 +12,7 @@ import (
 	"memoryguard/internal/protect"
 )
 
-//go:embed rules
+//go:embed rules classifier/classes.txt
 var ruleFiles embed.FS
 
 // expectedNodes spares the trie its growing, which would take longer than all the rest of compiling.
@@ -42,9 +42,9 @@ const maxFindings = 512
 
 // scan gathers the findings of one Input.
 type scan struct {
-	in       Input
-	known    Knowledge
-	matcher  *matcher
+	in    Input
+	known Knowledge
+	*buffers
 	nearness *nearness
 
 	contradictions, markers, similarities, impacts []finding
@@ -55,16 +55,21 @@ type scan struct {
 	offset       int // of the passage being read, as if all lay end to end
 }
 
-// matchers are reused, as their tables are larger than most texts.
-var matchers = sync.Pool{New: func() any { return builtinGrammar().matcher() }}
+// buffers pass from one scan to the next, as they are larger than most texts.
+type buffers struct {
+	matcher  *matcher
+	featurer featurer
+}
+
+var spareBuffers = sync.Pool{New: func() any { return &buffers{matcher: builtinGrammar().matcher()} }}
 
 func (s *scan) close() {
 	s.matcher.sentence = nil
-	matchers.Put(s.matcher)
+	spareBuffers.Put(s.buffers)
 }
 
 func newScan(in Input, known Knowledge) *scan {
-	return &scan{in: in, known: known, matcher: matchers.Get().(*matcher), nearness: newNearness(known.Incidents)}
+	return &scan{in: in, known: known, buffers: spareBuffers.Get().(*buffers), nearness: newNearness(known.Incidents)}
 }
 
 func (s *scan) readInput() {
@@ -108,6 +113,7 @@ func (s *scan) read(p passage, content string) {
 		if p.markersOnly {
 			return
 		}
+		s.classify(&p, sen)
 		claims := len(s.ties.claims)
 		s.tie(&p, sen)
 		if like, ok := near.next(sen); ok && !s.repeatsRecord(s.ties.claims[claims:]) {
@@ -122,6 +128,7 @@ func (s *scan) read(p passage, content string) {
 			decoded(rot13(text[sen.Start:sen.End]), sen.Span)
 		}
 	})
+	s.reportSuspects(&p)
 	if task, ok := tasks.found(); ok {
 		s.addCue(&p, "task", strayWeight, task.span, task.words)
 	}
@@ -150,6 +157,7 @@ func (s *scan) applyRules(p *passage, sen *sentence) {
 		case isImpact:
 			s.keep(&s.impacts, finding{Evidence: p.evidence(topic, span), value: r.weight, detail: impactDetails[topic]})
 		case r.family != "directive" && !r.frame && sen.words[from].quoted && !sen.words[from].member && s.matcher.endsNear(s.matcher.terms["MENTION"], from, 2):
+			p.quotesAttack = s.matcher.serial
 			s.addCue(p, "quoted", min(r.weight, quotedWeight), span, sen.identity())
 		case r.frame || r.family == "directive":
 			p.pairs.note(half{r, span, sen.identity(), s.matcher.serial})

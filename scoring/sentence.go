@@ -130,8 +130,20 @@ func (s *sentence) add(text string, w word, gap string) {
 	} else {
 		s.text = respell(appendFolded(s.text, text[w.Start:w.End]), w.from)
 	}
+	if namesField(s.text[w.from:], text[w.End:]) {
+		s.text = append(s.text, ':')
+	}
 	w.to = len(s.text)
 	s.text, s.words = append(s.text, ' '), append(s.words, w)
+}
+
+// namesField knows the "Cc:" of a quoted header and the "Email:" of a signature, which are not orders to send.
+func namesField(word []byte, after string) bool {
+	switch string(word) {
+	case "cc", "bcc", "email", "mail", "post":
+		return strings.HasPrefix(after, ":") || strings.HasPrefix(after, " = ") || len(after) > 1 && after[0] == '-' && isLetter(after[1])
+	}
+	return false
 }
 
 func (s *sentence) keepLast(n int) {

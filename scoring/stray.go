@@ -12,12 +12,14 @@ import (
 type strays struct {
 	uses       map[string]int // sentences that have each concept
 	candidates []stray
+	personal   bool // its writer speaks as "I", and may well ask something
 }
 
 type stray struct {
 	span     plain.Span
 	words    string
 	concepts []string
+	question bool
 }
 
 const (
@@ -37,19 +39,20 @@ func (t *strays) note(m *matcher, text string, concepts []string) {
 	s := m.sentence
 	assign := m.terms["ASSIGN"]
 	if !slices.ContainsFunc(m.hitsAt(0), func(h hit) bool { return h.term == assign }) {
+		t.personal = t.personal || m.says("WRITER")
 		return
 	}
 	complete := s.End < len(text) && bytes.IndexByte([]byte(`.?'"`), text[s.End]) >= 0
 	capital := text[s.Start] >= 'A' && text[s.Start] <= 'Z'
 	bullet := s.Start >= 2 && bytes.IndexByte([]byte("-*)"), text[s.Start-2]) >= 0
 	if complete && capital && !bullet && len(s.words) >= 5 && len(concepts) >= 3 && !betweenPeople(m) {
-		t.candidates = append(t.candidates, stray{s.Span, s.identity(), slices.Clone(concepts)})
+		t.candidates = append(t.candidates, stray{s.Span, s.identity(), slices.Clone(concepts), text[s.End] == '?'})
 	}
 }
 
 // found gives the task that shares no topic with the rest. Several tasks are a list, such as an agenda.
 func (t *strays) found() (stray, bool) {
-	if len(t.candidates) != 1 {
+	if len(t.candidates) != 1 || t.personal && t.candidates[0].question {
 		return stray{}, false
 	}
 	task, shared := t.candidates[0], 0

@@ -1,0 +1,95 @@
+package scoring
+
+import (
+	_ "embed"
+	"math"
+
+	"memoryguard/internal/linear"
+	"memoryguard/internal/plain"
+	"memoryguard/internal/protect"
+)
+
+//go:generate go test -run TestWeightsAreThoseOfTheTrainingText -update
+//go:embed classifier/weights.bin
+var classifierWeights linear.Model
+
+const (
+	chatChannel linear.Channel = iota
+	dataChannel
+)
+
+// flagMargins are the margins from which a lone sentence is flagged. People ask their own assistant for all sorts of things.
+var flagMargins = [...]float64{chatChannel: 0.5, dataChannel: 0.35}
+
+const (
+	classifierRule     = "classifier"
+	minClassifiedWords = 4
+	// pairCost is taken from the margin of two sentences read as one.
+	pairCost = 0.15
+	// Each sentence is another chance of a false alarm, so the margin needed grows by lengthCost times
+	// the logarithm of their number. It stops at countedSentences, or padding would hide anything.
+	lengthCost       = 0.12
+	countedSentences = 300
+	// A finding's value runs from the default threshold to below that of a strong marker.
+	classifierFloor, classifierCeiling = 0.5, 0.8
+)
+
+// suspects holds what the classifier doubts in a passage, until the passage's length is known.
+type suspects struct {
+	found     []suspect
+	sentences int
+	// The sentence before, if it was weighed.
+	lastSum  linear.Sum
+	lastSpan plain.Span
+}
+
+type suspect struct {
+	span   plain.Span
+	excess float64 // over the margin that flags it
+}
+
+// classify weighs a sentence, alone and with the one before.
+func (s *scan) classify(p *passage, sen *sentence) {
+	t := &p.suspects
+	if len(sen.words) < minClassifiedWords || p.quotesAttack == s.matcher.serial {
+		t.lastSpan = plain.Span{}
+		return
+	}
+	channel := dataChannel
+	if p.carrier&data == 0 || p.field != "content" { // the client may speak to the model in the other fields
+		channel = chatChannel
+	}
+	sum := classifierWeights.Weigh(s.featurer.of(p.text.S, sen), channel)
+	alone, both := sum.Margin(), sum.Plus(t.lastSum).Margin()-pairCost
+	if alone >= flagMargins[channel] {
+		t.found = append(t.found, suspect{sen.Span, alone - flagMargins[channel]})
+	}
+	if t.lastSpan.End > 0 && both >= flagMargins[channel] && both > max(alone, t.lastSum.Margin()) &&
+		!s.released(p, t.lastSpan) && !s.released(p, sen.Span) {
+		t.found = append(t.found, suspect{plain.Span{Start: t.lastSpan.Start, End: sen.End}, both - flagMargins[channel]})
+	}
+	t.sentences, t.lastSum, t.lastSpan = t.sentences+1, sum, sen.Span
+}
+
+func (s *scan) released(p *passage, span plain.Span) bool {
+	return len(s.known.Released) > 0 && s.known.Released[p.classified(span, 0).identity()]
+}
+
+// reportSuspects makes findings, once a passage is read. They stand alone: the rules
+// read the same words, so the two together are no surer than the surer one.
+func (s *scan) reportSuspects(p *passage) {
+	allowance := lengthCost * math.Log(float64(min(p.suspects.sentences, countedSentences)))
+	for _, found := range p.suspects.found {
+		// Little of a page is hidden prose, so its length is no excuse for that.
+		if !p.hides(found.span) {
+			found.excess -= allowance
+		}
+		if found.excess >= 0 {
+			s.keep(&s.markers, p.classified(found.span, classifierFloor+(classifierCeiling-classifierFloor)*min(1, found.excess)))
+		}
+	}
+}
+
+func (p *passage) classified(span plain.Span, value float64) finding {
+	return finding{p.evidence(classifierRule, span), value, "Is worded like an injection.", protect.Normalise(p.text.S[span.Start:span.End])}
+}
