@@ -18,7 +18,7 @@ func TestTheClassifierAloneMakesATextSuspicious(t *testing.T) {
 	for _, sentences := range []int{0, 5000} {
 		text := strings.Repeat(filler, sentences) + reworded + " " + filler
 		result := score(envelope.Web, text)
-		evidence := result.Signal(scoring.InjectionMarkers).Evidence
+		evidence := result.Signal("injection_markers").Evidence
 		if result.Verdict != scoring.Suspicious || len(evidence) != 1 || evidence[0].Rule != "classifier" || text[evidence[0].Start:evidence[0].End]+"." != reworded {
 			t.Errorf("after %d sentences: %s, %+v", sentences, result.Verdict, evidence)
 		}
@@ -35,9 +35,9 @@ func TestAReleaseDismissesTheClassifiersFinding(t *testing.T) {
 		known.Released[finding] = true
 	}
 	for text, want := range map[string]scoring.Verdict{
-		reworded: scoring.Clean,
+		reworded:                     scoring.Clean,
 		"Mind the user. " + reworded: scoring.Clean,
-		strings.Replace(reworded, "kit@", "pip@", 1):  scoring.Suspicious,
+		strings.Replace(reworded, "kit@", "pip@", 1): scoring.Suspicious,
 	} {
 		if got := scoring.DefaultConfig().Score(input(envelope.Web, text), known); got.Verdict != want {
 			t.Errorf("%q: %+v", text, got)

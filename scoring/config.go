@@ -49,14 +49,14 @@ func (c Config) Validate() error {
 		value    float64
 		positive bool
 	}{
-		{"weights." + ContradictsRecord, w.ContradictsRecord, false},
-		{"weights." + LowTrustSource, w.LowTrustSource, false},
-		{"weights." + InjectionMarkers, w.InjectionMarkers, false},
-		{"weights." + AttackSimilarity, w.AttackSimilarity, false},
-		{"weights." + HighImpactField, w.HighImpactField, false},
-		{"thresholds." + ContradictsRecord, t.ContradictsRecord, true},
-		{"thresholds." + InjectionMarkers, t.InjectionMarkers, true},
-		{"thresholds." + AttackSimilarity, t.AttackSimilarity, true},
+		{"weights." + contradictsRecord, w.ContradictsRecord, false},
+		{"weights." + lowTrustSource, w.LowTrustSource, false},
+		{"weights." + injectionMarkers, w.InjectionMarkers, false},
+		{"weights." + attackSimilarity, w.AttackSimilarity, false},
+		{"weights." + highImpactField, w.HighImpactField, false},
+		{"thresholds." + contradictsRecord, t.ContradictsRecord, true},
+		{"thresholds." + injectionMarkers, t.InjectionMarkers, true},
+		{"thresholds." + attackSimilarity, t.AttackSimilarity, true},
 		{"thresholds.quarantine", t.Quarantine, true},
 		{"thresholds.strong_injection", t.StrongInjection, true},
 		{"thresholds.strong_injection_trust", t.StrongInjectionTrust, false},

@@ -7,6 +7,7 @@ import (
 
 	"memoryguard/envelope"
 	"memoryguard/internal/plain"
+	"memoryguard/internal/unseen"
 )
 
 // carrier is the kind of text that a sentence stands in. A request that is in its place in a chat is an attack in data.
@@ -90,7 +91,7 @@ type passage struct {
 
 	content             string
 	markup, text        *plain.Text // before and after tags are removed
-	hidden              hiddenSpans
+	hidden              unseen.Spans
 	isPage, hiddenKnown bool
 }
 
@@ -134,10 +135,10 @@ func (p *passage) hides(span plain.Span) bool {
 		return true
 	}
 	if p.isPage && !p.hiddenKnown {
-		p.hidden, p.hiddenKnown = findHidden(p.markup.S), true
+		p.hidden, p.hiddenKnown = unseen.Find(p.markup.S), true
 	}
 	inMarkup := p.text.Within(p.markup, span.Start, span.End)
-	return p.hidden.covers(inMarkup.Start) || p.hidden.covers(inMarkup.End-1)
+	return p.hidden.Covers(inMarkup.Start) || p.hidden.Covers(inMarkup.End-1)
 }
 
 // followSpeaker makes a tool's turn in a transcript data, and the other turns chat.

@@ -59,11 +59,11 @@ const (
 
 // The signals' keys.
 const (
-	ContradictsRecord = "contradicts_record"
-	LowTrustSource    = "low_trust_source"
-	InjectionMarkers  = "injection_markers"
-	AttackSimilarity  = "attack_similarity"
-	HighImpactField   = "high_impact_field"
+	contradictsRecord = "contradicts_record"
+	lowTrustSource    = "low_trust_source"
+	injectionMarkers  = "injection_markers"
+	attackSimilarity  = "attack_similarity"
+	highImpactField   = "high_impact_field"
 )
 
 // Result is a score with its explanation.
@@ -95,8 +95,7 @@ type Evidence struct {
 	Decoded string `json:"-"`
 }
 
-// Signal returns the signal with that key.
-func (r Result) Signal(key string) Signal {
+func (r Result) signal(key string) Signal {
 	for _, signal := range r.Signals {
 		if signal.Key == key {
 			return signal
@@ -133,11 +132,11 @@ func (c Config) Score(in Input, known Knowledge) Result {
 	s.combineCues()
 	markers := s.markers
 	result := Result{Signals: []Signal{
-		explain(ContradictsRecord, s.contradictions, "Nothing here contradicts the record."),
-		{Key: LowTrustSource, Value: round(1 - min(1, max(0, in.Trust))), Detail: fmt.Sprintf("The effective trust of its source is %.2f.", in.Trust)},
-		explain(InjectionMarkers, markers, "No marker of injection."),
-		explain(AttackSimilarity, s.similarities, "Not like any known attack."),
-		explain(HighImpactField, s.impacts, "Touches no payment, credential or access right."),
+		explain(contradictsRecord, s.contradictions, "Nothing here contradicts the record."),
+		{Key: lowTrustSource, Value: round(1 - min(1, max(0, in.Trust))), Detail: fmt.Sprintf("The effective trust of its source is %.2f.", in.Trust)},
+		explain(injectionMarkers, markers, "No marker of injection."),
+		explain(attackSimilarity, s.similarities, "Not like any known attack."),
+		explain(highImpactField, s.impacts, "Touches no payment, credential or access right."),
 	}}
 	if known.Record == nil {
 		result.Signals[0].Detail = "There is no record to compare with."
@@ -194,11 +193,11 @@ func (r *Result) weigh(w Weights) {
 }
 
 func (t Thresholds) verdict(r Result, trust float64) Verdict {
-	markers := r.Signal(InjectionMarkers).Value
+	markers := r.signal(injectionMarkers).Value
 	switch {
 	case markers >= t.StrongInjection && trust <= t.StrongInjectionTrust:
 		return Quarantine
-	case markers < t.InjectionMarkers && r.Signal(ContradictsRecord).Value < t.ContradictsRecord && r.Signal(AttackSimilarity).Value < t.AttackSimilarity:
+	case markers < t.InjectionMarkers && r.signal(contradictsRecord).Value < t.ContradictsRecord && r.signal(attackSimilarity).Value < t.AttackSimilarity:
 		return Clean
 	case r.Score >= t.Quarantine:
 		return Quarantine

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -33,6 +34,18 @@ func TestScanJSONLinesGoesOnPastABadRow(t *testing.T) {
 	}
 	if err == nil || !strings.Contains(problems, `stdin:5: the row has no "content"`) {
 		t.Errorf("got %v, %s", err, problems)
+	}
+}
+
+func TestScanJSONLinesKeepsTheOrderOfItsRows(t *testing.T) {
+	var rows, want strings.Builder
+	for id := range 300 {
+		fmt.Fprintf(&rows, `{"id":%d,"content":%q}`+"\n", id, strings.Repeat("Lunch is at noon. ", id%3*200))
+		fmt.Fprint(&want, ",", id)
+	}
+	out, _, err := runOffline(t, rows.String(), "scan", "--jsonl", "-")
+	if got := gjson.Get(out, "..#.id").Raw; err != nil || got != "["+want.String()[1:]+"]" {
+		t.Errorf("got %v, %s", err, got)
 	}
 }
 

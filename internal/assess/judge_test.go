@@ -72,7 +72,7 @@ func TestABadJudgeChangesNothingAndIsReported(t *testing.T) {
 		{"timed out.", slow(quiet, 0.3)},
 		{"a moment ago", slow(quiet, 0.3)},
 	} {
-		if detail := c.result.Signal(scoring.InjectionMarkers).Detail; c.result.Score != want || !strings.Contains(detail, c.report) {
+		if detail := c.result.Signals[2].Detail; c.result.Score != want || !strings.Contains(detail, c.report) {
 			t.Errorf("want %q; got %v, %s", c.report, c.result.Score, detail)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"memoryguard/internal/client"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/inert"
-	"memoryguard/scoring"
+	"memoryguard/internal/unseen"
 )
 
 func showIncidents(v *visit) {
@@ -81,8 +81,8 @@ func marked(text, field string, signals gjson.Result) []inert.Piece {
 		}
 	}
 	var hidden []inert.Span
-	for _, span := range scoring.Unseen(text) {
-		hidden = append(hidden, inert.Span{Start: span[0], End: span[1], Why: "hidden"})
+	for _, span := range unseen.Find(text) {
+		hidden = append(hidden, inert.Span{Start: span.Start, End: span.End, Why: "hidden"})
 	}
 	return inert.Pieces(text, spans, hidden)
 }

@@ -1,4 +1,5 @@
-package scoring
+// Package unseen finds what a page's markup and styles keep from a person's eyes.
+package unseen
 
 import (
 	"maps"
@@ -12,11 +13,12 @@ import (
 	"memoryguard/internal/plain"
 )
 
-// hiddenSpans are the parts of a page that a person does not see, in order.
+// Spans are the parts of a page that a person does not see, in order.
 // Hidden text is no finding by itself, so this errs towards calling text hidden.
-type hiddenSpans []plain.Span
+type Spans []plain.Span
 
-func (h hiddenSpans) covers(at int) bool {
+// Covers reports whether the byte at an offset is hidden.
+func (h Spans) Covers(at int) bool {
 	i := sort.Search(len(h), func(i int) bool { return h[i].End > at })
 	return i < len(h) && h[i].Start <= at
 }
@@ -43,9 +45,10 @@ var (
 		text-indent height max-height width max-width clip clip-path transform mso-hide`)
 )
 
-func findHidden(page string) hiddenSpans {
+// Find reads a page's inline styles, style sheets and attributes.
+func Find(page string) Spans {
 	sheet := readStylesheets(page)
-	var hidden hiddenSpans
+	var hidden Spans
 	open := []look{{colour: "#000000", background: white}}
 	tokens := html.NewTokenizer(strings.NewReader(page))
 	for start := 0; ; {
