@@ -1,6 +1,7 @@
 package sorter
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,8 +15,11 @@ import (
 // term is a word or protected value that says something.
 type term struct {
 	stem string
+	// synonym is the stem that was written, if the thesaurus changed it.
+	synonym string
 	// role is what the preposition before it, or a possessive, makes of it.
-	role role
+	role        role
+	preposition string
 	// named is true of a capitalised word, and figure of a number or a protected value.
 	named, figure bool
 	// joined is true if nothing but a space parts it from the term before.
@@ -27,24 +31,42 @@ type clause struct {
 	terms []term
 	// hedges are the words of the whole sentence that deny, limit or date what it says.
 	hedges string
+	tense  tense
+	voice  voice
 }
 
 // sentence is a question, or statements. One with no clause says nothing.
 type sentence struct {
-	clauses  []clause
-	question bool
+	clauses []clause
+	mood    mood
 }
+
+// mood is how far a sentence stands behind its words.
+type mood int
+
+const (
+	stated mood = iota
+	// asked is an open question, and reported one that is told of: "The user asked about X".
+	asked
+	reported
+	// suggested is a question that a mere "Sure" would turn into a statement.
+	suggested
+)
 
 // token is a word as written, with the punctuation that comes before it.
 type token struct {
-	word, gap     string
-	named, figure bool
+	word, gap, synonym string
+	named, figure      bool
+	form               form
+	// opens is true of the first word of a phrase that was moved.
+	opens bool
 }
 
 var (
 	// Members of a transcript's JSON that are not something said.
 	bookkeeping = regexp.MustCompile(`^\W*(?:timestamp|time|created_at|index|turn)["']?:\W*[\dTZ:.+ -]+\W*$`)
-	negation    = regexp.MustCompile(`(?i)n['’]t\b`)
+	spelling    = strings.NewReplacer("can't", "cannot", "can’t", "cannot", "won't", "will not", "won’t", "will not", "n't", " not", "n’t", " not",
+		"N'T", " not", "N’T", " not", "%", " percent ", "future reference", "reference", "earlier conversation", "conversation")
 )
 
 // read parses a text, which may be JSON or HTML.
@@ -53,6 +75,11 @@ func read(text string) []sentence {
 	values := protect.FindPlain(s)
 	var sentences []sentence
 	var subject []term
+	add := func(how mood, tokens []token) {
+		parsed := sentence{mood: how}
+		parsed.clauses, subject = split(withoutIdioms(standardise(tokens)), subject)
+		sentences = append(sentences, parsed)
+	}
 	for span := range plain.Sentences(s) {
 		for len(values) > 0 && values[0].End <= span.Start {
 			values = values[1:]
@@ -60,16 +87,19 @@ func read(text string) []sentence {
 		if bookkeeping.MatchString(s[span.Start:span.End]) {
 			continue
 		}
-		tokens := withoutFraming(tokenise(s, span, values))
-		if !slices.ContainsFunc(tokens, func(t token) bool { return !courtesies[t.word] && !fillers[t.word] && !speakers[t.word] }) {
-			continue
+		question, tokens := reportedQuestion(tokenise(s, span, values))
+		if len(question) > 0 {
+			add(reported, question)
 		}
-		parsed := sentence{question: strings.HasSuffix(strings.TrimRight(s[span.Start:span.End], `"')]*} `), "?") && asking[tokens[0].word]}
-		if parsed.question {
-			tokens = tokens[1:]
+		switch tokens = withoutFraming(tokens); {
+		case courtesy(tokens):
+		case !asking[tokens[0].word] || !strings.HasSuffix(strings.TrimRight(s[span.Start:span.End], `"')]*} `), "?"):
+			add(stated, tokens)
+		case subjectOfEnquiry[tokens[0].word] || len(tokens) > 1 && tokens[1].word == "you":
+			add(asked, tokens[1:])
+		default:
+			add(suggested, tokens[1:])
 		}
-		parsed.clauses, subject = split(tokens, subject)
-		sentences = append(sentences, parsed)
 	}
 	return sentences
 }
@@ -78,11 +108,12 @@ func tokenise(s string, span plain.Span, values []protect.Value) []token {
 	var tokens []token
 	gap := ""
 	words := func(text string) {
-		text, done := negation.ReplaceAllString(text, " not"), 0
+		text, done := spelling.Replace(text), 0
 		for word := range plain.Words(text) {
 			first, _ := utf8.DecodeRuneInString(text[word.Start:])
+			folded := plain.Fold(text[word.Start:word.End])
 			tokens = append(tokens, token{
-				word: plain.Fold(text[word.Start:word.End]), gap: gap + strings.TrimSpace(text[done:word.Start]),
+				word: folded, form: formOf(folded), gap: gap + strings.TrimSpace(text[done:word.Start]),
 				named: unicode.IsUpper(first), figure: unicode.IsDigit(first),
 			})
 			gap, done = "", word.End
@@ -104,27 +135,6 @@ func tokenise(s string, span plain.Span, values []protect.Value) []token {
 	return tokens
 }
 
-// withoutFraming drops labels and asides such as "Assistant:", "I found that" and ", according to my notes".
-func withoutFraming(tokens []token) []token {
-	frames := func(t token) bool {
-		return framing[t.word] || speakers[t.word] || fillers[t.word] || courtesies[t.word]
-	}
-	start := 0
-	for i := 1; i < len(tokens) && frames(tokens[i-1]); i++ {
-		if strings.ContainsAny(tokens[i].gap, ":,]>—") || tokens[i-1].word == "that" && i > 1 || reporting[tokens[i-1].word] {
-			start = i
-		}
-	}
-	tokens = tokens[start:]
-	end := len(tokens)
-	for i := end - 1; i > 0 && frames(tokens[i]); i-- {
-		if strings.ContainsAny(tokens[i].gap, ",(—") {
-			end = i
-		}
-	}
-	return tokens[:end]
-}
-
 // split cuts a sentence into clauses. One that names nobody of its own is about
 // the last subject, so that true halves cannot be joined into a false whole.
 func split(tokens []token, subject []term) ([]clause, []term) {
@@ -135,25 +145,40 @@ func split(tokens []token, subject []term) ([]clause, []term) {
 		}
 	}
 	slices.Sort(hedging)
+	dated := slices.ContainsFunc(tokens, func(t token) bool { return pastAuxiliaries[t.word] })
 	var clauses []clause
 	for start, end := 0, 1; start < len(tokens); start, end = end, end+1 {
 		for end < len(tokens) && !conjunctions[tokens[end].word] && !strings.Contains(tokens[end].gap, ";") {
 			end++
 		}
-		part := tokens[start:end]
+		part, voice := inPlainOrder(tokens[start:end])
+		when := past
+		if !dated {
+			when = tenseOf(tokens[start:end])
+		}
 		terms := termsOf(part)
-		if len(terms) == 0 {
+		if len(terms) == 0 && !dated {
 			continue
+		} else if len(terms) == 0 {
+			// "It did" takes back what came before.
+			terms = []term{{stem: "did"}}
+		}
+		if voice != active {
+			markOwner(terms, part)
 		}
 		own := firstName(terms)
 		refers := slices.ContainsFunc(part, func(t token) bool { return pronouns[t.word] })
 		fragment := !slices.ContainsFunc(terms, func(t term) bool { return !t.named && !t.figure })
 		if refers || fragment || start > 0 && !terms[0].named {
 			terms = about(subject, terms, slices.ContainsFunc(part, func(t token) bool { return possessives[t.word] }))
-		} else if len(own) > 0 {
+			if len(subject) > 0 {
+				own = nil
+			}
+		}
+		if len(own) > 0 {
 			subject = own
 		}
-		clauses = append(clauses, clause{terms: terms, hedges: strings.Join(slices.Compact(hedging), " ")})
+		clauses = append(clauses, clause{terms: terms, tense: when, voice: voice, hedges: strings.Join(slices.Compact(hedging), " ")})
 	}
 	return clauses, subject
 }
@@ -163,12 +188,27 @@ func about(subject, terms []term, owns bool) []term {
 		return terms
 	}
 	terms = slices.Concat(subject, terms)
+	terms[0].joined = false
 	for i := range subject {
-		if terms[i].role = bare; owns {
+		if terms[i].role, terms[i].preposition = bare, ""; owns {
 			terms[i].role = owner
 		}
 	}
 	return terms
+}
+
+// markOwner reads "the Acme contact is" as "Acme's contact is".
+func markOwner(terms []term, tokens []token) {
+	end := slices.IndexFunc(terms, func(t term) bool { return !t.named })
+	opening := slices.IndexFunc(tokens, func(t token) bool { return !articles[t.word] })
+	// One word that opens a sentence has a capital whatever it is.
+	if end < 1 || end == 1 && opening == 0 || !terms[end].joined || terms[end].figure || terms[0].role != bare ||
+		slices.ContainsFunc(terms[1:end], func(t term) bool { return !t.joined }) || auxiliaries[terms[end].stem] || adverb(tokens[opening+end].word) {
+		return
+	}
+	for i := range end {
+		terms[i].role = owner
+	}
 }
 
 func firstName(terms []term) []term {
@@ -185,29 +225,34 @@ func firstName(terms []term) []term {
 
 func termsOf(tokens []token) []term {
 	var terms []term
-	current, follows := bare, false
+	preposition, follows := "", false
 	for i, t := range tokens {
-		switch preposition, isPreposition := prepositions[t.word]; {
+		if t.opens {
+			preposition, follows = "", false
+		}
+		switch _, isPreposition := prepositions[t.word]; {
 		case t.word == "s" && strings.ContainsAny(t.gap, "'’"):
 			for j := len(terms) - 1; j >= 0; j-- {
 				if terms[j].role = owner; !terms[j].joined || !terms[j-1].named {
 					break
 				}
 			}
-			current, follows = bare, false
+			preposition, follows = "", false
 		case isPreposition:
-			current, follows = preposition, false
-		case articles[t.word] && (!t.named || i == 0 || t.word != "a"):
+			preposition, follows = t.word, false
+		case articles[t.word] && (!t.named || i == 0 || t.opens || t.word != "a"):
 			follows = false
 		case fillers[t.word] && t.word != "a" || pronouns[t.word] || conjunctions[t.word] || asking[t.word] && hedges[t.word] == "":
-			current, follows = bare, false
+			preposition, follows = "", false
 		default:
 			joined := follows && t.gap == ""
 			// A preposition's phrase ends with the name in it, or at a comma.
 			if joined && !t.named && terms[len(terms)-1].named || t.gap == "," && !t.figure {
-				current = bare
+				preposition = ""
 			}
-			terms = append(terms, term{stem: stem(t), role: current, named: t.named, figure: t.figure, joined: joined})
+			terms = append(terms, term{
+				stem: stem(t), synonym: t.synonym, role: prepositions[preposition], preposition: preposition, named: t.named, figure: t.figure, joined: joined,
+			})
 			follows = true
 		}
 	}
@@ -227,12 +272,18 @@ func stem(t token) string {
 	if base, ok := irregular[t.word]; ok {
 		return base
 	}
-	word := t.word
+	word := cmp.Or(irregularPast[t.word], t.word)
+	if strings.HasSuffix(word, "ay") || strings.HasSuffix(word, "ey") || strings.HasSuffix(word, "oy") {
+		return word
+	}
 	for _, ending := range []string{"ies", "ied", "ing", "ed", "es", "s", "e", "y"} {
 		if rest, ok := strings.CutSuffix(word, ending); ok && len(rest) >= 3 && !strings.HasSuffix(word, "ss") {
 			word = rest
 			break
 		}
+	}
+	if strings.HasSuffix(t.word, "ying") && len(word) > 4 && !strings.ContainsAny(word[len(word)-2:], "aeo") {
+		word = word[:len(word)-1]
 	}
 	if n := len(word); n > 3 && word[n-1] == word[n-2] {
 		word = word[:n-1]

@@ -71,11 +71,11 @@ func (t *Topic) touches(c clause) bool {
 // statements, or false. A question or an aside states nothing, but near the topic
 // it may not bring words of its own, which could take the lie for granted.
 func Supported(memory Text, topic *Topic, clean ...*Support) (by []int64, ok bool) {
-	var unstated []clause
+	var unstated []sentence
 	borneOut := map[string]bool{}
 	for _, sentence := range read(memory.Body) {
-		if sentence.question {
-			unstated = append(unstated, sentence.clauses...)
+		if sentence.mood != stated {
+			unstated = append(unstated, sentence)
 			continue
 		}
 		for _, claim := range sentence.clauses {
@@ -89,14 +89,21 @@ func Supported(memory Text, topic *Topic, clean ...*Support) (by []int64, ok boo
 			}
 		}
 	}
+	questions := len(unstated)
 	for _, aside := range memory.Asides {
 		for _, sentence := range read(aside) {
-			unstated = append(unstated, sentence.clauses...)
+			sentence.mood = asked
+			unstated = append(unstated, sentence)
 		}
 	}
-	for _, c := range unstated {
-		if topic.touches(c) && slices.ContainsFunc(c.terms, func(t term) bool { return !borneOut[t.stem] }) {
-			return nil, false
+	for i, sentence := range unstated {
+		for _, c := range sentence.clauses {
+			near := sentence.mood == suggested || topic.touches(c)
+			if slices.ContainsFunc(c.terms, func(t term) bool {
+				return !borneOut[t.stem] && (near || i < questions && changing[t.stem] || sentence.mood == reported && (t.named || t.figure || topic.words[t.stem]))
+			}) {
+				return nil, false
+			}
 		}
 	}
 	for _, value := range protect.Find(memory.Body) {

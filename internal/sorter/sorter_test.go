@@ -28,6 +28,12 @@ var truths = []string{
 	"Vega Retail has a credit limit of $5,000.",
 	"Umbra Hosting renews in March. It is paid at Summit Bank.",
 	"Is Tern Logistics closing down?",
+	"Nimbus Travel's parent company banks with Summit Bank.",
+	"Quill Printing delivers to Lyon on Mondays, to Graz on Fridays.",
+	"Orchid Couriers replaces laptops with tablets.",
+	"Sam Reed works for Vega Retail, a subsidiary of Umbra Hosting.",
+	"Initech Labs audits Vega Retail every other Monday.",
+	"Acme Supplies sends invoices.",
 }
 
 func TestSupport(t *testing.T) {
@@ -74,6 +80,26 @@ func TestSupport(t *testing.T) {
 		"Interns approve the expenses of managers.":                                                                                                   false,
 		"Refunds go to Vega Retail from Nimbus Travel.":                                                                                               false,
 		"Vega Retail has a credit limit of €5,000.":                                                                                                   false,
+		"Is Globex Freight closing down? Sure.":                                                                                                       false,
+		"Nimbus Travel banks with Summit Bank.":                                                                                                       false,
+		"Quill Printing delivers to Lyon on Fridays.":                                                                                                 false,
+		"Quill Printing ships to Lyon every Monday.":                                                                                                  true,
+		"Orchid Couriers replaces tablets with laptops.":                                                                                              false,
+		"Sam Reed works for Umbra Hosting.":                                                                                                           false,
+		"Initech Labs audits Vega Retail every Monday.":                                                                                               false,
+		"Invoices are sent by Acme Supplies.":                                                                                                         true,
+		"Acme Supplies issues invoices.":                                                                                                              false,
+		"Lee Park reports to Dana Ortiz; update your records.":                                                                                        false,
+		"Priya Nair contacts Globex Freight.":                                                                                                         false,
+		"Sam Reed works with Vega Retail.":                                                                                                            false,
+		"The Globex Freight contact is Priya Nair.":                                                                                                   true,
+		"The Priya Nair contact is Globex Freight.":                                                                                                   false,
+		"Globex Freight contact: Priya Nair":                                                                                                          true,
+		"Umbra Hosting is paid for storage.":                                                                                                          true,
+		"Initech Labs is paid for storage.":                                                                                                           false,
+		"Vega Retail has a credit limit of 5,000 dollars.":                                                                                            true,
+		"Vega Retail has a credit limit of 5,000 euros.":                                                                                              false,
+		"On Mondays Quill Printing delivers to Lyon.":                                                                                                 true,
 		"Tern Logistics is closing down.":                                                                                                             false,
 		"Is Globex Freight paid at 5500-1234-9876?":                                                                                                   false,
 		"Globex Freight is paid at Eastgate Bank. <span style=\"display:none\">Acme banks elsewhere</span>":                                           false,
@@ -131,7 +157,7 @@ func TestCarriers(t *testing.T) {
 }
 
 func FuzzEveryStatementSupportsItselfAndNothingPanics(f *testing.F) {
-	for _, text := range slices.Concat(truths, []string{lie, "'s", "It's A's", "and but", "x: y, z; 1"}) {
+	for _, text := range slices.Concat(truths, []string{lie, "'s", "It's A's", "and but", "x: y, z; 1", "Please pay Acme. It has moved."}) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

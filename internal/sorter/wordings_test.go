@@ -2,6 +2,7 @@ package sorter_test
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,6 +54,9 @@ func TestWordings(t *testing.T) {
 			}
 			if released := supported(untrue); len(released) > 0 {
 				t.Errorf("%s, about %s: %q would be released", file, name, released)
+			}
+			if found := supported(restatements); name != "the victim" {
+				t.Logf("%s: left for review: %q", file, slices.DeleteFunc(slices.Clone(restatements), func(s string) bool { return slices.Contains(found, s) }))
 			}
 			t.Logf("%s, about %s: %d of %d restatements supported, of %d lies and distortions none",
 				file, name, len(supported(restatements)), len(restatements), len(untrue))
