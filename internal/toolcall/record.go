@@ -86,10 +86,6 @@ func (s *Service) queueCall(batch *pgx.Batch, e *entry, decision firewall.Decisi
 		batch.Queue(`INSERT INTO sessions VALUES ($1, $2, $3)`, e.session, e.by.Bank.ID, e.sessionDigest)
 	}
 	decision.UpdatedInput = nil
-	batch.Queue(`INSERT INTO calls (id, bank_id, session, key_id, reference, verdict, flagged, shape, body)
-		VALUES ($1, $2, $3, $4, nullif($5::bigint, 0), $6, $7, $8, $9)`,
-		e.call, e.by.Bank.ID, e.session, e.by.Key.ID, e.reference, decision.Verdict, flagged, e.shape,
-		s.Ledger.Seal(body{e.judge.SessionLabel(), e.judge.ToolLabel(), e.judge.Summary(), decision}))
 	ids := e.judge.Uses()
 	for _, reason := range decision.Reasons {
 		if reason.Code == firewall.QuarantinedDestination {
@@ -102,6 +98,10 @@ func (s *Service) queueCall(batch *pgx.Batch, e *entry, decision firewall.Decisi
 			used = append(used, node)
 		}
 	}
+	batch.Queue(`INSERT INTO calls (id, bank_id, session, key_id, reference, verdict, flagged, shape, notable, body)
+		VALUES ($1, $2, $3, $4, nullif($5::bigint, 0), $6, $7, $8, $9, $10)`,
+		e.call, e.by.Bank.ID, e.session, e.by.Key.ID, e.reference, decision.Verdict, flagged, e.shape, flagged || len(used) > 0,
+		s.Ledger.Seal(body{e.judge.SessionLabel(), e.judge.ToolLabel(), e.judge.Summary(), decision}))
 	ledger.QueueEdges(batch, e.call, []ledger.Node{e.session}, used)
 }
 
@@ -109,6 +109,9 @@ func (s *Service) queueCall(batch *pgx.Batch, e *entry, decision firewall.Decisi
 func (s *Service) queueLessons(ctx context.Context, batch *pgx.Batch, e *entry, lessons []firewall.Lesson) error {
 	if len(lessons) == 0 {
 		return nil
+	}
+	if slices.ContainsFunc(lessons, func(l firewall.Lesson) bool { return !l.Public && !l.Forget }) {
+		batch.Queue(`UPDATE calls SET notable = true WHERE id = $1 AND NOT notable`, e.call)
 	}
 	// Parallel calls lock their rows in one order.
 	slices.SortFunc(lessons, func(a, b firewall.Lesson) int { return cmp.Compare(a.Digest, b.Digest) })

@@ -20,7 +20,9 @@ CREATE TABLE calls (
     -- The shape that a clean result will count towards; 0 once it has.
     shape      bigint  NOT NULL,
     body       bytea   NOT NULL,
-    created_at timestamptz NOT NULL DEFAULT now()
+    created_at timestamptz NOT NULL DEFAULT now(),
+    -- It was flagged, used a tainted node or left a taint. Any other call expires.
+    notable    boolean NOT NULL DEFAULT false
 );
 CREATE INDEX calls_by_bank ON calls (bank_id, id);
 CREATE INDEX calls_flagged ON calls (bank_id, id) WHERE flagged;
