@@ -8,6 +8,8 @@ info:
     `x-role` is the lowest role that may call an operation (agent, then analyst, then admin) and
     `x-grant` a grant that it needs; admin keys have every grant. An operation with a `{bank}`
     needs a key that reaches that bank, and one marked `x-all-banks` a key that reaches them all.
+    A bank that the guard has not seen is 404 `bank_not_found`, in a path or as a filter, except to
+    an operation marked `x-makes-bank`.
     Enums in replies may grow. Treat an unknown verdict as `block`.
 servers:
   - url: /guard/v1
@@ -126,6 +128,7 @@ paths:
       summary: Change a bank's settings
       description: A setting that is left out stays as it is.
       x-role: admin
+      x-makes-bank: true
       requestBody:
         required: true
         content:
@@ -320,6 +323,7 @@ paths:
       summary: Judge a tool call before it runs
       description: Treat an unknown verdict as `deny`.
       x-role: agent
+      x-makes-bank: true
       parameters: [{$ref: "#/components/parameters/AgentKeyOnly"}]
       requestBody:
         required: true
@@ -347,6 +351,7 @@ paths:
       summary: Report what a tool call returned
       description: Only digests of the secrets in the output are kept.
       x-role: agent
+      x-makes-bank: true
       parameters: [{$ref: "#/components/parameters/AgentKeyOnly"}]
       requestBody:
         required: true
@@ -376,7 +381,7 @@ paths:
       summary: List tool calls, newest first
       x-role: analyst
       parameters:
-        - {name: bank, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/OnlyBank"
         - {name: verdict, in: query, schema: {type: string}}
         - {name: flagged, in: query, description: "Only calls that were stopped, or would have been", schema: {type: boolean}}
         - {name: session_node_id, in: query, schema: {type: string}}
@@ -410,6 +415,7 @@ paths:
       summary: Compare all that an MCP server offers with its pins
       description: A server's first offer is pinned as it is.
       x-role: agent
+      x-makes-bank: true
       parameters: [{$ref: "#/components/parameters/AgentKeyOnly"}]
       requestBody:
         required: true
@@ -444,7 +450,7 @@ paths:
       summary: List pinned tool definitions
       x-role: analyst
       parameters:
-        - {name: bank, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/OnlyBank"
         - {name: pending, in: query, description: Only those that wait for approval, schema: {type: boolean}}
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Limit"
@@ -493,6 +499,7 @@ paths:
       summary: Change a bank's firewall settings
       description: A setting that is left out stays as it is.
       x-role: admin
+      x-makes-bank: true
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/FirewallSettings"}}}
@@ -509,6 +516,7 @@ paths:
         `password_reset {employee, send_to}`, `grant_admin {employee}` and
         `send_message {to: [], cc?, bcc?, subject?, body}`. An unknown kind or a malformed field is blocked.
       x-role: agent
+      x-makes-bank: true
       parameters:
         - {$ref: "#/components/parameters/Bank"}
         - {name: Idempotency-Key, in: header, description: "A repeat returns the first decision; with other fields it is 409", schema: {type: string, maxLength: 512}}
@@ -600,7 +608,7 @@ paths:
       summary: List decisions, newest first
       x-role: analyst
       parameters:
-        - {name: bank, in: query, schema: {type: string, maxLength: 512}}
+        - $ref: "#/components/parameters/OnlyBank"
         - {name: kind, in: query, schema: {type: string, maxLength: 512}}
         - {name: verdict, in: query, schema: {$ref: "#/components/schemas/GateVerdict"}}
         - {name: state, in: query, schema: {$ref: "#/components/schemas/ActionState"}}
@@ -692,7 +700,7 @@ paths:
         - {name: sheet, in: query, schema: {type: string, maxLength: 512}}
       requestBody:
         required: true
-        content: {application/octet-stream: {schema: {type: string, format: binary}}}
+        content: {application/octet-stream: {schema: {type: string, format: binary}, example: "id,name,account\nacme,Acme Supplies,4021-7783-1190\n"}}
       responses:
         "200": {description: What the import did or would do, content: {application/json: {schema: {$ref: "#/components/schemas/RecordImport"}}}}
         default: {$ref: "#/components/responses/Problem"}
@@ -852,7 +860,7 @@ paths:
       summary: List the heals of the banks that the key reaches, newest first
       x-role: analyst
       parameters:
-        - {name: bank, in: query, schema: {type: string, maxLength: 512}}
+        - $ref: "#/components/parameters/OnlyBank"
         - {name: state, in: query, schema: {$ref: "#/components/schemas/HealState"}}
         - {name: node, in: query, description: Only heals that reached this node, schema: {type: string, maxLength: 512}}
         - $ref: "#/components/parameters/Cursor"
@@ -1046,6 +1054,7 @@ paths:
         Text that Hindsight holds and the ledger lacks becomes a memory of class `unknown`, and is scored.
         Call again with `next_cursor` until there is none. A repeat adopts only what has changed.
       x-role: analyst
+      x-makes-bank: true
       parameters: [{$ref: "#/components/parameters/Bank"}, {$ref: "#/components/parameters/Cursor"}]
       responses:
         "200": {description: What this page held, content: {application/json: {schema: {$ref: "#/components/schemas/Adoption"}}}}
@@ -1320,7 +1329,7 @@ components:
       in: query
       description: Refuse a key of a higher role. For clients whose key the agent can read.
       schema: {type: boolean}
-    SetName: {name: set, in: path, required: true, description: "vendors, invoices, employees, customers or a set of the policy", schema: {type: string, maxLength: 63}}
+    SetName: {name: set, in: path, required: true, description: "vendors, invoices, employees, customers or a set of the policy", example: vendors, schema: {type: string, maxLength: 63}}
     OnlyBank: {name: bank, in: query, description: Only this bank; all that the key reaches if left out, schema: {type: string, maxLength: 512}}
   responses:
     Problem:
@@ -1637,6 +1646,7 @@ components:
       type: object
       additionalProperties: false
       required: [kind, fields]
+      example: {kind: payment, fields: {payees: [{vendor: acme, account: 4021-7783-1190, amount: "120.00", currency: USD}]}}
       properties:
         kind: {type: string, maxLength: 200}
         fields: {type: object}

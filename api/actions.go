@@ -33,9 +33,7 @@ func (s *server) SubmitAction(w http.ResponseWriter, r *http.Request, _ string, 
 }
 
 func (s *server) GetAction(w http.ResponseWriter, r *http.Request, _, id string) {
-	respond(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller) (action.Action, error) {
-		return s.Actions.Get(ctx, by, id)
-	})
+	respondByID(s, w, r, id, s.Actions.Get)
 }
 
 func (s *server) ApproveAction(w http.ResponseWriter, r *http.Request, _, id string) {
@@ -57,9 +55,7 @@ func (s *server) RedeemAction(w http.ResponseWriter, r *http.Request, _, id stri
 }
 
 func (s *server) CancelAction(w http.ResponseWriter, r *http.Request, _, id string) {
-	respond(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller) (action.Action, error) {
-		return s.Actions.Cancel(ctx, by, id)
-	})
+	respondByID(s, w, r, id, s.Actions.Cancel)
 }
 
 func (s *server) ListActions(w http.ResponseWriter, r *http.Request, params wire.ListActionsParams) {
@@ -79,6 +75,9 @@ func (s *server) ReplayDecisions(w http.ResponseWriter, r *http.Request, params 
 				Policy, Bank, Kind string
 				Since, Until       time.Time
 			}](r)
+			if err == nil {
+				err = s.checkBankFilter(ctx, by.Key, in.Bank)
+			}
 			if err != nil {
 				return action.Replayed{}, err
 			}

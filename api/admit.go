@@ -28,11 +28,12 @@ import (
 
 // operation is what the spec demands of one route's requests.
 type operation struct {
-	route    *routers.Route
-	public   bool
-	role     ledger.Role
-	grant    ledger.Grant
-	allBanks bool
+	route                    *routers.Route
+	public                   bool
+	role                     ledger.Role
+	grant                    ledger.Grant
+	allBanks                 bool
+	makesBank, filtersByBank bool
 }
 
 type callerKey struct{}
@@ -54,7 +55,8 @@ var loadOperations = sync.OnceValues(func() (map[string]*operation, error) {
 			operations[method+" "+prefix+path] = &operation{
 				route:  &routers.Route{Spec: spec, Path: path, PathItem: item, Method: method, Operation: declared},
 				public: public, role: ledger.Role(role), grant: ledger.Grant(grant),
-				allBanks: declared.Extensions["x-all-banks"] == true,
+				allBanks: declared.Extensions["x-all-banks"] == true, makesBank: declared.Extensions["x-makes-bank"] == true,
+				filtersByBank: declared.Parameters.GetByInAndName("query", "bank") != nil,
 			}
 		}
 	}
@@ -79,8 +81,8 @@ func (s *server) admit(next http.Handler) http.Handler {
 		if err == nil {
 			err = s.validate(w, r, op, parameters)
 		}
-		if err == nil && caller.Bank.Name != "" && r.Method != http.MethodGet {
-			caller.Bank, err = s.Ledger.EnsureBank(r.Context(), caller.Bank)
+		if err == nil {
+			caller.Bank, err = s.findBank(r, op, caller)
 		}
 		if err != nil {
 			s.fail(w, r, err)

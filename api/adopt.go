@@ -13,14 +13,15 @@ import (
 
 func (s *server) AdoptBank(w http.ResponseWriter, r *http.Request, bank string, params wire.AdoptBankParams) {
 	respondPage(s, w, r, params.Cursor, nil, func(ctx context.Context, by ledger.Caller, page ledger.PageRequest) (memory.Adoption, error) {
-		by, err := s.Memories.Enter(ctx, by)
+		err := s.Hindsight.Get(ctx, hindsight.BankPath(bank, "aliases"), nil, nil)
+		if hindsight.Status(err) == http.StatusNotFound {
+			return memory.Adoption{}, fault.New(http.StatusNotFound, "bank_not_found", "Hindsight has no bank %q", bank)
+		} else if err == nil {
+			by, err = s.Memories.Enter(ctx, by)
+		}
 		if err != nil {
 			return memory.Adoption{}, err
 		}
-		adoption, err := s.Memories.Adopt(ctx, by, page.After)
-		if hindsight.Status(err) == http.StatusNotFound {
-			err = fault.NotFound("Hindsight has no bank %q", bank)
-		}
-		return adoption, err
+		return s.Memories.Adopt(ctx, by, page.After)
 	})
 }

@@ -46,9 +46,7 @@ func (s *server) ListCalls(w http.ResponseWriter, r *http.Request, params wire.L
 }
 
 func (s *server) GetCall(w http.ResponseWriter, r *http.Request, _, id string) {
-	respond(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller) (toolcall.Recorded, error) {
-		return s.Calls.Get(ctx, by, id)
-	})
+	respondByID(s, w, r, id, s.Calls.Get)
 }
 
 func (s *server) ListTools(w http.ResponseWriter, r *http.Request, params wire.ListToolsParams) {

@@ -33,24 +33,20 @@ func (s *server) StartHeal(w http.ResponseWriter, r *http.Request, _ string) {
 	}
 }
 
-func (s *server) respondHeal(w http.ResponseWriter, r *http.Request, id string, work func(context.Context, ledger.Caller, string) (heal.Report, error)) {
-	respond(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller) (heal.Report, error) { return work(ctx, by, id) })
-}
-
 func (s *server) GetHeal(w http.ResponseWriter, r *http.Request, _, id string) {
-	s.respondHeal(w, r, id, s.Heals.Get)
+	respondByID(s, w, r, id, s.Heals.Get)
 }
 
 func (s *server) UndoHeal(w http.ResponseWriter, r *http.Request, _, id string) {
-	s.respondHeal(w, r, id, s.Heals.Undo)
+	respondByID(s, w, r, id, s.Heals.Undo)
 }
 
 func (s *server) RetryHeal(w http.ResponseWriter, r *http.Request, _, id string) {
-	s.respondHeal(w, r, id, s.Heals.Retry)
+	respondByID(s, w, r, id, s.Heals.Retry)
 }
 
 func (s *server) ApproveHealRebuild(w http.ResponseWriter, r *http.Request, _, id string) {
-	s.respondHeal(w, r, id, s.Heals.ApproveRebuild)
+	respondByID(s, w, r, id, s.Heals.ApproveRebuild)
 }
 
 func (s *server) ListHeals(w http.ResponseWriter, r *http.Request, params wire.ListHealsParams) {

@@ -17,6 +17,7 @@ func TestKeysOpenOnlyWhatTheyWereGiven(t *testing.T) {
 	analyst := guard.NewKey("analyst", object{"banks": []string{"pay-*"}})
 	expired := guard.NewKey("admin", object{"expires_at": time.Now().Add(-time.Minute)})
 
+	guard.Must(200, "PUT", "/guard/v1/banks/pay-eu/settings", object{})
 	analyst.Must(200, "GET", "/guard/v1/banks/pay-eu/settings", nil)
 	for _, refusal := range []struct {
 		user         guardtest.User

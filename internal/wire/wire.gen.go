@@ -2259,7 +2259,8 @@ type SetName = string
 
 // ListActionsParams defines parameters for ListActions.
 type ListActionsParams struct {
-	Bank    *string      `form:"bank,omitempty" json:"bank,omitempty"`
+	// Bank Only this bank; all that the key reaches if left out
+	Bank    *OnlyBank    `form:"bank,omitempty" json:"bank,omitempty"`
 	Kind    *string      `form:"kind,omitempty" json:"kind,omitempty"`
 	Verdict *GateVerdict `form:"verdict,omitempty" json:"verdict,omitempty"`
 	State   *ActionState `form:"state,omitempty" json:"state,omitempty"`
@@ -2491,8 +2492,9 @@ type ApproveToolJSONBody struct {
 
 // ListCallsParams defines parameters for ListCalls.
 type ListCallsParams struct {
-	Bank    *string `form:"bank,omitempty" json:"bank,omitempty"`
-	Verdict *string `form:"verdict,omitempty" json:"verdict,omitempty"`
+	// Bank Only this bank; all that the key reaches if left out
+	Bank    *OnlyBank `form:"bank,omitempty" json:"bank,omitempty"`
+	Verdict *string   `form:"verdict,omitempty" json:"verdict,omitempty"`
 
 	// Flagged Only calls that were stopped, or would have been
 	Flagged       *bool   `form:"flagged,omitempty" json:"flagged,omitempty"`
@@ -2516,7 +2518,8 @@ type ReplayDecisionsParams struct {
 
 // ListHealsParams defines parameters for ListHeals.
 type ListHealsParams struct {
-	Bank  *string    `form:"bank,omitempty" json:"bank,omitempty"`
+	// Bank Only this bank; all that the key reaches if left out
+	Bank  *OnlyBank  `form:"bank,omitempty" json:"bank,omitempty"`
 	State *HealState `form:"state,omitempty" json:"state,omitempty"`
 
 	// Node Only heals that reached this node
@@ -2699,7 +2702,8 @@ type ListRecordHistoryParams struct {
 
 // ListToolsParams defines parameters for ListTools.
 type ListToolsParams struct {
-	Bank *string `form:"bank,omitempty" json:"bank,omitempty"`
+	// Bank Only this bank; all that the key reaches if left out
+	Bank *OnlyBank `form:"bank,omitempty" json:"bank,omitempty"`
 
 	// Pending Only those that wait for approval
 	Pending *bool `form:"pending,omitempty" json:"pending,omitempty"`
