@@ -16,7 +16,6 @@ import (
 )
 
 func previewHeal(v *visit) {
-	// Asking for the root first keeps a mistyped link from making a bank.
 	root := v.show("root", v.get(with(v.inBank("lineage", v.id(), "blast-radius"), "limit", "1")).Get("nodes.0"))
 	if root.Get("kind").Str == "memory" {
 		v.load("memory", v.inBank("memories", v.id()))
@@ -63,8 +62,10 @@ func startHeal(v *visit) {
 func showHeal(v *visit) {
 	heal := v.load("heal", v.mirror())
 	running := !slices.Contains([]string{"done", "failed", "undone"}, heal.Get("state").Str)
-	v.data["running"], v.data["steps"] = running, progress(heal)
-	if running {
+	// One that waits may do so for days, and an analyst can review or undo it meanwhile.
+	busy := running && !heal.Get("waits_for").Exists()
+	v.data["running"], v.data["busy"], v.data["steps"] = running, busy, progress(heal)
+	if busy {
 		return
 	}
 	nodes := v.radius(v.r.PathValue("bank"), heal.Get("root").Str, v.id(), nil).Nodes
@@ -72,10 +73,8 @@ func showHeal(v *visit) {
 		return slices.ContainsFunc(nodes, func(n node) bool { return n.Status == status })
 	}
 	v.data["purged"] = has("purged") && !has("vaulted")
-	// Reading hidden text is audited, so only as much is opened as one person can judge at a time.
-	const batch = 10
 	var undecided []object
-	for _, node := range v.get(with(v.mirror()+"/nodes", "fate", "review", "limit", text(batch))).Get("items").Array() {
+	for _, node := range v.get(with(v.mirror()+"/nodes", "fate", "review", "limit", text(textsAtOnce))).Get("items").Array() {
 		content := v.get(v.inBank("memories", node.Get("id").Str, "text")).Get("content").Str
 		undecided = append(undecided, object{"node": node.Value(), "text": marked(content, "", gjson.Result{})})
 	}

@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -22,7 +23,9 @@ func drawNetwork(nodes, edges []gjson.Result) *drawing {
 	tones := map[string]string{"value": "warn", "file": "warn", "destination": "bad", "effect": "bad", "argument": "info"}
 	for _, n := range nodes {
 		kind := n.Get("kind").Str
-		d.Boxes = append(d.Boxes, &box{Kind: kind, Title: n.Get("label").Str, Detail: n.Get("id").Str, Tone: cmp.Or(tones[kind], "plain")})
+		// A box shows its kind, which a label such as "session monday" repeats.
+		title := cmp.Or(map[string]string{"past": "earlier calls and memories"}[kind], strings.TrimPrefix(n.Get("label").Str, kind+" "))
+		d.Boxes = append(d.Boxes, &box{Kind: kind, Title: title, Detail: n.Get("id").Str, Tone: cmp.Or(tones[kind], "plain")})
 	}
 	for _, edge := range edges {
 		d.Arrows = append(d.Arrows, &arrow{

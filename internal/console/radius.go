@@ -39,12 +39,7 @@ func (n node) column() int { return min(n.Depth, maxColumns-1) }
 func (n node) group() string { return fmt.Sprintf("%d-%s-%s", n.column(), n.Kind, n.State()) }
 
 // Link is the node's own page, or its radius if it has none.
-func (n node) Link(bank string) string {
-	if pages, ok := map[string]string{"memory": "memories", "action": "actions", "call": "calls"}[n.Kind]; ok {
-		return link("banks", bank, pages, n.ID)
-	}
-	return radiusLink(bank, n.ID)
-}
+func (n node) Link(bank string) string { return nodeLink(bank, n.ID) }
 
 func radiusLink(bank, id string) string { return link("banks", bank, "lineage", id, "blast-radius") }
 
@@ -145,12 +140,5 @@ func showRadius(v *visit) {
 	if group := v.query("group"); group != "" {
 		nodes = slices.DeleteFunc(slices.Clone(nodes), func(n node) bool { return n.group() != group })
 	}
-	start, _ := strconv.Atoi(v.query("cursor"))
-	start = min(max(start, 0), len(nodes))
-	end := min(start+pageSize, len(nodes))
-	page := object{"items": nodes[start:end], "total": len(nodes)}
-	if end < len(nodes) {
-		page["next_cursor"] = strconv.Itoa(end)
-	}
-	v.data["nodes"] = page
+	_, v.data["nodes"] = pageOf(v, nodes, pageSize)
 }

@@ -22,7 +22,19 @@ func requestPurge(v *visit) {
 
 func showPurge(v *visit) {
 	me, _ := v.data["me"].(object)
-	v.data["own"] = ledger.SamePerson(v.load("purge", v.mirror()).Get("requested_by").Str, text(me["person"]))
+	purge := v.load("purge", v.mirror())
+	v.data["own"] = ledger.SamePerson(purge.Get("requested_by").Str, text(me["person"]))
+	if purge.Get("state").Str != "pending" {
+		return
+	}
+	ids, list := pageOf(v, purge.Get("memories").Array(), textsAtOnce)
+	var items []object
+	for _, id := range ids {
+		path := v.inBank("memories", id.Str)
+		memory, body := v.get(path), v.get(path+"/text")
+		items = append(items, object{"memory": memory.Value(), "body": body.Value(), "text": marked(body.Get("content").Str, "content", memory.Get("signals"))})
+	}
+	list["items"], v.data["list"] = items, list
 }
 
 func liftHold(v *visit) {

@@ -22,7 +22,11 @@ import (
 // object is JSON from the API, which templates read by the names in openapi.yaml.
 type object = map[string]any
 
-const pageSize = 50
+const (
+	pageSize = 50
+	// Reading withheld text is audited, so only as much is opened as one person can judge at a time.
+	textsAtOnce = 10
+)
 
 // visit is one request. After its first error every call to the API does nothing, so handlers read straight through.
 type visit struct {
@@ -74,6 +78,18 @@ func (v *visit) load(name, path string) gjson.Result { return v.show(name, v.get
 // list loads the page of a list that the visitor is on, with the filters named.
 func (v *visit) list(name, path string, filters ...string) gjson.Result {
 	return v.load(name, with(path, v.filters(filters...)...))
+}
+
+// pageOf is the visitor's page of a list that the API gives whole: its items, and the page as a template reads it.
+func pageOf[T any](v *visit, all []T, size int) ([]T, object) {
+	start, _ := strconv.Atoi(v.query("cursor")) // Anything else is the first page.
+	start = min(max(start, 0), len(all))
+	end := min(start+size, len(all))
+	page := object{"items": all[start:end], "total": len(all)}
+	if end < len(all) {
+		page["next_cursor"] = strconv.Itoa(end)
+	}
+	return all[start:end], page
 }
 
 func (v *visit) filters(names ...string) []string {

@@ -96,7 +96,7 @@ func TestWalkFromSignInToPurge(t *testing.T) {
 
 	b.open(purgePage)
 	b.signIn(ben.Key)
-	b.shows("You are the second person")
+	b.shows("You are the second person", "What will be erased", lie)
 	b.press("#next")
 	b.shows("The text is erased", "Approved byBen Example")
 	b.photograph("walk-purged")
@@ -151,6 +151,14 @@ func tour(t *testing.T, extra string) {
 		if title := evaluate[string](b, `document.title`); (name == "error") != (strings.HasPrefix(title, "Not ") || strings.HasPrefix(title, "That did not")) {
 			t.Errorf("%s is %q: %s", name, title, evaluate[string](b, `document.body.innerText`))
 		}
+		b.do(chromedp.EmulateViewport(390, 800))
+		if evaluate[bool](b, `document.documentElement.scrollWidth > innerWidth`) {
+			t.Errorf("%s is wider than a phone", name)
+		}
+		if extra == "" {
+			b.photograph("narrow-" + name)
+		}
+		b.do(chromedp.EmulateViewport(1360, 860))
 		if extra == "" {
 			b.photograph(name)
 		} else if quotes && !strings.Contains(evaluate[string](b, `document.querySelector("main").textContent`), "</textarea>") {
@@ -179,6 +187,9 @@ func tour(t *testing.T, extra string) {
 	} {
 		b.open(stop.path)
 		check(stop.name, stop.quotes)
+		if doubled := evaluate[string](b, `[...document.querySelectorAll(".box title")].map(e => e.textContent).find(t => /^(\w+): (the )?\1\b/.test(t)) ?? ""`); doubled != "" {
+			t.Errorf("%s has the doubled label %q", stop.name, doubled)
+		}
 	}
 
 	b.fill("[name=text]", "Acme Supplies now banks with Elm Bank, account 3301-5528-0042."+extra)
@@ -214,6 +225,24 @@ func tour(t *testing.T, extra string) {
 	g.Must(404, "GET", client.Guard("records", "vendors", "rowan"), nil)
 	b.press("#next")
 	b.shows("The file is imported", "0044-7120-5536")
+
+	// The heal's row is set back to each state in which it needs a person, and is not due.
+	for _, stuck := range []struct{ state, waitsFor, failure, shown string }{
+		{"waiting", "approval", "", "waits for approval"}, {"failed", "", "Hindsight did not answer" + extra, "Try again"},
+	} {
+		_, err := g.Service.Ledger.DB.Exec(t.Context(), `UPDATE heals SET state = $1, waits_for = $2, error = $3, due_at = 'infinity',
+			cost = '{"facts": 7200, "observations": 310, "models": 4}',
+			history = jsonb_path_query_array(history, '$[0 to 2]') || jsonb_build_object('state', $1::text, 'at', now())`, stuck.state, stuck.waitsFor, stuck.failure)
+		if err != nil {
+			t.Fatal(err)
+		}
+		b.open(in("heals", f.heal))
+		b.shows(stuck.shown, "Your decision on 1 memory", "Undo the heal")
+		if strings.Contains(b.text(), "Request a purge") {
+			t.Errorf("a %s heal offers a purge that nobody could approve", stuck.state)
+		}
+		check("heal-"+stuck.state, false)
+	}
 
 	for _, name := range console.Pages() {
 		if !slices.Contains(seen, name) {
