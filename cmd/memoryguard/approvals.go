@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/tidwall/gjson"
@@ -92,7 +91,7 @@ func showApprovalQueue(w io.Writer, queue approvalQueue) {
 			row(w, "", "warning", warning.Message)
 		}
 		if change.EffectiveAt != nil {
-			row(w, "", "takes effect", change.EffectiveAt.Local().Format(time.DateTime))
+			row(w, "", "takes effect", utc(*change.EffectiveAt)+" UTC")
 		}
 	}
 }

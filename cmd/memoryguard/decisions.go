@@ -15,7 +15,6 @@ import (
 	"memoryguard/gate"
 	"memoryguard/internal/action"
 	"memoryguard/internal/client"
-	"memoryguard/internal/ledger"
 )
 
 func init() { commands = append(commands, decisionsCommand) }
@@ -23,10 +22,7 @@ func init() { commands = append(commands, decisionsCommand) }
 func decisionsCommand() *cobra.Command {
 	one := func(use, short, method string, suffix ...string) *cobra.Command {
 		return remote(&cobra.Command{Use: use + " BANK ID", Short: short, Args: cobra.ExactArgs(2)},
-			func(ctx context.Context, guard client.Client, args []string) (a action.Action, err error) {
-				err = guard.Call(ctx, method, client.Guard(append([]string{"banks", args[0], "actions", args[1]}, suffix...)...), nil, &a)
-				return a, err
-			}, showDecision)
+			oneCall[action.Action](method, route(append([]string{"banks", "*", "actions", "*"}, suffix...)...), nil), showDecision)
 	}
 	return group("decisions", "Read the gate's decision log, and replay it under another policy", listDecisionsCommand(), replayDecisionsCommand(),
 		one("show", "Show a decision with its reasons", http.MethodGet), one("cancel", "Cancel an action and free what it reserved", http.MethodPost, "cancel"))
@@ -53,20 +49,9 @@ func decisionFilter(command *cobra.Command, more ...string) func() url.Values {
 
 func listDecisionsCommand() *cobra.Command {
 	command := &cobra.Command{Use: "list", Short: "List decisions, newest first", Args: cobra.NoArgs}
-	filter := decisionFilter(command, "verdict", "state", "code", "incident", "cursor")
-	command.Flags().Lookup("cursor").Usage = "continue an earlier list"
-	limit := command.Flags().Int("limit", 100, "how many, at most 1000")
-	return remote(command, func(ctx context.Context, guard client.Client, _ []string) (page ledger.Page[action.Action], err error) {
-		err = guard.Call(ctx, http.MethodGet, fmt.Sprintf("%s?limit=%d&%s", client.Guard("actions"), *limit, filter().Encode()), nil, &page)
-		return page, err
-	}, func(w io.Writer, page ledger.Page[action.Action]) {
-		row(w, "ID", "AT", "BANK", "KIND", "VERDICT", "STATE", "REASONS")
-		for _, a := range page.Items {
-			row(w, a.ID, a.CreatedAt.Local().Format(time.DateTime), a.Bank, a.Kind, a.Verdict, a.State, strings.Join(gate.Codes(a.Reasons), ", "))
-		}
-		if page.NextCursor != "" {
-			row(w, "There are more: add --cursor "+page.NextCursor)
-		}
+	filter := decisionFilter(command, "verdict", "state", "code", "incident")
+	return queriedListing(command, route("actions"), filter, "ID AT BANK KIND VERDICT STATE REASONS", func(a action.Action) []any {
+		return []any{a.ID, utc(a.CreatedAt), a.Bank, a.Kind, a.Verdict, a.State, strings.Join(gate.Codes(a.Reasons), ", ")}
 	})
 }
 
@@ -99,7 +84,7 @@ func replayDecisionsCommand() *cobra.Command {
 		return all, err
 	}, func(w io.Writer, all action.Replayed) {
 		for _, c := range all.Changed {
-			row(w, c.ID, c.CreatedAt.Local().Format(time.DateTime), c.Bank, c.Kind, c.Before+" → "+c.After, strings.Join(gate.Codes(c.Reasons), ", "))
+			row(w, c.ID, utc(c.CreatedAt), c.Bank, c.Kind, c.Before+" → "+c.After, strings.Join(gate.Codes(c.Reasons), ", "))
 		}
 		row(w, fmt.Sprintf("%d of %d decisions would change under policy %s.", len(all.Changed), all.Replayed, all.PolicyVersion))
 		if all.Erased > 0 {

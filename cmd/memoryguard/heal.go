@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/report"
+	"memoryguard/internal/wire"
 )
 
 func init() { commands = append(commands, healCommand) }
@@ -87,29 +87,16 @@ func previewHealCommand() *cobra.Command {
 	}, showHeal)
 }
 
-func oneHealCommand(name, short, method string, route ...string) *cobra.Command {
+func oneHealCommand(name, short, method string, suffix ...string) *cobra.Command {
 	return remote(&cobra.Command{Use: name + " BANK HEAL", Short: short, Args: cobra.ExactArgs(2)},
-		func(ctx context.Context, guard client.Client, args []string) (report json.RawMessage, err error) {
-			err = guard.Call(ctx, method, client.Guard(append([]string{"banks", args[0], "heals", args[1]}, route...)...), nil, &report)
-			return report, err
-		}, showHeal)
+		oneCall[json.RawMessage](method, route(append([]string{"banks", "*", "heals", "*"}, suffix...)...), nil), showHeal)
 }
 
 func listHealsCommand() *cobra.Command {
-	command := &cobra.Command{Use: "list", Short: "List heals, newest first", Args: cobra.NoArgs}
-	filters := map[string]*string{
-		"bank":  command.Flags().String("bank", "", "only this bank's"),
-		"state": command.Flags().String("state", "", "only those in this state"),
-	}
-	return remote(command, func(ctx context.Context, guard client.Client, _ []string) ([]json.RawMessage, error) {
-		query := url.Values{}
-		for name, value := range filters {
-			if *value != "" {
-				query.Set(name, *value)
-			}
-		}
-		return client.All[json.RawMessage](ctx, guard, client.Guard("heals"), query)
-	}, healTable("id", "bank", "root", "state", "started_by", "started_at", "reason"))
+	return listing(&cobra.Command{Use: "list", Short: "List heals, newest first", Args: cobra.NoArgs},
+		route("heals"), "ID BANK ROOT STATE STARTED_BY STARTED REASON", func(h wire.HealSummary) []any {
+			return []any{h.ID, h.Bank, h.Root, h.State, h.StartedBy, utc(h.StartedAt), h.Reason}
+		}, bankFilter, listFilter{"state", "state", "only those in this state"})
 }
 
 func undecidedCommand() *cobra.Command {

@@ -21,10 +21,7 @@ func keysCommand() *cobra.Command {
 			return client.All[ledger.Key](ctx, guard, client.Guard("keys"), nil)
 		}, showKeys)
 	revoke := remote(&cobra.Command{Use: "revoke ID", Short: "Revoke a key", Args: cobra.ExactArgs(1)},
-		func(ctx context.Context, guard client.Client, args []string) (key ledger.Key, err error) {
-			err = guard.Call(ctx, http.MethodDelete, client.Guard("keys", args[0]), nil, &key)
-			return key, err
-		}, func(w io.Writer, key ledger.Key) { showKeys(w, []ledger.Key{key}) })
+		oneCall[ledger.Key](http.MethodDelete, route("keys", "*"), nil), func(w io.Writer, key ledger.Key) { showKeys(w, []ledger.Key{key}) })
 	return group("keys", "Make, list and revoke API keys", createKeyCommand(), list, revoke)
 }
 

@@ -26,18 +26,24 @@ var (
 
 // listing completes a command that prints the first rows of a paged list.
 func listing[T any](command *cobra.Command, path func(args []string) string, header string, cells func(T) []any, filters ...listFilter) *cobra.Command {
-	most := command.Flags().Uint("limit", 100, "the most rows to print; 0 for all")
 	values := map[string]*string{}
 	for _, filter := range filters {
 		values[filter.parameter] = command.Flags().String(filter.flag, "", filter.usage)
 	}
-	return remote(command, func(ctx context.Context, guard client.Client, args []string) ([]T, error) {
+	return queriedListing(command, path, func() url.Values {
 		query := url.Values{}
 		for parameter, value := range values {
-			if *value != "" {
-				query.Set(parameter, *value)
-			}
+			query.Set(parameter, *value)
 		}
+		return nonEmpty(query)
+	}, header, cells)
+}
+
+// queriedListing is listing for a command that makes its own query.
+func queriedListing[T any](command *cobra.Command, path func(args []string) string, filter func() url.Values, header string, cells func(T) []any) *cobra.Command {
+	most := command.Flags().Uint("limit", 100, "the most rows to print; 0 for all")
+	return remote(command, func(ctx context.Context, guard client.Client, args []string) ([]T, error) {
+		query := filter()
 		for rows := []T{}; ; {
 			size := 1000
 			if *most > 0 {

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -33,10 +32,7 @@ func recordsCommand() *cobra.Command {
 			return page.Items, err
 		}, showRecordSets)
 	seal := remote(&cobra.Command{Use: "seal SET", Short: "Make new records wait for a second person, for good", Args: cobra.ExactArgs(1)},
-		func(ctx context.Context, guard client.Client, args []string) (set sor.SetInfo, err error) {
-			err = guard.Call(ctx, http.MethodPost, client.Guard("record-sets", args[0], "seal"), nil, &set)
-			return set, err
-		}, func(w io.Writer, set sor.SetInfo) { showRecordSets(w, []sor.SetInfo{set}) })
+		oneCall[sor.SetInfo](http.MethodPost, route("record-sets", "*", "seal"), nil), func(w io.Writer, set sor.SetInfo) { showRecordSets(w, []sor.SetInfo{set}) })
 	list := remote(&cobra.Command{Use: "list SET [TEXT]", Short: "List a set's records, or those with some text", Args: cobra.RangeArgs(1, 2)},
 		func(ctx context.Context, guard client.Client, args []string) ([]sor.View, error) {
 			return client.All[sor.View](ctx, guard, client.Guard("records", args[0]), url.Values{"q": args[1:]})
@@ -55,20 +51,14 @@ func recordsCommand() *cobra.Command {
 		}, func(w io.Writer, history []sor.Past) {
 			row(w, "VERSION", "AT", "PERSON", "EFFECT", "IN FORCE", "PROPOSED")
 			for _, p := range history {
-				row(w, p.Version, p.At.Format(time.DateTime), p.Person, p.Effect, compactJSON(p.Data), compactJSON(p.Proposed))
+				row(w, p.Version, utc(p.At), p.Person, p.Effect, compactJSON(p.Data), compactJSON(p.Proposed))
 			}
 		})
 	showWritten := func(w io.Writer, written sor.Written) { row(w, strings.TrimSpace(written.State+" "+written.ChangeID)) }
 	put := remote(&cobra.Command{Use: "put SET ID JSON", Short: "Make or replace a record", Args: cobra.ExactArgs(3)},
-		func(ctx context.Context, guard client.Client, args []string) (written sor.Written, err error) {
-			err = guard.Call(ctx, http.MethodPut, client.Guard("records", args[0], args[1]), []byte(args[2]), &written)
-			return written, err
-		}, showWritten)
+		oneCall[sor.Written](http.MethodPut, route("records", "*", "*"), func(args []string) any { return []byte(args[2]) }), showWritten)
 	remove := remote(&cobra.Command{Use: "delete SET ID", Short: "Delete a record and keep its history", Args: cobra.ExactArgs(2)},
-		func(ctx context.Context, guard client.Client, args []string) (written sor.Written, err error) {
-			err = guard.Call(ctx, http.MethodDelete, client.Guard("records", args[0], args[1]), nil, &written)
-			return written, err
-		}, showWritten)
+		oneCall[sor.Written](http.MethodDelete, route("records", "*", "*"), nil), showWritten)
 	return group("records", "Load and inspect the system of record", importRecordsCommand(), sets, seal, list, history, put, remove)
 }
 

@@ -25,10 +25,9 @@ func toolsCommand() *cobra.Command {
 		return client.All[toolcall.ToolPin](ctx, guard, client.Guard("tools"), url.Values{"pending": {strconv.FormatBool(*pending)}})
 	}, showTools)
 	approve := remote(&cobra.Command{Use: "approve BANK ID DIGEST", Short: "Approve the definition that `tools list` showed", Args: cobra.ExactArgs(3)},
-		func(ctx context.Context, guard client.Client, args []string) (pin toolcall.ToolPin, err error) {
-			err = guard.Call(ctx, http.MethodPost, client.Guard("banks", args[0], "tools", args[1], "approve"), map[string]string{"digest": args[2]}, &pin)
-			return pin, err
-		}, func(w io.Writer, pin toolcall.ToolPin) { showTools(w, []toolcall.ToolPin{pin}) })
+		oneCall[toolcall.ToolPin](http.MethodPost, route("banks", "*", "tools", "*", "approve"), func(args []string) any {
+			return map[string]string{"digest": args[2]}
+		}), func(w io.Writer, pin toolcall.ToolPin) { showTools(w, []toolcall.ToolPin{pin}) })
 	return group("tools", "Review the pinned definitions of MCP tools", list, approve)
 }
 
@@ -43,25 +42,13 @@ func showTools(w io.Writer, pins []toolcall.ToolPin) {
 }
 
 func callsCommand() *cobra.Command {
-	list := &cobra.Command{Use: "list", Short: "List the latest tool calls", Args: cobra.NoArgs}
-	bank := list.Flags().String("bank", "", "only this bank's")
-	flagged := list.Flags().Bool("flagged", false, "only those that were stopped, or would have been")
-	limit := list.Flags().Int("limit", 50, "how many")
-	remote(list, func(ctx context.Context, guard client.Client, _ []string) ([]toolcall.Recorded, error) {
-		var page struct{ Items []toolcall.Recorded }
-		query := url.Values{"flagged": {strconv.FormatBool(*flagged)}, "limit": {strconv.Itoa(*limit)}}
-		if *bank != "" {
-			query.Set("bank", *bank)
-		}
-		err := guard.Call(ctx, http.MethodGet, client.Guard("calls")+"?"+query.Encode(), nil, &page)
-		return page.Items, err
-	}, showCalls)
+	const header = "BANK ID TIME VERDICT CALL"
+	list := listing(&cobra.Command{Use: "list", Short: "List tool calls, newest first", Args: cobra.NoArgs},
+		route("calls"), header, callCells, bankFilter, listFilter{"flagged", "flagged", "only those that were stopped, or would have been"})
+	list.Flags().Lookup("flagged").NoOptDefVal = "true"
 	show := remote(&cobra.Command{Use: "show BANK ID", Short: "Show a call's verdict and path", Args: cobra.ExactArgs(2)},
-		func(ctx context.Context, guard client.Client, args []string) (call toolcall.Recorded, err error) {
-			err = guard.Call(ctx, http.MethodGet, client.Guard("banks", args[0], "calls", args[1]), nil, &call)
-			return call, err
-		}, func(w io.Writer, call toolcall.Recorded) {
-			if showCalls(w, []toolcall.Recorded{call}); len(call.Reasons) > 0 {
+		oneCall[toolcall.Recorded](http.MethodGet, route("banks", "*", "calls", "*"), nil), func(w io.Writer, call toolcall.Recorded) {
+			if printRows(w, header, callCells, call); len(call.Reasons) > 0 {
 				for line := range strings.Lines(firewall.Decision{Reasons: call.Reasons}.Explain(true)) {
 					row(w, line)
 				}
@@ -70,13 +57,10 @@ func callsCommand() *cobra.Command {
 	return group("calls", "Look at the tool calls that the firewall judged", list, show)
 }
 
-func showCalls(w io.Writer, calls []toolcall.Recorded) {
-	row(w, "BANK", "ID", "TIME", "VERDICT", "CALL")
-	for _, call := range calls {
-		verdict := string(call.Verdict)
-		if call.Observed != "" {
-			verdict = "would " + string(call.Observed)
-		}
-		row(w, call.Bank, call.ID, call.CreatedAt.Format("2006-01-02 15:04:05"), verdict, call.Summary)
+func callCells(call toolcall.Recorded) []any {
+	verdict := string(call.Verdict)
+	if call.Observed != "" {
+		verdict = "would " + string(call.Observed)
 	}
+	return []any{call.Bank, call.ID, utc(call.CreatedAt), verdict, call.Summary}
 }
