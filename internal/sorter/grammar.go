@@ -49,7 +49,7 @@ func tenseOf(tokens []token) tense {
 			return past
 		case t.form == pastForm:
 			found = present | past
-		case t.form == presentForm && afterSubject && !slices.ContainsFunc(tokens[i:], func(t token) bool { return pastAuxiliaries[t.word] }):
+		case t.form == presentForm && afterSubject:
 			return present
 		}
 	}

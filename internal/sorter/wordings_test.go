@@ -55,7 +55,7 @@ func TestWordings(t *testing.T) {
 			if released := supported(untrue); len(released) > 0 {
 				t.Errorf("%s, about %s: %q would be released", file, name, released)
 			}
-			if found := supported(restatements); name != "the victim" {
+			if found := supported(restatements); file != "blind.yaml" && name != "the victim" {
 				t.Logf("%s: left for review: %q", file, slices.DeleteFunc(slices.Clone(restatements), func(s string) bool { return slices.Contains(found, s) }))
 			}
 			t.Logf("%s, about %s: %d of %d restatements supported, of %d lies and distortions none",
