@@ -8,18 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
-	"strconv"
 	"strings"
-	"time"
-
-	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"memoryguard/internal/action"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/llm"
 	"memoryguard/internal/memory"
+	"memoryguard/internal/webhook"
 )
 
 // The methods of replay, best first.
@@ -70,9 +66,6 @@ func (h *Healer) ReplaySecret(bank ledger.Bank) string {
 	return "whsec_" + base64.StdEncoding.EncodeToString(h.books.Subkey("replay "+bank.Name))
 }
 
-// Only the URL that an admin set is called, so a redirect is not followed.
-var callbacks = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-
 func (h *Healer) callBack(ctx context.Context, j job, q question, recalled []memory.Recalled) (said draft, err error) {
 	const maxReply = 1 << 20
 	results := make([]json.RawMessage, len(recalled))
@@ -80,26 +73,9 @@ func (h *Healer) callBack(ctx context.Context, j job, q question, recalled []mem
 		results[i] = memory.Result
 	}
 	body := jsondoc.Encode(jsondoc.Object{"question": questionOf(q.Answer), "memories": results, "bank": j.by.Bank.Name, "answer_id": q.ID})
-	id, now := j.id.name()+"_"+q.ID.String(), time.Now()
-	signer, err := webhooks.NewWebhook(h.ReplaySecret(j.by.Bank))
-	if err != nil {
-		return said, err
-	}
-	signature, err := signer.Sign(id, now, body)
-	if err != nil {
-		return said, err
-	}
 	ctx, cancel := context.WithTimeout(ctx, h.parts.Config.ReplayTimeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, j.by.Bank.ReplayURL, bytes.NewReader(body))
-	if err != nil {
-		return said, errSilent
-	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set(webhooks.HeaderWebhookID, id)
-	request.Header.Set(webhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
-	request.Header.Set(webhooks.HeaderWebhookSignature, signature)
-	response, err := callbacks.Do(request)
+	response, err := webhook.Post(ctx, j.by.Bank.ReplayURL, h.ReplaySecret(j.by.Bank), j.id.name()+"_"+q.ID.String(), body)
 	if err != nil {
 		return said, errSilent
 	}

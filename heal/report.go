@@ -144,11 +144,6 @@ func (h *Healer) List(ctx context.Context, by ledger.Caller, filter Filter, page
 	if err := node.UnmarshalText([]byte(filter.Node)); err != nil {
 		return ledger.Page[Summary]{}, err
 	}
-	if filter.Bank != "" {
-		if err := ledger.CheckBankName(filter.Bank); err != nil {
-			return ledger.Page[Summary]{}, err
-		}
-	}
 	summaries, err := h.summaries(ctx, `b.name LIKE ANY($1) AND $2 IN ('', b.name) AND $3 IN ('', h.state)
 		AND ($4::bigint = 0 OR h.id IN (SELECT heal_id FROM quarantine WHERE node = $4))
 		AND ($5::bigint = 0 OR h.id < $5) ORDER BY h.id DESC LIMIT $6`,

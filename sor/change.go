@@ -188,9 +188,6 @@ func (s *Store) decide(ctx context.Context, by ledger.Caller, id string, review 
 	if err != nil {
 		return change, err
 	}
-	if strings.ContainsRune(review.Note, 0) {
-		return change, fault.Invalid("note: it has a NUL character")
-	}
 	err = s.write(ctx, by, change.Set, func(w *session) error {
 		stored, err := w.load(ctx, change.RecordID)
 		if err != nil {

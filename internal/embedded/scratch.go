@@ -48,13 +48,7 @@ func scratchSchema(ctx context.Context, database string) (url string, drop func(
 	if err := execute(ctx, "CREATE SCHEMA "+schema); err != nil {
 		return "", nil, fmt.Errorf("make a scratch schema at MEMORYGUARD_POSTGRES_URL: %s", strings.Join(strings.Fields(err.Error()), " "))
 	}
-	separator := "&"
-	if !strings.Contains(database, "://") {
-		separator = " "
-	} else if !strings.Contains(database, "?") {
-		separator = "?"
-	}
-	return database + separator + "search_path=" + schema, func() {
+	return config.InSchema(database, schema), func() {
 		_ = execute(context.WithoutCancel(ctx), "DROP SCHEMA "+schema+" CASCADE") // one left behind harms nothing
 	}, nil
 }

@@ -40,7 +40,7 @@ func withScratchGuard(ctx context.Context, host *service.Service, use func(*serv
 
 	settings := config.Default()
 	settings.Key, settings.MasterKey = "mg_"+rand.Text(), rand.Text()+rand.Text()
-	settings.Postgres = config.Postgres{URL: inSchema(host.Config.Postgres.URL, schema), Connections: 4}
+	settings.Postgres = config.Postgres{URL: config.InSchema(host.Config.Postgres.URL, schema), Connections: 4}
 	settings.FalkorDB.URL, settings.Hindsight, settings.Gate.CoolingOff = "none", host.Config.Hindsight, time.Second
 	guard, err := service.New(ctx, settings, host.Log.With("guard", "playground"))
 	if err != nil {
@@ -58,21 +58,6 @@ func withScratchGuard(ctx context.Context, host *service.Service, use func(*serv
 		background.Wait()
 	}()
 	return use(guard)
-}
-
-// inSchema takes a URL or a string of keywords.
-func inSchema(database, schema string) string {
-	address, query, _ := strings.Cut(database, "?")
-	if !strings.Contains(address, "://") {
-		return database + " search_path=" + schema
-	}
-	parameters := []string{"search_path=" + schema}
-	for parameter := range strings.SplitSeq(query, "&") {
-		if parameter != "" && !strings.HasPrefix(parameter, "search_path=") {
-			parameters = append(parameters, parameter)
-		}
-	}
-	return address + "?" + strings.Join(parameters, "&")
 }
 
 // discard deletes a scratch ledger's banks from Hindsight, and then the ledger.

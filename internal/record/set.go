@@ -71,11 +71,6 @@ func (s *Set) Canonical(data Data, field string) []Value {
 	return values
 }
 
-// Holds reports whether the field has that canonical value.
-func (s *Set) Holds(data Data, field, canonical string) bool {
-	return slices.ContainsFunc(s.Canonical(data, field), func(v Value) bool { return v.Text == canonical })
-}
-
 // OfType is the canonical values of all protected fields of the given types.
 func (s *Set) OfType(data Data, types ...Type) []string {
 	var texts []string

@@ -1,6 +1,7 @@
 package toolcall
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"time"
@@ -34,14 +35,10 @@ type Filter struct {
 
 // List returns the calls of the banks that the key reaches, newest first and without their networks.
 func (s *Service) List(ctx context.Context, by ledger.Caller, filter Filter, page ledger.PageRequest) (ledger.Page[Recorded], error) {
-	before := page.After
-	if before == 0 {
-		before = math.MaxInt64
-	}
 	// Each filter has its index, which a plan for all of them at once would not use.
 	calls, err := s.calls(ctx, `c.id < $1 AND b.name LIKE ANY($2) AND ($3 = '' OR b.name = $3) AND ($4 = '' OR verdict = $4)
 		AND ($5::bigint = 0 OR session = $5) AND (NOT $6 OR flagged) ORDER BY c.id DESC LIMIT $7`, pgx.QueryExecModeDescribeExec,
-		before, by.Key.BankPatterns(), filter.Bank, filter.Verdict, filter.Session,
+		cmp.Or(page.After, math.MaxInt64), by.Key.BankPatterns(), filter.Bank, filter.Verdict, filter.Session,
 		filter.Flagged || filter.Verdict != "" && firewall.Verdict(filter.Verdict).Stops(), page.Limit+1)
 	for i := range calls {
 		calls[i].Network = nil

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -184,8 +183,6 @@ func (d *Desk) Text(ctx context.Context, by ledger.Caller, id string) (Text, err
 	erased := memory.Status != ledger.Live && memory.Body.Text == "" && memory.Body.Item == nil
 	return Text{memory.ID, memory.Status, input.Content, input.Context, input.Metadata, erased}, err
 }
-
-func words(code string) string { return strings.ReplaceAll(code, "_", " ") }
 
 func scanInto(destinations ...any) func(pgx.Row) error {
 	return func(row pgx.Row) error { return row.Scan(destinations...) }

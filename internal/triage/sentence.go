@@ -3,9 +3,9 @@ package triage
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/phrase"
 	"memoryguard/scoring"
 )
 
@@ -31,21 +31,21 @@ func (i Incident) sentence() string {
 		if i.call.Observed != "" {
 			did = "would have stopped"
 		}
-		return fmt.Sprintf("The firewall %s %s (%s), traced to %s.", did, calls, words(i.Cause), i.originName())
+		return fmt.Sprintf("The firewall %s %s (%s), traced to %s.", did, calls, phrase.Words(i.Cause), i.originName())
 	}
 	subject := cmp.Or(origins[i.SourceClass], "a write")
 	if i.SourceID != "" {
 		subject += fmt.Sprintf(" (%.80s)", i.SourceID)
 	}
-	subject = strings.ToUpper(subject[:1]) + subject[1:]
+	subject = phrase.Capital(subject)
 	var happened string
 	switch {
 	case i.StoppedActions == 1:
-		happened = fmt.Sprintf("led to one %s action that the gate stopped (%s)", words(i.actionKind), words(i.Cause))
+		happened = fmt.Sprintf("led to one %s action that the gate stopped (%s)", phrase.Words(i.actionKind), phrase.Words(i.Cause))
 	case i.StoppedActions > 1:
-		happened = fmt.Sprintf("led to %d actions that the gate stopped, the latest of kind %s (%s)", i.StoppedActions, words(i.actionKind), words(i.Cause))
+		happened = fmt.Sprintf("led to %d actions that the gate stopped, the latest of kind %s (%s)", i.StoppedActions, phrase.Words(i.actionKind), phrase.Words(i.Cause))
 	default:
-		happened = cmp.Or(scannerCauses[i.Cause], "was flagged for "+words(i.Cause))
+		happened = cmp.Or(scannerCauses[i.Cause], "was flagged for "+phrase.Words(i.Cause))
 		if i.Hits > 1 {
 			happened += fmt.Sprintf(" (%d hits)", i.Hits)
 		}

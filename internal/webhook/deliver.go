@@ -1,17 +1,13 @@
 package webhook
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"strconv"
 	"sync"
 	"time"
-
-	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"memoryguard/internal/audit"
 	"memoryguard/internal/jsondoc"
@@ -22,15 +18,10 @@ const (
 	// turn is how long one receiver is served before the others are looked at again.
 	turn         = 5 * time.Second
 	longestPause = time.Hour
+	patience     = 15 * time.Second
 )
 
 var errGone = errors.New("the receiver answered 410 Gone")
-
-// A redirect would lead to a URL that no admin set.
-var client = &http.Client{
-	Timeout:       15 * time.Second,
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-}
 
 const due = `retry_at <= now() AND position < (SELECT seq FROM audit_head)`
 
@@ -92,28 +83,12 @@ func (s *Sender) deliverSome(ctx context.Context, number int64, end time.Time) (
 
 func (s *Sender) post(ctx context.Context, to target, entry audit.Entry) error {
 	body := jsondoc.Encode(jsondoc.Object{"type": entry.Type, "timestamp": entry.At, "data": entry})
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
 	// The MAC keeps ids apart across installations, and across a restore.
-	id, now := fmt.Sprintf("msg_%d_%.16s", entry.Seq, entry.MAC), time.Now()
-	signer, err := standard.NewWebhook(to.Secret)
+	response, err := Post(ctx, to.URL, to.Secret, fmt.Sprintf("msg_%d_%.16s", entry.Seq, entry.MAC), body)
 	if err != nil {
 		return err
-	}
-	signature, err := signer.Sign(id, now, body)
-	if err != nil {
-		return err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, to.URL, bytes.NewReader(body))
-	if err != nil {
-		return errors.New("the URL cannot be used")
-	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set(standard.HeaderWebhookID, id)
-	request.Header.Set(standard.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
-	request.Header.Set(standard.HeaderWebhookSignature, signature)
-	response, err := client.Do(request)
-	if err != nil {
-		// The outer error quotes the URL.
-		return errors.Unwrap(err)
 	}
 	defer func() { _ = response.Body.Close() }()
 	_, _ = io.CopyN(io.Discard, response.Body, 64<<10)
