@@ -6,12 +6,12 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
 # Leaving out debug information shortens every compile and link.
-test services lint: export GOFLAGS += -buildvcs=false -trimpath -ldflags=-w -gcflags=memoryguard/...=-dwarf=false
+test services lint schemathesis: export GOFLAGS += -buildvcs=false -trimpath -ldflags=-w -gcflags=memoryguard/...=-dwarf=false
 
 # golangci-lint caches findings with their absolute paths, so two checkouts must not share a cache.
 lint: export GOLANGCI_LINT_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/memoryguard-lint$(CURDIR)
 
-.PHONY: build test services lint generate dist
+.PHONY: build test services lint generate schemathesis dist
 
 build:
 	$(BUILD) -o bin/memoryguard ./cmd/memoryguard
@@ -30,6 +30,12 @@ lint:
 
 generate:
 	go generate ./internal/wire
+
+# Sends generated requests to every operation of openapi.yaml. It takes minutes, so CI leaves it out.
+schemathesis:
+	python3 -m venv bin/schemathesis
+	bin/schemathesis/bin/pip install -q schemathesis==4.32.5
+	SCHEMATHESIS=$(CURDIR)/bin/schemathesis/bin/st go run ./internal/testenv/services go test -count=1 -v -timeout 1h -run Schemathesis ./api
 
 # One archive for each platform, holding a static binary and the docs.
 dist:
