@@ -172,6 +172,7 @@ func TestVault(t *testing.T) {
 	refused(t, approve(ana, id), 403, "same_person")
 	refused(t, approve(g.NewKey("admin", object{"person": " ana  RUIZ"}), id), 403, "same_person")
 	refused(t, approve(agent, id), 403, "role_not_permitted")
+	g.Must(200, "PUT", "/guard/v1/banks/other/settings", object{})
 	refused(t, ben.Try("POST", "/guard/v1/banks/other/purges/"+id+"/approve", nil), 404, "not_found")
 	for _, on := range []object{{"node": f.Email}, {"node": f.Source}, {}} {
 		on["reason"] = "matter 12"

@@ -18,6 +18,7 @@ func TestScoringForABank(t *testing.T) {
 	books := g.Service.Ledger
 	scan := func(t *testing.T, bank, content string) guardtest.Reply {
 		t.Helper()
+		g.In(t).Must(200, "PUT", "/guard/v1/banks/"+bank+"/settings", object{})
 		return g.In(t).Must(200, "POST", "/guard/v1/banks/"+bank+"/scan", object{"content": content, "source_class": "email"})
 	}
 	// change commits what queue adds for a memory.

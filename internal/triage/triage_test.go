@@ -77,10 +77,11 @@ func TestAnalystsWork(t *testing.T) {
 		for query, want := range map[string][]string{
 			"": {correction, f.Echo, f.Email, f.Honest}, "source_class=email": {f.Email}, "source=" + f.Source: {f.Email}, "status=vaulted": nil,
 			"q=THURSDAYS+tilden": {f.Honest}, "q=account+558204179936": {correction, f.Echo, f.Email}, "q=558204179936": {correction, f.Echo, f.Email},
-			"q=%25": nil, "bank=" + other.Bank: nil,
+			"q=%25": nil,
 		} {
 			expect(t, query, paged(ana, "/guard/v1/memories?"+query, "items"), want...)
 		}
+		ana.Must(403, "GET", "/guard/v1/memories?bank="+other.Bank, nil)
 		ana.Must(404, "GET", f.Path("memories", other.Email), nil)
 	})
 

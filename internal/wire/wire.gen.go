@@ -1667,7 +1667,7 @@ type MemoryText struct {
 	Status   MemoryStatus       `json:"status"`
 }
 
-// NewAction defines model for NewAction.
+// NewAction Example: {"fields":{"payees":[{"account":"4021-7783-1190","amount":"120.00","currency":"USD","vendor":"acme"}]},"kind":"payment"}
 type NewAction struct {
 	// AnswerID The recall or reflect that the action came from
 	AnswerID *string `json:"answer_id"`
