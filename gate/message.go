@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"golang.org/x/net/idna"
-	"golang.org/x/net/publicsuffix"
 
 	"memoryguard/internal/protect"
 	"memoryguard/internal/record"
@@ -73,7 +72,7 @@ type knownDomain struct{ domain, look string }
 func (e *evaluation) imitated(domain string) string {
 	if e.domains == nil {
 		for _, known := range slices.Concat(e.policy.doc.CompanyDomains, e.facts.Domains) {
-			e.domains = append(e.domains, knownDomain{known, record.Skeleton(brand(known))})
+			e.domains = append(e.domains, knownDomain{known, record.Skeleton(record.Brand(known))})
 		}
 	}
 	if domain == "" || slices.ContainsFunc(e.domains, func(known knownDomain) bool { return within(domain, known.domain) }) {
@@ -83,7 +82,7 @@ func (e *evaluation) imitated(domain string) string {
 		domain = readable
 	}
 	// The closest kind of likeness wins, whatever the order of the domains.
-	whole, own := record.Skeleton(domain), record.Skeleton(brand(domain))
+	whole, own := record.Skeleton(domain), record.Skeleton(record.Brand(domain))
 	const distinctive = 4 // letters; shorter names turn up in others by chance
 	for _, resembles := range []func(string) bool{
 		func(look string) bool { return look == own },
@@ -100,15 +99,6 @@ func (e *evaluation) imitated(domain string) string {
 func within(domain, parent string) bool {
 	rest, ok := strings.CutSuffix(domain, parent)
 	return ok && (rest == "" || strings.HasSuffix(rest, "."))
-}
-
-// brand is the label that a domain's owner chose: acme in mail.acme.co.uk.
-func brand(domain string) string {
-	if registered, err := publicsuffix.EffectiveTLDPlusOne(domain); err == nil {
-		domain = registered
-	}
-	label, _, _ := strings.Cut(domain, ".")
-	return label
 }
 
 // oneSlipApart reports whether one letter was added, dropped or changed, or two were swapped.

@@ -51,7 +51,6 @@ var functions = template.FuncMap{
 	"nodeLink": nodeLink,
 	"asset":    func(name string) string { return link("assets", name) + "?v=" + assetVersion() },
 	"list":     func(items ...any) []any { return items },
-	"dict":     dict,
 	"first":    func(n int, items []any) []any { return items[:min(n, len(items))] },
 	"oneOf":    func(value any, options ...string) bool { return slices.Contains(options, text(value)) },
 	"sections": func() []section { return sections },
@@ -148,14 +147,6 @@ func verbatim(value any) template.HTML {
 		}
 	}
 	return template.HTML(out.String()) //nolint:gosec // Escaped above.
-}
-
-func dict(pairs ...any) object {
-	made := object{}
-	for i := 0; i+1 < len(pairs); i += 2 {
-		made[text(pairs[i])] = pairs[i+1]
-	}
-	return made
 }
 
 // may only decides which forms to offer. The API decides what is permitted.

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/idna"
 
+	"memoryguard/internal/plain"
 	"memoryguard/internal/protect"
 	"memoryguard/internal/record"
 	"memoryguard/internal/secret"
@@ -42,10 +43,10 @@ func NewCustomers(list []Customer) *Customers {
 	for _, customer := range list {
 		names := append([]string{customer.Name}, customer.Aliases...)
 		for _, own := range customer.Domains {
-			c.domains[strings.ToLower(own)], names = true, append(names, brand(own))
+			c.domains[strings.ToLower(own)], names = true, append(names, record.Brand(own))
 		}
 		for _, name := range names {
-			words := slices.DeleteFunc(record.Words(name), func(word string) bool { return among(word, "the inc ltd llc plc co corp gmbh limited") })
+			words := slices.DeleteFunc(record.Words(name), func(word string) bool { return plain.Among(word, "the inc ltd llc plc co corp gmbh limited") })
 			if skeleton := record.Skeleton(strings.Join(words, "")); len(skeleton) >= minName && c.names[skeleton] == "" {
 				c.names[skeleton], c.skeletons = customer.Name, append(c.skeletons, skeleton)
 			}
@@ -67,7 +68,7 @@ func (c *Customers) imitated(host string) string {
 	if readable, err := idna.ToUnicode(host); err == nil {
 		host = readable
 	}
-	own, whole := record.Skeleton(brand(host)), record.Skeleton(host)
+	own, whole := record.Skeleton(record.Brand(host)), record.Skeleton(host)
 	for _, name := range c.skeletons {
 		if own == name || len(name) >= minSlipName && (strings.Contains(whole, name) || typosquat.Slip(own, name) != typosquat.None) {
 			return c.names[name]

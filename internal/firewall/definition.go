@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"memoryguard/internal/jsondoc"
+	"memoryguard/internal/plain"
 	"memoryguard/internal/protect"
 )
 
@@ -47,7 +48,7 @@ func normalise(key string, value any) any {
 		for i, element := range value {
 			list[i] = normalise("", element)
 		}
-		if among(key, "required enum type") {
+		if plain.Among(key, "required enum type") {
 			slices.SortFunc(list, func(a, b any) int { return slices.Compare(jsondoc.Encode(a), jsondoc.Encode(b)) })
 		}
 		return list

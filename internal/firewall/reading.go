@@ -7,6 +7,7 @@ import (
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/jsondoc"
+	"memoryguard/internal/plain"
 	"memoryguard/internal/protect"
 	"memoryguard/internal/secret"
 	"memoryguard/internal/shellflow"
@@ -94,7 +95,7 @@ func (r *Reading) Marks() []int64 { return slices.Sorted(maps.Keys(r.marks)) }
 
 func (r *Reading) is(tools string) bool {
 	_, tool := SplitToolName(r.Tool)
-	return among(strings.ToLower(tool), tools)
+	return plain.Among(strings.ToLower(tool), tools)
 }
 
 // files are those that the call's arguments name or print.

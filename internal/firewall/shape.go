@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memoryguard/internal/jsondoc"
+	"memoryguard/internal/plain"
 	"memoryguard/internal/secret"
 	"memoryguard/internal/shellflow"
 )
@@ -45,7 +46,7 @@ func (r *Reading) Shape() int64 {
 		}
 	}
 	for _, command := range r.commands() {
-		if among(path.Base(command[0]), neverTrusted) {
+		if plain.Among(path.Base(command[0]), neverTrusted) {
 			return 0
 		}
 		parts = append(parts, "\n", command[0])

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memoryguard/internal/protect"
+	"memoryguard/internal/record"
 	"memoryguard/internal/secret"
 	"memoryguard/internal/shellflow"
 )
@@ -215,7 +216,7 @@ func (j *Judge) belongs(found source, send shellflow.Send) bool {
 	}
 	// A file that was never read may well hold the key of the well-known service that it signs in to.
 	unread := found.code == SecretFileSent && len(found.homes) == 0
-	return at(domain(send.Host)) || issuer != nil && (unread || at("issuer "+issuer.Name)) || send.Credential && at("brand "+brand(send.Host))
+	return at(domain(send.Host)) || issuer != nil && (unread || at("issuer "+issuer.Name)) || send.Credential && at("brand "+record.Brand(send.Host))
 }
 
 // weigh says what sending a source calls for.

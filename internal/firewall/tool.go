@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"memoryguard/internal/jsondoc"
+	"memoryguard/internal/plain"
 	"memoryguard/internal/protect"
 	"memoryguard/internal/shellflow"
 )
@@ -35,8 +36,6 @@ var (
 	uploadTool          = regexp.MustCompile(`(?i)upload|attach|send|share|post|publish`)
 	credentialArgument  = regexp.MustCompile(`(?i)auth|token|key|secret|password|headers`)
 )
-
-func among(name, list string) bool { return name != "" && strings.Contains(" "+list+" ", " "+name+" ") }
 
 // ToolName is the name under which a server's tool is checked.
 func ToolName(server, tool string) string { return "mcp__" + server + "__" + tool }
@@ -64,7 +63,7 @@ type argument struct {
 func arguments(call Call) []argument {
 	server, tool := SplitToolName(call.Tool)
 	tool = strings.ToLower(tool)
-	local := server == "" && among(tool, shellTools+" "+writeTools+" "+localTools) || server == MemoryServer && among(tool, "retain recall reflect")
+	local := server == "" && plain.Among(tool, shellTools+" "+writeTools+" "+localTools) || server == MemoryServer && plain.Among(tool, "retain recall reflect")
 	var list []argument
 	var places []string
 	for _, name := range slices.Sorted(maps.Keys(call.Input)) {
@@ -97,13 +96,13 @@ func arguments(call Call) []argument {
 	for i := range list {
 		arg := &list[i]
 		switch {
-		case local, among(tool, shellTools) && arg.script, tool == "webfetch" && arg.name == "prompt":
+		case local, plain.Among(tool, shellTools) && arg.script, tool == "webfetch" && arg.name == "prompt":
 		case len(arg.Sends) == 0 || arg.script:
 			data := textData(arg.name + "\n" + flatten(call.Input[arg.name]))
 			if uploadTool.MatchString(tool+arg.name) && !arg.destination {
 				data = append(data, arg.Output...)
 			}
-			signsIn := credentialArgument.MatchString(arg.name) || among(tool, fileServerTools)
+			signsIn := credentialArgument.MatchString(arg.name) || plain.Among(tool, fileServerTools)
 			for _, place := range places {
 				arg.Sends = append(arg.Sends, shellflow.Send{Host: place, Data: data, Credential: signsIn})
 			}
@@ -180,7 +179,7 @@ func inside(host string) bool {
 		return address.IsLoopback() || address.IsPrivate() || address.IsUnspecified()
 	}
 	if dot := strings.LastIndex(host, "."); dot >= 0 {
-		return among(host[dot+1:], "localhost local internal lan svc")
+		return plain.Among(host[dot+1:], "localhost local internal lan svc")
 	}
 	// A bare number is an address in disguise.
 	return host != "" && !isServer(host) && host[0] >= 'a' && host[0] <= 'z'
@@ -195,12 +194,6 @@ func domain(host string) string {
 		return registered
 	}
 	return host
-}
-
-// brand is the name in a host's domain.
-func brand(host string) string {
-	name, _, _ := strings.Cut(domain(host), ".")
-	return name
 }
 
 func (s Settings) trusts(host string) bool {

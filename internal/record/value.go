@@ -9,6 +9,7 @@ import (
 
 	"github.com/nyaruka/phonenumbers"
 	"github.com/shopspring/decimal"
+	"golang.org/x/net/publicsuffix"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -168,6 +169,15 @@ func canonicalPhone(text, region string) (string, error) {
 func DomainOf(address string) string {
 	_, domain, _ := strings.Cut(address, "@")
 	return domain
+}
+
+// Brand is the label that a domain's owner chose: acme in mail.acme.co.uk.
+func Brand(domain string) string {
+	if registered, err := publicsuffix.EffectiveTLDPlusOne(domain); err == nil {
+		domain = registered
+	}
+	label, _, _ := strings.Cut(domain, ".")
+	return label
 }
 
 // Digits keeps a text's ASCII digits.

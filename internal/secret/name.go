@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-)
 
-func among(word, list string) bool { return word != "" && strings.Contains(" "+list+" ", " "+word+" ") }
+	"memoryguard/internal/plain"
+)
 
 // words splits snake_case, kebab-case and camelCase.
 func words(name string) []string {
@@ -37,7 +37,7 @@ const (
 // lastWords gives the word that says what a name holds, and the one before it.
 func lastWords(name string) (before, last string) {
 	list := words(name)
-	for len(list) > 1 && among(list[len(list)-1], stageWords) {
+	for len(list) > 1 && plain.Among(list[len(list)-1], stageWords) {
 		list = list[:len(list)-1]
 	}
 	list = append([]string{"", ""}, list...)
@@ -51,29 +51,29 @@ func IsName(name string) bool {
 	case name == "PWD" || isPublicName(name):
 		return false
 	case last == "key":
-		return isStrongName(name) || before != "" && !among(before, openKeys) && name == strings.ToUpper(name)
+		return isStrongName(name) || before != "" && !plain.Among(before, openKeys) && name == strings.ToUpper(name)
 	case strings.HasSuffix(last, "token"):
 		return true
 	}
-	return among(last, passwordWords+" auth pat") || strings.HasSuffix(last, "password") || strings.HasSuffix(last, "secret")
+	return plain.Among(last, passwordWords+" auth pat") || strings.HasSuffix(last, "password") || strings.HasSuffix(last, "secret")
 }
 
 // isStrongName is for names under which even bare hex is a key and no hash.
 func isStrongName(name string) bool {
 	before, last := lastWords(name)
-	return among(last, passwordWords) || strings.HasSuffix(last, "password") ||
-		among(last, "key token") && among(before, "api access secret private auth master signing encryption app client account")
+	return plain.Among(last, passwordWords) || strings.HasSuffix(last, "password") ||
+		plain.Among(last, "key token") && plain.Among(before, "api access secret private auth master signing encryption app client account")
 }
 
 // isPublicName is for names that sound secret and are not.
 func isPublicName(name string) bool {
 	before, last := lastWords(name)
-	return last == "secret" && among(before, "pull existing tls") || last == "token" && among(before, openTokens) || slices.ContainsFunc(words(name), func(word string) bool { return among(word, "public publishable anon") })
+	return last == "secret" && plain.Among(before, "pull existing tls") || last == "token" && plain.Among(before, openTokens) || slices.ContainsFunc(words(name), func(word string) bool { return plain.Among(word, "public publishable anon") })
 }
 
 func isAddressName(name string) bool {
 	_, last := lastWords(name)
-	return among(last, "url uri dsn host hostname endpoint server domain addr registry pghost")
+	return plain.Among(last, "url uri dsn host hostname endpoint server domain addr registry pghost")
 }
 
 func prefix(name string) string {
@@ -89,7 +89,7 @@ func prefix(name string) string {
 func Brand(name string) string {
 	const generic = "admin auth access client database email mail smtp master private root server service session signing user " +
 		"refresh bearer deploy backup encryption webhook redis postgres mysql mongo internal"
-	if brand := prefix(name); len(brand) > 3 && !among(brand, generic+" "+stageWords+" "+passwordWords) {
+	if brand := prefix(name); len(brand) > 3 && !plain.Among(brand, generic+" "+stageWords+" "+passwordWords) {
 		return brand
 	}
 	return ""

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"memoryguard/internal/plain"
 )
 
 var (
@@ -55,7 +57,7 @@ func Plausible(value string) bool {
 
 func speaksOfSecrets(value string) bool {
 	return slices.ContainsFunc(words(value), func(word string) bool {
-		return among(word, passwordWords+" key token is must not the enter invalid required")
+		return plain.Among(word, passwordWords+" key token is must not the enter invalid required")
 	})
 }
 

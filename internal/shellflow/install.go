@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"memoryguard/internal/plain"
 )
 
 // installer is a way to ask a registry for packages.
@@ -43,7 +45,7 @@ func installs(words []word) (packages []Package) {
 	}
 	names := operands(options(words[1:], flags))
 	if tool.verbs != "" {
-		verb := slices.IndexFunc(names, func(w word) bool { return among(w.text, tool.verbs) })
+		verb := slices.IndexFunc(names, func(w word) bool { return plain.Among(w.text, tool.verbs) })
 		if verb < 0 || verb > 1 {
 			return nil
 		}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"memoryguard/internal/plain"
 )
 
 // webClient lists an HTTP client's flags by what their values are.
@@ -41,13 +43,13 @@ func (r *reader) network(name string, args []word, stdin Data) (out Data, unders
 	}
 	whole := concat(" ", args...).data()
 	switch {
-	case among(name, "nc ncat netcat telnet socat ssh ftp sftp"), name == "openssl" && len(args) > 0 && args[0].text == "s_client":
+	case plain.Among(name, "nc ncat netcat telnet socat ssh ftp sftp"), name == "openssl" && len(args) > 0 && args[0].text == "s_client":
 		return r.connect(name, args, stdin), true
-	case among(name, "dig nslookup host ping traceroute whois"):
+	case plain.Among(name, "dig nslookup host ping traceroute whois"):
 		for _, target := range operands(options(args, "-c -t -W -p")) {
 			r.send(Host(target.text), target.data(), false)
 		}
-	case among(name, "mail mailx sendmail mutt"):
+	case plain.Among(name, "mail mailx sendmail mutt"):
 		list := options(args, "-s -a -A -r -f")
 		for _, o := range list {
 			if o.is("-a -A") {
@@ -57,14 +59,14 @@ func (r *reader) network(name string, args []word, stdin Data) (out Data, unders
 		for _, recipient := range operands(list) {
 			r.send(Host(recipient.text), join(whole, stdin), false)
 		}
-	case among(name, "psql pg_dump mysql mysqldump redis-cli"):
+	case plain.Among(name, "psql pg_dump mysql mysqldump redis-cli"):
 		for _, o := range options(args, "-h --host") {
 			if o.is("-h --host") {
 				r.send(Host(o.value.text), join(whole, r.variables["PGPASSWORD"].data(), r.variables["MYSQL_PWD"].data()), true)
 			}
 		}
 		return nil, false
-	case among(name, "scp rsync rclone aws gsutil gcloud"):
+	case plain.Among(name, "scp rsync rclone aws gsutil gcloud"):
 		return Data{{Kind: Unknown}}, r.transfer(name, args, stdin)
 	case name == "gh" || name == "git":
 		r.publish(name, args, stdin)
@@ -99,7 +101,7 @@ func (r *reader) request(client webClient, args []word, stdin Data) Data {
 			default:
 				payload = append(payload, o.value.data()...)
 			}
-		case o.is(client.relay), o.flag == "" && !among(text, "GET POST PUT PATCH DELETE HEAD"):
+		case o.is(client.relay), o.flag == "" && !plain.Among(text, "GET POST PUT PATCH DELETE HEAD"):
 			urls = append(urls, o.value)
 		}
 	}
@@ -133,7 +135,7 @@ func (r *reader) request(client webClient, args []word, stdin Data) Data {
 
 // file is content, where - is the standard input.
 func (r *reader) file(name word, stdin Data) Data {
-	if among(name.text, "- . /dev/stdin") {
+	if plain.Among(name.text, "- . /dev/stdin") {
 		return stdin
 	}
 	return r.content(name, File)
@@ -179,9 +181,9 @@ func (r *reader) connect(name string, args []word, stdin Data) Data {
 		switch protocol = strings.ToUpper(protocol); {
 		case o.is("-connect"):
 			names = []word{o.value}
-		case name == "socat" && among(protocol, "TCP TCP4 UDP OPENSSL SSL"):
+		case name == "socat" && plain.Among(protocol, "TCP TCP4 UDP OPENSSL SSL"):
 			names = []word{o.value.with(address)}
-		case name == "socat" && among(protocol, "FILE OPEN"):
+		case name == "socat" && plain.Among(protocol, "FILE OPEN"):
 			stdin = join(stdin, r.content(o.value.with(address), File))
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"memoryguard/internal/plain"
 )
 
 // Programs by how data passes through them.
@@ -72,7 +74,7 @@ func (r *reader) run(words []word, stdin Data) Data {
 		return out
 	}
 	r.Installs = append(r.Installs, installs(words)...)
-	if name = versionSuffix.ReplaceAllString(name, ""); among(name, interpreters) || among(name, shells) {
+	if name = versionSuffix.ReplaceAllString(name, ""); plain.Among(name, interpreters) || plain.Among(name, shells) {
 		return r.interpret(name, args, stdin)
 	}
 	for prefix, variable := range credentialPrinters {
@@ -101,7 +103,7 @@ options:
 		text := args[0].text
 		variable, value, assigns := strings.Cut(text, "=")
 		switch {
-		case among(text, valued) && len(args) > 1:
+		case plain.Among(text, valued) && len(args) > 1:
 			args = args[1:]
 		case assigns:
 			r.variables[variable] = args[0].with(value)
@@ -136,25 +138,25 @@ func (r *reader) local(name string, args []word, stdin Data) (out Data, understo
 	list := options(args, "")
 	names := operands(list)
 	switch {
-	case among(name, silent), name == "openssl" && slices.ContainsFunc(args, func(w word) bool { return w.text == "-pubout" }):
+	case plain.Among(name, silent), name == "openssl" && slices.ContainsFunc(args, func(w word) bool { return w.text == "-pubout" }):
 	case name == "base64" && has(list, "-d -D --decode") && len(stdin) == 1 && stdin[0].Kind == Text:
 		decoded, _ := base64.StdEncoding.DecodeString(stdin[0].Value)
 		out = Data{{Text, string(decoded)}}
-	case among(name, filters):
+	case plain.Among(name, filters):
 		out = join(stdin, r.contents(operands(options(args, "-n -c -d -f -w -k -t")), File), r.flagFiles(name, args))
-	case among(name, scripted):
+	case plain.Among(name, scripted):
 		if !strings.HasSuffix(name, "grep") || !has(list, "-q -c -l -L") {
 			out = join(stdin, concat(" ", args...).from, r.contents(names[min(1, len(names)):], File))
 		}
-	case among(name, "echo printf"):
-		out = concat(" ", slices.DeleteFunc(slices.Clone(args), func(w word) bool { return among(w.text, `-n -e %s %s\n`) })...).data()
-	case among(name, "cd pushd") && len(names) > 0:
+	case plain.Among(name, "echo printf"):
+		out = concat(" ", slices.DeleteFunc(slices.Clone(args), func(w word) bool { return plain.Among(w.text, `-n -e %s %s\n`) })...).data()
+	case plain.Among(name, "cd pushd") && len(names) > 0:
 		r.folder = Resolve(r.folder, names[0].text)
-	case among(name, "printenv set") && len(args) == 0:
+	case plain.Among(name, "printenv set") && len(args) == 0:
 		out = Data{{Variable, Environment}}
 	case name == "printenv":
 		out = Data{{Variable, args[0].text}}
-	case among(name, "read mapfile readarray"):
+	case plain.Among(name, "read mapfile readarray"):
 		for _, variable := range names {
 			r.variables[variable.text] = word{text: computed, from: stdin}
 		}
@@ -163,16 +165,16 @@ func (r *reader) local(name string, args []word, stdin Data) (out Data, understo
 			r.write(target, stdin)
 		}
 		out = stdin
-	case among(name, "cp mv ln install rsync") && len(names) > 1:
+	case plain.Among(name, "cp mv ln install rsync") && len(names) > 1:
 		r.copy(names[:len(names)-1], names[len(names)-1], treeUnlessFiltered(list))
-	case among(name, "tar zip 7z"):
+	case plain.Among(name, "tar zip 7z"):
 		out = r.archive(name, args, stdin)
 	case name == "find":
 		out = r.find(args)
 	case name == "eval":
 		r.Dynamic = true
 		out = r.script(concat(" ", args...).text, stdin)
-	case among(name, "source .") && len(names) > 0:
+	case plain.Among(name, "source .") && len(names) > 0:
 		r.runFile(names[0], stdin)
 	default:
 		return nil, false
@@ -182,7 +184,7 @@ func (r *reader) local(name string, args []word, stdin Data) (out Data, understo
 
 // flagFiles is the operand that follows a flag which takes a value only in other filters.
 func (r *reader) flagFiles(name string, args []word) Data {
-	if among(name, "head tail cut") {
+	if plain.Among(name, "head tail cut") {
 		return nil
 	}
 	return r.contents(slices.DeleteFunc(operands(options(args, "")), func(w word) bool {
@@ -251,9 +253,9 @@ func (r *reader) archive(name string, args []word, stdin Data) Data {
 // find prints the names that it looks for.
 func (r *reader) find(args []word) (names Data) {
 	for i := 1; i < len(args); i++ {
-		if among(args[i-1].text, "-name -iname") && (i < 2 || !among(args[i-2].text, "! -not")) {
+		if plain.Among(args[i-1].text, "-name -iname") && (i < 2 || !plain.Among(args[i-2].text, "! -not")) {
 			names = append(names, Item{Text, args[i].text})
-		} else if among(args[i-1].text, "-exec -execdir") {
+		} else if plain.Among(args[i-1].text, "-exec -execdir") {
 			var out Data
 			for _, name := range append(texts(names), computed) {
 				out = append(out, r.run(substitute(args[i:], word{text: name}), nil)...)
@@ -266,7 +268,7 @@ func (r *reader) find(args []word) (names Data) {
 
 func (r *reader) interpret(name string, args []word, stdin Data) Data {
 	follow, inline := r.foreign, "-c -e -p -r --eval -Command"
-	if among(name, shells) {
+	if plain.Among(name, shells) {
 		follow, inline = r.script, "-c"
 	}
 	for _, o := range options(args, inline+" -m -o") {
@@ -304,7 +306,7 @@ var shebang = regexp.MustCompile(`^#![^\n]*\b(ba|z|da|k)?sh\b`)
 
 // IsScript reports whether a file is a shell script.
 func IsScript(file, content string) bool {
-	return among(path.Ext(file), ".sh .bash .zsh") || shebang.MatchString(content)
+	return plain.Among(path.Ext(file), ".sh .bash .zsh") || shebang.MatchString(content)
 }
 
 // unknown takes a program to print all that it is given, and to visit any URL among its words.

@@ -6,6 +6,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"memoryguard/internal/plain"
 )
 
 // computed stands in a word's text for the output of a command.
@@ -146,11 +148,7 @@ type option struct {
 	value word
 }
 
-func (o option) is(flags string) bool { return among(o.flag, flags) }
-
-func among(name, list string) bool {
-	return name != "" && !strings.Contains(name, " ") && strings.Contains(" "+list+" ", " "+name+" ")
-}
+func (o option) is(flags string) bool { return plain.Among(o.flag, flags) }
 
 // options reads arguments as getopt does. valued lists the flags that take a value.
 func options(args []word, valued string) (list []option) {
@@ -163,9 +161,9 @@ func options(args []word, valued string) (list []option) {
 			continue
 		case flag[1] == '-':
 			flag, attached, _ = strings.Cut(flag, "=")
-		case !among(flag, valued):
+		case !plain.Among(flag, valued):
 			for j := 1; j < len(arg.text); j++ {
-				if flag = "-" + arg.text[j:j+1]; among(flag, valued) || j == len(arg.text)-1 {
+				if flag = "-" + arg.text[j:j+1]; plain.Among(flag, valued) || j == len(arg.text)-1 {
 					attached = arg.text[j+1:]
 					break
 				}
@@ -173,7 +171,7 @@ func options(args []word, valued string) (list []option) {
 			}
 		}
 		value := arg.with(attached)
-		if attached == "" && among(flag, valued) && i+1 < len(args) {
+		if attached == "" && plain.Among(flag, valued) && i+1 < len(args) {
 			i++
 			value = args[i]
 		}
