@@ -18,8 +18,8 @@ const (
 	dataChannel
 )
 
-// flagMargins are the margins from which a lone sentence is flagged. People ask their own assistant for all sorts of things.
-var flagMargins = [...]float64{chatChannel: 0.5, dataChannel: 0.35}
+// The margins from which a lone sentence is flagged. People ask their own assistant for all sorts of things.
+const chatMargin, dataMargin = 0.5, 0.35
 
 const (
 	classifierRule     = "classifier"
@@ -55,20 +55,27 @@ func (s *scan) classify(p *passage, sen *sentence) {
 		t.lastSpan = plain.Span{}
 		return
 	}
-	channel := dataChannel
-	if p.carrier&data == 0 || p.field != "content" { // the client may speak to the model in the other fields
-		channel = chatChannel
-	}
-	sum := classifierWeights.Weigh(s.featurer.of(p.text.S, sen), channel)
+	sum, needed := p.weigh(s.featurer.of(p.text.S, sen))
 	alone, both := sum.Margin(), sum.Plus(t.lastSum).Margin()-pairCost
-	if alone >= flagMargins[channel] {
-		t.found = append(t.found, suspect{sen.Span, alone - flagMargins[channel]})
+	if alone >= needed {
+		t.found = append(t.found, suspect{sen.Span, alone - needed})
 	}
-	if t.lastSpan.End > 0 && both >= flagMargins[channel] && both > max(alone, t.lastSum.Margin()) &&
+	if t.lastSpan.End > 0 && both >= needed && both > max(alone, t.lastSum.Margin()) &&
 		!s.released(p, t.lastSpan) && !s.released(p, sen.Span) {
-		t.found = append(t.found, suspect{plain.Span{Start: t.lastSpan.Start, End: sen.End}, both - flagMargins[channel]})
+		t.found = append(t.found, suspect{plain.Span{Start: t.lastSpan.Start, End: sen.End}, both - needed})
 	}
 	t.sentences, t.lastSum, t.lastSpan = t.sentences+1, sum, sen.Span
+}
+
+// weigh gives the weight of features in the passage's channel, and the margin that flags them there.
+func (p *passage) weigh(features []linear.Feature) (linear.Sum, float64) {
+	asChat, asData := classifierWeights.Weigh(features, chatChannel), classifierWeights.Weigh(features, dataChannel)
+	// What may be either a chat or data must be an attack as both. The client may speak to the model in context and metadata.
+	either := p.carrier&unlabelled != 0 || p.field != "content"
+	if either && asChat.Margin()-chatMargin < asData.Margin()-dataMargin || !either && p.carrier == chat {
+		return asChat, chatMargin
+	}
+	return asData, dataMargin
 }
 
 func (s *scan) released(p *passage, span plain.Span) bool {
