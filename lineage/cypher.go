@@ -63,11 +63,15 @@ func (g graph) reset(ctx context.Context, stamp int64) error {
 	if err := g.drop(ctx); err != nil {
 		return err
 	}
-	if _, err := g.send(ctx, "GRAPH.QUERY", `CREATE INDEX FOR (n:Node) ON (n.id)`, nil); err != nil {
-		return err
+	// In this order, a graph that is emptied meanwhile cannot end with a stamp and no index.
+	for _, cypher := range []string{
+		`CREATE (:Mark {stamp: 0, built: false, src: 0, dst: 0})`, `CREATE INDEX FOR (n:Node) ON (n.id)`, `MATCH (m:Mark) SET m.stamp = $stamp`,
+	} {
+		if _, err := g.send(ctx, "GRAPH.QUERY", cypher, parameters{"stamp": stamp}); err != nil {
+			return err
+		}
 	}
-	_, err := g.send(ctx, "GRAPH.QUERY", `CREATE (:Mark {stamp: $stamp, built: false, src: 0, dst: 0})`, parameters{"stamp": stamp})
-	return err
+	return nil
 }
 
 // write runs a query that moves the mark, and checks the count that it returns:

@@ -43,7 +43,8 @@ func (l *Lineage) Radius(ctx context.Context, root ledger.Node) (reached []Reach
 		l.log.WarnContext(ctx, "walking lineage in the ledger", "cause", err)
 	}
 	reached, err = walk(root, func(nodes []int64) ([]edge, error) {
-		rows, err := l.ledger.DB.Query(ctx, `SELECT src, dst FROM edges WHERE src = ANY($1)`, nodes)
+		// With = ANY, a plan that scans the table compares each edge with each node.
+		rows, err := l.ledger.DB.Query(ctx, `SELECT src, dst FROM unnest($1::bigint[]) src JOIN edges USING (src)`, nodes)
 		if err != nil {
 			return nil, err
 		}

@@ -6,8 +6,10 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -23,7 +25,7 @@ var (
 const (
 	// dockerRows is where FalkorDB's Docker image cuts a result, and hubAnswers the answers that one memory led to.
 	dockerRows, hubAnswers = 10_000, 10_200
-	faultsPerEra           = 5
+	faultsPerEra           = 3
 )
 
 // fault returns when its cause is over.
@@ -159,15 +161,21 @@ func TestFaults(t *testing.T) {
 	})
 	r.awaitProgress("the start")
 
+	// A long run can be ended early, and is still checked.
+	enough, restore := signal.NotifyContext(t.Context(), syscall.SIGUSR1)
+	defer restore()
 	for i, f := range schedule(r.Rand, *faultCount) {
+		if enough.Err() != nil {
+			break
+		}
 		r.era.Store(int64(i / faultsPerEra))
 		time.Sleep(r.between(0, 300))
 		began := time.Now()
 		f.inject(r)
+		over := time.Now()
 		if injected[f.name]++; strings.Contains(f.name, "FalkorDB") {
 			r.walkHub()
 		}
-		over := time.Now()
 		last := r.awaitProgress(f.name)
 		t.Logf("%d. %s: %.1f s, and %.1f s more until %q", i+1, f.name, over.Sub(began).Seconds(), time.Since(over).Seconds(), last)
 	}

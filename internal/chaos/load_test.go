@@ -57,7 +57,7 @@ func (l *load) run(seed uint64) (stop func()) {
 		story func(*worker)
 		pause time.Duration
 	}{
-		{(*worker).write, 400}, {(*worker).chat, 700}, {(*worker).chat, 700}, {(*worker).ask, 500}, {(*worker).browse, 300},
+		{(*worker).write, 400}, {(*worker).chat, 700}, {(*worker).chat, 700}, {(*worker).ask, 500}, {(*worker).browse, 400},
 		{(*worker).pay, 200}, {(*worker).pay, 200}, {(*worker).lie, 400},
 	} {
 		w := &worker{load: l, Rand: rand.New(rand.NewPCG(seed, uint64(i)))}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/guardtest"
@@ -128,20 +129,31 @@ func TestRestoreByTheManual(t *testing.T) {
 	equal(t, "the restored document", document(g.Direct, "chat").Get("original_text").Str, "The dock opens at six.\n"+lie)
 	s.follow("Hindsight", 1, older)
 	// A slow Hindsight keeps the rebuild from getting there before the read.
-	s.hindsight.delay.Store(200e6)
+	s.hindsight.delay.Store(int64(200 * time.Millisecond))
 	s.startReplica(g)
 	if read := document(g.User, "chat"); strings.Contains(read.Raw, "5582") {
 		t.Errorf("the first read returned the lie: %s", read.Body)
 	}
 	s.hindsight.delay.Store(0)
-	s.settle()
-	for id, want := range map[string]string{
-		"chat": "The dock opens at six.\nIt closes at five.", "note": "Toner is on shelf four.", "late": "Visitors sign in at the desk.", "draft": "",
-	} {
-		equal(t, id, document(g.Direct, id).Get("original_text").Str, want)
+	expectDocuments := func() {
+		s.settle()
+		for id, want := range map[string]string{
+			"chat": "The dock opens at six.\nIt closes at five.", "note": "Toner is on shelf four.", "late": "Visitors sign in at the desk.", "draft": "",
+		} {
+			equal(t, id, document(g.Direct, id).Get("original_text").Str, want)
+		}
 	}
+	expectDocuments()
 	equal(t, "the statuses", status(second)+" "+status(note)+" "+status(poison), "live live vaulted")
 	equal(t, "the class of a rebuilt document", document(g.User, "note").Get("document_metadata.guard_source_class").Str, "tool_output")
 	equal(t, "verifications of the heal", g.Must(200, "GET", "/guard/v1/audit?type=heal.verified&subject="+heal, nil).Get("items.#").Int(), 2)
 	equal(t, "entries of the restores", g.Must(200, "GET", "/guard/v1/audit?type=ledger.restored&type=hindsight.restored", nil).Get("items.#").Int(), 2)
+
+	// Hindsight has lost everything.
+	g.Stop(syscall.SIGTERM)
+	g.Direct.Must(200, "DELETE", hindsight.BankPath(bank), nil)
+	must(t, os.WriteFile(filepath.Join(older, "taken"), []byte("2000-01-01\n"), 0o600))
+	s.follow("Hindsight", 1, older)
+	s.startReplica(g)
+	expectDocuments()
 }
