@@ -5,8 +5,8 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 
-# Leaving out debug information shortens every compile and link.
-test services lint schemathesis: export GOFLAGS += -buildvcs=false -trimpath -ldflags=-w -gcflags=memoryguard/...=-dwarf=false
+# Leaving out debug information shortens every compile and link, and equal flags let the targets share compiled packages.
+test services lint generate schemathesis: export GOFLAGS += -buildvcs=false -trimpath -ldflags=-w -gcflags=memoryguard/...=-dwarf=false
 
 # golangci-lint caches findings with their absolute paths, so two checkouts must not share a cache.
 lint: export GOLANGCI_LINT_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/memoryguard-lint$(CURDIR)
@@ -25,7 +25,6 @@ services:
 	go run ./internal/testenv/services
 
 lint:
-	go vet $(PKG)
 	golangci-lint run $(PKG)
 
 generate:
