@@ -1,6 +1,9 @@
 package main
 
 import (
+	"os"
+	"runtime/pprof"
+
 	"github.com/spf13/cobra"
 
 	"memoryguard/internal/config"
@@ -13,7 +16,7 @@ const defaultListen = "127.0.0.1:8787"
 func init() { commands = append(commands, serveCommand) }
 
 func serveCommand() *cobra.Command {
-	var listen, file string
+	var listen, file, profile string
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the service alone, on a Postgres, FalkorDB and Hindsight that you provide",
@@ -22,6 +25,17 @@ func serveCommand() *cobra.Command {
 			settings, err := config.Load(file)
 			if err != nil {
 				return err
+			}
+			if profile != "" {
+				out, err := os.Create(profile)
+				if err != nil {
+					return err
+				}
+				defer out.Close()
+				if err := pprof.StartCPUProfile(out); err != nil {
+					return err
+				}
+				defer pprof.StopCPUProfile()
 			}
 			log := settings.Logger(cmd.ErrOrStderr())
 			guard, err := service.New(cmd.Context(), settings, log)
@@ -39,5 +53,6 @@ func serveCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&listen, "listen", defaultListen, "address to listen on")
 	command.Flags().StringVar(&file, "config", "", "configuration file (default $MEMORYGUARD_CONFIG)")
+	command.Flags().StringVar(&profile, "cpu-profile", "", "write a CPU profile to this file, complete once the service stops")
 	return command
 }

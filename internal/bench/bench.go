@@ -1,29 +1,23 @@
-// Package bench measures the guard. Each row is a ratio to a baseline taken in the
-// same run, so that it says the same on a slow machine as on a fast one.
+// Package bench measures the guard. A time is given as a ratio to a baseline taken
+// in the same run, so that it says the same on a slow machine as on a fast one.
 package bench
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 )
 
-// Op is one call of the work or of its baseline. It fails if the call did not do what is being measured.
-type Op func(context.Context) error
-
-// Row is one benchmark. Each file adds its own to rows.
+// Row is one benchmark.
 type Row struct {
-	Name, Work, Baseline string
-	// Target is the highest ratio of medians that passes.
-	Target float64
-	// Prepare sets the row up. What it starts through the Lab is stopped after the row.
-	Prepare func(context.Context, *Lab) (work, baseline Op, err error)
+	Name, About string
+	measure     func(context.Context, *Lab) ([]Figure, error)
 }
 
-var rows []Row
+// rows are in the order in which they run. The rebuild goes first because it
+// leaves the large graph that others need, and those that grow it go last.
+var rows = slices.Concat([]Row{rebuildRow}, hindsightRows, latencyRows(), containmentRows, hookRows, []Row{projectionRow, memoryRow})
 
 // Select returns the rows whose names start with one of those given, or all.
 func Select(names []string) ([]Row, error) {
@@ -44,68 +38,43 @@ func Select(names []string) ([]Row, error) {
 	}), nil
 }
 
-// Times are percentiles, in milliseconds.
-type Times struct {
-	P50 float64 `json:"p50_ms"`
-	P99 float64 `json:"p99_ms"`
+// Figure is a measurement beside its target.
+type Figure struct {
+	Row    string  `json:"row"`
+	What   string  `json:"what"`
+	Value  float64 `json:"value"`
+	Unit   string  `json:"unit"`
+	Target float64 `json:"target"`
+	// AtLeast is true if the target is a lower bound.
+	AtLeast bool    `json:"at_least"`
+	Met     bool    `json:"met"`
+	Times   []Times `json:"times,omitempty"`
 }
 
-// Result is a row's round with the median ratio.
-type Result struct {
-	Name     string  `json:"name"`
-	Work     Times   `json:"work"`
-	Baseline Times   `json:"baseline"`
-	Ratio    float64 `json:"ratio"`
-	Target   float64 `json:"target"`
-	Met      bool    `json:"met"`
-}
-
-const (
-	rounds    = 3
-	blockSize = 20
-)
-
-// Run prepares and measures a row, with that many blocks of each side in a round.
-func (row Row) Run(ctx context.Context, lab *Lab, blocks int) (Result, error) {
-	defer lab.clear()
-	work, baseline, err := row.Prepare(ctx, lab)
+// Run sets the row up and measures it.
+func (row Row) Run(ctx context.Context, lab *Lab) ([]Figure, error) {
+	figures, err := row.measure(ctx, lab)
 	if err != nil {
-		return Result{}, fmt.Errorf("prepare %s: %w", row.Name, err)
+		return nil, fmt.Errorf("%s: %w", row.Name, err)
 	}
-	result, err := compare(ctx, work, baseline, blocks, time.Now)
-	if err != nil {
-		return result, fmt.Errorf("measure %s: %w", row.Name, err)
+	for i := range figures {
+		f := &figures[i]
+		f.Row, f.Met = row.Name, f.Value == f.Target || f.AtLeast == (f.Value > f.Target)
 	}
-	result.Name, result.Target, result.Met = row.Name, row.Target, result.Ratio <= row.Target
-	return result, nil
+	return figures, nil
 }
 
-func compare(ctx context.Context, work, baseline Op, blocks int, now func() time.Time) (Result, error) {
-	round := func(blocks int) (Result, error) {
-		var took [2][]time.Duration
-		for call := range 2 * blocks * blockSize {
-			side := call / blockSize % 2
-			start := now()
-			if err := [2]Op{work, baseline}[side](ctx); err != nil {
-				return Result{}, err
-			}
-			took[side] = append(took[side], now().Sub(start))
-		}
-		result := Result{Work: percentiles(took[0]), Baseline: percentiles(took[1])}
-		result.Ratio = result.Work.P50 / result.Baseline.P50
-		return result, nil
+func (f Figure) String() string {
+	bound, verdict := "at most", "MISSED"
+	if f.AtLeast {
+		bound = "at least"
 	}
-	_, err := round(1) // Warms caches, plans and connections.
-	results := make([]Result, rounds)
-	for i := 0; i < rounds && err == nil; i++ {
-		results[i], err = round(blocks)
+	if f.Met {
+		verdict = "met"
 	}
-	slices.SortFunc(results, func(a, b Result) int { return cmp.Compare(a.Ratio, b.Ratio) })
-	return results[rounds/2], err
-}
-
-func percentiles(took []time.Duration) Times {
-	slices.Sort(took)
-	at := func(percent int) float64 { return took[(len(took)*percent+99)/100-1].Seconds() * 1000 }
-	return Times{P50: at(50), P99: at(99)}
+	text := fmt.Sprintf("%s, %s: %.2f%s (%s %g%s, %s)", f.Row, f.What, f.Value, f.Unit, bound, f.Target, f.Unit, verdict)
+	for _, t := range f.Times {
+		text += fmt.Sprintf("\n  p50 %8.2f ms  p99 %8.2f ms  %7.0f/s  %s", t.P50, t.P99, t.Rate, t.What)
+	}
+	return text
 }

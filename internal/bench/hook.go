@@ -5,38 +5,39 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"os/exec"
 
 	"github.com/jackc/pgx/v5"
 
-	"memoryguard/internal/client"
 	"memoryguard/internal/firewall"
 	"memoryguard/internal/hook"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
 
-func init() {
-	rows = append(rows, Row{
-		Name: "hook-start", Work: "the whole hook process, after 100,000 calls", Baseline: "memoryguard version", Target: 3,
-		Prepare: func(ctx context.Context, lab *Lab) (work, baseline Op, err error) {
-			work, err = hookAfter(ctx, lab, 100_000)
-			return work, func(ctx context.Context) error {
-				_, err := exec.CommandContext(ctx, lab.Program, "version").Output() //nolint:gosec // This program itself.
-				return err
-			}, err
-		},
-	}, Row{
-		Name: "hook-history", Work: "the hook after 1,000,000 calls", Baseline: "after 100,000", Target: 1.2,
-		Prepare: func(ctx context.Context, lab *Lab) (work, baseline Op, err error) {
-			if work, err = hookAfter(ctx, lab, 1_000_000); err == nil {
-				baseline, err = hookAfter(ctx, lab, 100_000)
-			}
-			return work, baseline, err
-		},
-	})
+var hookRows = []Row{
+	{"hook-start", "the whole hook process with the short history, against `memoryguard version`", func(ctx context.Context, lab *Lab) ([]Figure, error) {
+		hook, err := hookAfter(ctx, lab, lab.Nodes/10)
+		if err != nil {
+			return nil, err
+		}
+		version := side{what: "memoryguard version", call: func(ctx context.Context) error {
+			return exec.CommandContext(ctx, lab.Program, "version").Run() //nolint:gosec // This program itself.
+		}}
+		return comparison{what: "p50 over that of starting", target: 3, ratio: ofMedians, sides: []side{hook, version}}.run(ctx, lab.Blocks)
+	}},
+	{"hook-history", "the hook with the long history of calls, against the short", func(ctx context.Context, lab *Lab) ([]Figure, error) {
+		long, err := hookAfter(ctx, lab, lab.Nodes)
+		if err != nil {
+			return nil, err
+		}
+		short, err := hookAfter(ctx, lab, lab.Nodes/10)
+		if err != nil {
+			return nil, err
+		}
+		return comparison{what: "p50 over that with the short history", target: 1.2, ratio: ofMedians, sides: []side{long, short}}.run(ctx, lab.Blocks)
+	}},
 }
 
 const benchPassword = "tangerine-harbor-42"
@@ -51,25 +52,22 @@ var hookCalls = []hook.Event{
 }
 
 // hookAfter runs the hook against a guard of its own that has recorded that many calls in the hook's bank.
-func hookAfter(ctx context.Context, lab *Lab, calls int) (Op, error) {
-	guard, err := lab.NewGuard(ctx)
+func hookAfter(ctx context.Context, lab *Lab, calls int) (side, error) {
+	g, err := lab.newGuard(ctx, fmt.Sprint("calls-", calls), lab.Settings.Hindsight)
 	if err != nil {
-		return nil, err
+		return side{}, err
 	}
-	remote := hook.Remote{URL: guard.URL, Bank: "bench"}
-	if err := guard.Admin.Call(ctx, http.MethodPost, client.Guard("keys"), jsondoc.Object{"name": "hook", "role": "agent"}, &remote); err != nil {
-		return nil, err
-	}
+	remote := hook.Remote{URL: g.agent.URL, Key: g.agent.Key, Bank: "bench"}
 	if err := remote.Report(ctx, firewall.Call{Session: "first", Tool: "Read", Output: "DB_PASSWORD=" + benchPassword}); err != nil {
-		return nil, err
+		return side{}, err
 	}
-	fmt.Fprintf(lab.Progress, "Recording %d calls\n", calls)
-	if err := recordCalls(ctx, guard.Ledger, calls); err != nil {
-		return nil, err
+	lab.say("Recording %d calls", calls)
+	if err := recordCalls(ctx, g.books, calls); err != nil {
+		return side{}, err
 	}
 	environment := append(os.Environ(), "MEMORYGUARD_URL="+remote.URL, "MEMORYGUARD_KEY="+remote.Key, "MEMORYGUARD_BANK="+remote.Bank)
 	turn := 0
-	return func(ctx context.Context) error {
+	return side{what: fmt.Sprintf("the hook after %d calls", calls), call: func(ctx context.Context) error {
 		turn++
 		event := hookCalls[turn%len(hookCalls)]
 		event.Name, event.Folder, event.Session, event.ToolUse = hook.PreToolUse, "/shop", fmt.Sprint("session-", turn/100), fmt.Sprint("use-", turn)
@@ -81,7 +79,7 @@ func hookAfter(ctx context.Context, lab *Lab, calls int) (Op, error) {
 			err = errors.New("the hook gave a wrong answer: " + string(answer))
 		}
 		return err
-	}, nil
+	}}, nil
 }
 
 // recordCalls copies the ledger's one call and taint in bulk: a session for each 100

@@ -2,71 +2,55 @@ package bench
 
 import (
 	"context"
+	"fmt"
 	"io"
-	"log/slog"
 	"slices"
+	"time"
 
-	"memoryguard/internal/client"
 	"memoryguard/internal/config"
-	"memoryguard/internal/embedded"
-	"memoryguard/internal/ledger"
 )
 
-// Lab is what rows are set up with.
+// Lab is what rows are measured with. Close removes what they made.
 type Lab struct {
 	// Settings name the running services.
 	Settings config.Config
 	// Program is the memoryguard binary.
-	Program  string
+	Program string
+	// Nodes is the size of the large graph, and the number of tool calls in the long history. The small ones are a tenth.
+	Nodes int
+	// Blocks is how many blocks of each side make a round.
+	Blocks int
+	// Soak is how long the memory row runs. The projection row takes a tenth of it.
+	Soak time.Duration
+	// Profiles, if set, is a folder for a CPU profile of each guard.
+	Profiles string
 	Progress io.Writer
-	Log      *slog.Logger
+
+	// graphs are the filled guards, by their number of nodes. Rows share them.
+	graphs   map[int]*filled
 	cleanups []func()
 }
 
-// Guard is a running guard with an empty ledger of its own.
-type Guard struct {
-	embedded.Guard
-	Admin client.Client
-	// Ledger is a second way into the guard's database, for filling it.
-	Ledger *ledger.Ledger
-}
+func (l *Lab) after(cleanup func()) { l.cleanups = append(l.cleanups, cleanup) }
 
-// After has something done when the row ends, the last first.
-func (l *Lab) After(cleanup func()) { l.cleanups = append(l.cleanups, cleanup) }
-
-func (l *Lab) clear() {
+// Close stops the guards, and drops their ledgers and graphs.
+func (l *Lab) Close() {
 	for _, cleanup := range slices.Backward(l.cleanups) {
 		cleanup()
 	}
-	l.cleanups = nil
+	l.cleanups, l.graphs = nil, nil
 }
 
-// NewGuard starts a guard in this process, until the row ends.
-func (l *Lab) NewGuard(ctx context.Context) (Guard, error) {
-	ctx, stop := context.WithCancel(ctx)
-	ready, ended := make(chan embedded.Guard), make(chan error, 1)
-	go func() {
-		defer close(ended)
-		options := embedded.Options{Listen: "127.0.0.1:0", Settings: l.Settings, Log: l.Log}
-		ended <- embedded.RunScratch(ctx, options, func(ctx context.Context, guard embedded.Guard) error {
-			ready <- guard
-			<-ctx.Done()
-			return nil
-		})
-	}()
-	l.After(func() {
-		stop()
-		<-ended
-	})
-	select {
-	case err := <-ended:
-		return Guard{}, err
-	case running := <-ready:
-		books, err := ledger.Open(ctx, running.Settings.Postgres.URL, running.Settings.MasterKey, 4)
-		if err != nil {
-			return Guard{}, err
+func (l *Lab) say(format string, args ...any) { fmt.Fprintf(l.Progress, format+"\n", args...) }
+
+// await returns once done is true.
+func await(ctx context.Context, every time.Duration, done func() (bool, error)) error {
+	for {
+		if ok, err := done(); ok || err != nil {
+			return err
 		}
-		l.After(books.Close)
-		return Guard{running, client.Client{URL: running.URL, Key: running.Settings.Key}, books}, nil
+		if err := pause(ctx, every); err != nil {
+			return err
+		}
 	}
 }

@@ -69,7 +69,7 @@ func Run(ctx context.Context, options Options, use func(context.Context, Guard) 
 	defer services.Close()
 	if options.scratch && services.Postgres == options.Settings.Postgres.URL {
 		var drop func()
-		if guard.Settings.Postgres.URL, drop, err = scratchSchema(ctx, services.Postgres); err != nil {
+		if guard.Settings.Postgres.URL, drop, err = ScratchSchema(ctx, services.Postgres); err != nil {
 			return err
 		}
 		defer drop()

@@ -33,8 +33,8 @@ func RunScratch(ctx context.Context, options Options, use func(context.Context, 
 	return Run(ctx, options, use)
 }
 
-// scratchSchema makes room for a ledger in a user's database, so that no fictional vendor joins their records.
-func scratchSchema(ctx context.Context, database string) (url string, drop func(), err error) {
+// ScratchSchema makes room for a ledger in a user's database, so that no fictional vendor joins their records.
+func ScratchSchema(ctx context.Context, database string) (url string, drop func(), err error) {
 	schema := "memoryguard_demo_" + strings.ToLower(rand.Text()[:8])
 	execute := func(ctx context.Context, statement string) error {
 		conn, err := pgx.Connect(ctx, database)
