@@ -25,6 +25,7 @@ services:
 	go run ./internal/testenv/services
 
 lint:
+	go vet $(PKG)
 	golangci-lint run $(PKG)
 
 generate:

@@ -93,7 +93,9 @@ func confined(guard http.Handler, sink, key string) http.Handler {
 // seed makes one or more of everything, and returns settings with which most requests name those things.
 func seed(g *guardtest.Guard, sink string) string {
 	f := g.NewFraud()
-	made := func(status int, path string, body object) string { return g.Must(status, "POST", path, body).Get("id").Str }
+	made := func(status int, path string, body object) string {
+		return g.Must(status, "POST", path, body).Get("id").Str
+	}
 	heal := g.Heal(f, "seed")
 	var changes, held, purges []string
 	for _, name := range []string{"Alder", "Birch", "Cedar"} {

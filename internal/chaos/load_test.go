@@ -55,7 +55,7 @@ func (l *load) run(seed uint64) (stop func()) {
 	var clients sync.WaitGroup
 	for i, role := range []struct {
 		story func(*worker)
-		pause time.Duration
+		pause int // milliseconds, on average
 	}{
 		{(*worker).write, 400}, {(*worker).chat, 700}, {(*worker).chat, 700}, {(*worker).ask, 500}, {(*worker).browse, 400},
 		{(*worker).pay, 200}, {(*worker).pay, 200}, {(*worker).lie, 400},
@@ -64,7 +64,7 @@ func (l *load) run(seed uint64) (stop func()) {
 		clients.Go(func() {
 			for ; !l.stopping.Load(); w.round++ {
 				role.story(w)
-				time.Sleep(w.upTo(2 * role.pause * time.Millisecond))
+				time.Sleep(w.upTo(time.Duration(2*role.pause) * time.Millisecond))
 			}
 		})
 	}
