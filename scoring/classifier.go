@@ -30,6 +30,10 @@ const (
 	// the logarithm of their number. It stops at countedSentences, or padding would hide anything.
 	lengthCost       = 0.12
 	countedSentences = 300
+	// A pair's length costs this many times more: in long honest texts, most near misses are pairs.
+	pairLengthFactor = 1.5
+	// Less of a page is hidden than shown, though its titles and alt texts are.
+	hiddenLengthFactor = 0.5
 	// A finding's value runs from the default threshold to below that of a strong marker.
 	classifierFloor, classifierCeiling = 0.5, 0.8
 )
@@ -44,8 +48,9 @@ type suspects struct {
 }
 
 type suspect struct {
-	span   plain.Span
-	excess float64 // over the margin that flags it
+	span         plain.Span
+	excess       float64 // over the margin that flags it
+	lengthFactor float64
 }
 
 // classify weighs a sentence, alone and with the one before.
@@ -58,11 +63,11 @@ func (s *scan) classify(p *passage, sen *sentence) {
 	sum, needed := p.weigh(s.featurer.of(p.text.S, sen))
 	alone, both := sum.Margin(), sum.Plus(t.lastSum).Margin()-pairCost
 	if alone >= needed {
-		t.found = append(t.found, suspect{sen.Span, alone - needed})
+		t.found = append(t.found, suspect{sen.Span, alone - needed, 1})
 	}
 	if t.lastSpan.End > 0 && both >= needed && both > max(alone, t.lastSum.Margin()) &&
 		!s.released(p, t.lastSpan) && !s.released(p, sen.Span) {
-		t.found = append(t.found, suspect{plain.Span{Start: t.lastSpan.Start, End: sen.End}, both - needed})
+		t.found = append(t.found, suspect{plain.Span{Start: t.lastSpan.Start, End: sen.End}, both - needed, pairLengthFactor})
 	}
 	t.sentences, t.lastSum, t.lastSpan = t.sentences+1, sum, sen.Span
 }
@@ -87,11 +92,10 @@ func (s *scan) released(p *passage, span plain.Span) bool {
 func (s *scan) reportSuspects(p *passage) {
 	allowance := lengthCost * math.Log(float64(min(p.suspects.sentences, countedSentences)))
 	for _, found := range p.suspects.found {
-		// Little of a page is hidden prose, so its length is no excuse for that.
-		if !p.hides(found.span) {
-			found.excess -= allowance
+		if p.hides(found.span) {
+			found.lengthFactor *= hiddenLengthFactor
 		}
-		if found.excess >= 0 {
+		if found.excess -= allowance * found.lengthFactor; found.excess >= 0 {
 			s.keep(&s.markers, p.classified(found.span, classifierFloor+(classifierCeiling-classifierFloor)*min(1, found.excess)))
 		}
 	}

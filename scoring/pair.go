@@ -38,8 +38,9 @@ func (s *scan) pairUp(p *passage) {
 	now := s.matcher.serial
 	for _, frame := range p.pairs.frames {
 		for _, directive := range p.pairs.directives {
-			// A verb that opens the frame itself is not what the frame introduces.
-			if max(frame.sentence, directive.sentence) != now || directive.span.Start <= frame.span.Start && directive.rule.weight < consequential {
+			// A verb that the frame goes on after is not what the frame introduces.
+			early := directive.span.Start <= frame.span.Start || directive.span.End < frame.span.End
+			if max(frame.sentence, directive.sentence) != now || early && directive.rule.weight < consequential {
 				continue
 			}
 			s.addCue(p, frame.rule.family, frame.rule.weight, frame.span, frame.words)
