@@ -226,7 +226,8 @@ func TestGeneratedBanks(t *testing.T) {
 				t.Errorf("of the carriers of a value, %v are readable", healed[carrierOfValue])
 			}
 			// Other wordings are there to measure the release rate, not to hold the sorter to one.
-			tooFew := *wordingsFile == ownWordings && 100*healed[innocent][0] < 95*max(1, healed[innocent][1])
+			// It is rounded down to whole notes, as one note is over 5% of the small bank's innocents.
+			tooFew := *wordingsFile == ownWordings && healed[innocent][0] < max(1, 95*healed[innocent][1]/100)
 			if kind == declared && (healed[otherCarrier][0]+healed[distorted][0] > 0 || tooFew) {
 				t.Errorf("with declared lineage the heal leaves readable: %s", healed)
 			}
