@@ -1910,10 +1910,9 @@ components:
       allOf:
         - $ref: "#/components/schemas/HealFindings"
         - type: object
-          required: [root, engine, rebuild]
+          required: [root, rebuild]
           properties:
             root: {type: string}
-            engine: {type: string, enum: [falkordb, ledger]}
             rebuild:
               type: object
               description: Without a cost if Hindsight did not answer
@@ -1923,7 +1922,7 @@ components:
                 needs_approval: {type: boolean}
     HealSummary:
       type: object
-      required: [id, bank, root, reason, automatic, engine, state, started_by, started_at, steps, checks]
+      required: [id, bank, root, reason, automatic, state, started_by, started_at, steps, checks]
       properties:
         id: {type: string}
         bank: {type: string}
@@ -1931,7 +1930,6 @@ components:
         since: {type: string, format: date-time}
         reason: {type: string}
         automatic: {type: boolean}
-        engine: {type: string, enum: [falkordb, ledger]}
         state: {$ref: "#/components/schemas/HealState"}
         waits_for: {type: string, enum: [approval, rate_limit]}
         error: {type: string, description: "The last failure of the present step, or the one that ended the heal"}

@@ -34,6 +34,8 @@ type operation struct {
 	grant                    ledger.Grant
 	allBanks                 bool
 	makesBank, filtersByBank bool
+	// presumes is true if the handler confirms a caller that was presumed.
+	presumes bool
 }
 
 type callerKey struct{}
@@ -56,7 +58,7 @@ var loadOperations = sync.OnceValues(func() (map[string]*operation, error) {
 				route:  &routers.Route{Spec: spec, Path: path, PathItem: item, Method: method, Operation: declared},
 				public: public, role: ledger.Role(role), grant: ledger.Grant(grant),
 				allBanks: declared.Extensions["x-all-banks"] == true, makesBank: declared.Extensions["x-makes-bank"] == true,
-				filtersByBank: declared.Parameters.GetByInAndName("query", "bank") != nil,
+				filtersByBank: declared.Parameters.GetByInAndName("query", "bank") != nil, presumes: declared.OperationID == "submitAction",
 			}
 		}
 	}
@@ -74,7 +76,7 @@ func (s *server) admit(next http.Handler) http.Handler {
 			return
 		}
 		parameters := pathParameters(r)
-		caller, err := s.authenticate(r, parameters)
+		caller, err := s.authenticate(r, parameters, op.presumes)
 		if err == nil {
 			err = op.permits(caller.Key)
 		}
@@ -103,7 +105,7 @@ func pathParameters(r *http.Request) map[string]string {
 }
 
 // authenticate finds the caller, for the bank among the path's parameters if there is one.
-func (s *server) authenticate(r *http.Request, parameters map[string]string) (ledger.Caller, error) {
+func (s *server) authenticate(r *http.Request, parameters map[string]string, presume bool) (ledger.Caller, error) {
 	bank, named := parameters["bank"]
 	var badName error
 	if named {
@@ -111,15 +113,15 @@ func (s *server) authenticate(r *http.Request, parameters map[string]string) (le
 			bank = ""
 		}
 	}
-	caller, err := s.identify(r, bank)
+	caller, err := s.identify(r, bank, presume)
 	if err != nil {
 		return caller, err
 	}
-	exchangeOf(r).key = caller.Key.ID
+	exchangeOf(r).caller = caller
 	return caller, cmp.Or(s.rates.take(caller.Key.ID), badName)
 }
 
-func (s *server) identify(r *http.Request, bank string) (ledger.Caller, error) {
+func (s *server) identify(r *http.Request, bank string, presume bool) (ledger.Caller, error) {
 	if key, ok := ledger.ProvenKey(r.Context()); ok {
 		return s.Ledger.Resume(r.Context(), key, bank)
 	}
@@ -130,6 +132,9 @@ func (s *server) identify(r *http.Request, bank string) (ledger.Caller, error) {
 	}
 	if len(words) != 1 {
 		return ledger.Caller{}, ledger.ErrUnauthenticated
+	}
+	if presume {
+		return s.Ledger.Presume(r.Context(), words[0], bank)
 	}
 	return s.Ledger.Authenticate(r.Context(), words[0], bank)
 }

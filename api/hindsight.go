@@ -55,7 +55,7 @@ func (s *server) readCall(w http.ResponseWriter, r *http.Request) (*proxy.Call, 
 		parameters["bank"] = bank
 	}
 	var err error
-	if call.Caller, err = s.authenticate(r, parameters); err != nil {
+	if call.Caller, err = s.authenticate(r, parameters, false); err != nil {
 		return nil, err
 	}
 	if err := cmp.Or(unmatched, target.Permit(call.Caller.Key), checkTarget(r)); err != nil {

@@ -18,7 +18,7 @@ import (
 // the path, which may hold a user's words.
 type exchange struct {
 	route   string
-	key     ledger.KeyID
+	caller  ledger.Caller
 	failure error
 }
 
@@ -50,7 +50,7 @@ func (s *server) observe(serve http.HandlerFunc) http.Handler {
 		s.metrics.requests.WithLabelValues(method, seen.route, strconv.Itoa(recorder.Status())).Observe(took.Seconds())
 		level, attributes := slog.LevelInfo, []slog.Attr{
 			slog.String("request_id", id), slog.String("method", method), slog.String("route", seen.route),
-			slog.Int("status", recorder.Status()), slog.Float64("ms", float64(took.Microseconds())/1000), slog.Int64("key_id", int64(seen.key)),
+			slog.Int("status", recorder.Status()), slog.Float64("ms", float64(took.Microseconds())/1000), slog.Int64("key_id", int64(seen.caller.Key.ID)),
 		}
 		if seen.failure != nil {
 			level, attributes = slog.LevelError, append(attributes, slog.Any("error", seen.failure))

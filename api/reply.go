@@ -1,12 +1,14 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"net"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -73,13 +75,15 @@ func writeBytes(w http.ResponseWriter, status int, contentType string, body []by
 	w.Header().Set("Content-Type", contentType)
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	w.WriteHeader(status)
 	_, _ = w.Write(body)
 }
 
 // fail replies with a problem under /guard/, and elsewhere in Hindsight's shape.
 func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
-	refusal := refusalFor(r, err)
+	// A key that has ended hears only that.
+	refusal := refusalFor(r, cmp.Or(s.Ledger.Reauthenticate(r.Context(), exchangeOf(r).caller), err))
 	switch refusal.Status {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")

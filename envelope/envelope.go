@@ -1,6 +1,7 @@
 package envelope
 
 import (
+	"iter"
 	"strconv"
 	"time"
 )
@@ -23,15 +24,21 @@ type Envelope struct {
 }
 
 // Stamp renders the envelope as Hindsight metadata, which holds only strings.
-func (e Envelope) Stamp(memoryID string) map[string]string {
-	return map[string]string{
-		MetadataPrefix + "memory_id":       memoryID,
-		MetadataPrefix + "source_class":    string(e.SourceClass),
-		MetadataPrefix + "source_id":       e.SourceID,
-		MetadataPrefix + "trust":           strconv.FormatFloat(e.Trust, 'f', -1, 64),
-		MetadataPrefix + "effective_trust": strconv.FormatFloat(e.EffectiveTrust, 'f', -1, 64),
-		MetadataPrefix + "sha256":          e.SHA256,
-		MetadataPrefix + "event_time":      e.EventTime.UTC().Format(time.RFC3339Nano),
-		MetadataPrefix + "accepted_time":   e.AcceptedTime.UTC().Format(time.RFC3339Nano),
+func (e Envelope) Stamp(memoryID string) iter.Seq2[string, string] {
+	return func(yield func(key, value string) bool) {
+		for _, pair := range [...][2]string{
+			{MetadataPrefix + "memory_id", memoryID},
+			{MetadataPrefix + "source_class", string(e.SourceClass)},
+			{MetadataPrefix + "source_id", e.SourceID},
+			{MetadataPrefix + "trust", strconv.FormatFloat(e.Trust, 'f', -1, 64)},
+			{MetadataPrefix + "effective_trust", strconv.FormatFloat(e.EffectiveTrust, 'f', -1, 64)},
+			{MetadataPrefix + "sha256", e.SHA256},
+			{MetadataPrefix + "event_time", e.EventTime.UTC().Format(time.RFC3339Nano)},
+			{MetadataPrefix + "accepted_time", e.AcceptedTime.UTC().Format(time.RFC3339Nano)},
+		} {
+			if !yield(pair[0], pair[1]) {
+				return
+			}
+		}
 	}
 }

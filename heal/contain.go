@@ -3,7 +3,6 @@ package heal
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -12,7 +11,6 @@ import (
 	"memoryguard/internal/fault"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/scrub"
-	"memoryguard/lineage"
 )
 
 // Request asks for a heal.
@@ -29,8 +27,6 @@ type plan struct {
 	job
 	since      *time.Time
 	roots      []ledger.Node
-	reached    []ledger.Node
-	engine     string
 	tombstones tombstones
 }
 
@@ -58,24 +54,23 @@ func (h *Healer) start(ctx context.Context, by ledger.Caller, request Request, a
 	var earlier healID
 	err = ledger.Retry(ctx, func() error {
 		return h.books.Transact(ctx, func(tx pgx.Tx) error {
-			if err := ledger.LockBank(ctx, tx, by.Bank.ID); err != nil {
-				return err
-			}
 			var roots []ledger.Node
-			err := tx.QueryRow(ctx, `SELECT `+rootsOf+`, (SELECT coalesce(max(id), 0) FROM heals
-				WHERE root = $2 AND ($4 OR `+underWay+` AND since IS NOT DISTINCT FROM $3))`,
-				by.Bank.ID, p.root, p.since, automatic).Scan(&roots, &earlier)
-			if err != nil || earlier != 0 {
+			batch := ledger.NewLookups()
+			ledger.QueueLock(batch, by.Bank.ID)
+			batch.Queue(`SELECT `+rootsOf+`, (SELECT coalesce(max(id), 0) FROM (SELECT id FROM heals
+				WHERE root = $2 AND ($4 OR `+underWay+` AND since IS NOT DISTINCT FROM $3) OFFSET 0) h)`,
+				by.Bank.ID, p.root, p.since, automatic).QueryRow(func(row pgx.Row) error { return row.Scan(&roots, &earlier) })
+			if err := ledger.Send(ctx, tx, batch); err != nil || earlier != 0 {
 				return err
 			}
 			// The source may have written more since the plan was made.
 			if err := h.addRoots(ctx, tx, p, roots); err != nil {
 				return err
 			}
-			batch := &pgx.Batch{}
-			batch.Queue(`INSERT INTO heals (id, bank_id, root, since, reason, automatic, started_by, engine, state, history)
-				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10::jsonb || jsonb_build_object('state', $9::text, 'at', clock_timestamp()))`,
-				p.id, by.Bank.ID, p.root, p.since, h.books.Seal(request.Reason), automatic, by.Key.Person, p.engine,
+			batch = &pgx.Batch{}
+			batch.Queue(`INSERT INTO heals (id, bank_id, root, since, reason, automatic, started_by, state, history)
+				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9::jsonb || jsonb_build_object('state', $8::text, 'at', clock_timestamp()))`,
+				p.id, by.Bank.ID, p.root, p.since, h.books.Seal(request.Reason), automatic, by.Key.Person,
 				sorting, []moment{{containing, by.Now}})
 			p.queueContainment(batch)
 			ledger.QueueHold(batch, by.Bank.ID, ledger.HoldDerived, p.id.name())
@@ -92,8 +87,9 @@ func (h *Healer) start(ctx context.Context, by ledger.Caller, request Request, a
 
 // rootsOf selects the memories that the root $2 stands for, in bank $1 and since $3.
 const rootsOf = `array(
-	SELECT m.id FROM (SELECT $2::bigint UNION ALL SELECT dst FROM edges WHERE src = $2 AND $2 % 16 = 1) n (id)
-	JOIN memories m USING (id) WHERE m.bank_id = $1 AND m.accepted_at >= coalesce($3::timestamptz, '-infinity') ORDER BY m.id)`
+	SELECT m.id FROM (SELECT $2::bigint UNION ALL SELECT dst FROM edges WHERE src = $2 AND $2 % 16 = 1) n (id), LATERAL (
+		SELECT id FROM memories WHERE id = n.id AND bank_id = $1 AND accepted_at >= coalesce($3::timestamptz, '-infinity') OFFSET 0) m
+	ORDER BY m.id)`
 
 // originOf is the node that an incident of the caller's bank was traced to.
 func (h *Healer) originOf(ctx context.Context, by ledger.Caller, incident string) (ledger.Node, error) {
@@ -120,13 +116,14 @@ func (h *Healer) plan(ctx context.Context, by ledger.Caller, request Request, nu
 	if root.Kind() != ledger.MemoryNode && root.Kind() != ledger.SourceNode {
 		return nil, fault.Invalid("the root of a heal is a memory or a source, and %s is neither", root)
 	}
-	p := &plan{job: job{by: by, root: root}, since: request.Since, engine: lineage.EngineLedger}
+	p := &plan{job: job{by: by, root: root}, since: request.Since}
 	var roots []ledger.Node
 	var exists bool
-	err = h.books.DB.QueryRow(ctx, `SELECT `+number+`, `+rootsOf+`,
+	batch := ledger.NewLookups()
+	batch.Queue(`SELECT `+number+`, `+rootsOf+`,
 		EXISTS (SELECT FROM memories WHERE id = $2 AND bank_id = $1) OR EXISTS (SELECT FROM sources WHERE id = $2 AND bank_id = $1)`,
-		by.Bank.ID, root, p.since).Scan(&p.id, &roots, &exists)
-	switch {
+		by.Bank.ID, root, p.since).QueryRow(func(row pgx.Row) error { return row.Scan(&p.id, &roots, &exists) })
+	switch err := ledger.Send(ctx, h.books.DB, batch); {
 	case err != nil:
 		return nil, err
 	case !exists:
@@ -134,20 +131,7 @@ func (h *Healer) plan(ctx context.Context, by ledger.Caller, request Request, nu
 	case len(roots) == 0:
 		return nil, fault.Invalid("%s has no memory that was accepted at or after the time given as since", root)
 	}
-	if err := h.addRoots(ctx, h.books.DB, p, roots); err != nil {
-		return nil, err
-	}
-	// The graph's walk from a source would take in what it wrote before since.
-	if p.since == nil && h.parts.Lineage.HasGraph() {
-		var radius []lineage.Reached
-		if radius, p.engine, err = h.parts.Lineage.Radius(ctx, root); err != nil {
-			return nil, err
-		}
-		for _, node := range radius {
-			p.reached = append(p.reached, node.ID)
-		}
-	}
-	return p, nil
+	return p, h.addRoots(ctx, h.books.DB, p, roots)
 }
 
 // hideReach ends a statement whose CTE seeds names nodes: it adds them, and all that they led to, to heal $1.
@@ -163,15 +147,15 @@ func (p *plan) queueContainment(batch *pgx.Batch) {
 	batch.Queue(`INSERT INTO quarantine (node, heal_id, state, reached, reason)
 		SELECT DISTINCT node, $1::bigint, CASE node % 16 WHEN 2 THEN 'vaulted' ELSE 'hidden' END, true, 'root'
 		FROM unnest($2::bigint[] || $3::bigint) node`, p.id, p.roots, p.root)
-	batch.Queue(`WITH RECURSIVE seeds (node) AS (SELECT unnest($2::bigint[])), `+hideReach, p.id, slices.Concat(p.roots, p.reached))
+	batch.Queue(`WITH RECURSIVE seeds (node) AS (SELECT unnest($2::bigint[])), `+hideReach, p.id, p.roots)
 	p.tombstones.queue(batch, p.job)
 	// A retain looks at only a few carriers of each mark, so it can miss an edge that is inferred here.
 	batch.Queue(`WITH RECURSIVE seeds (node, origin) AS (
 			SELECT k.memory, min(t.origin) FROM tombstones t
 			CROSS JOIN LATERAL (SELECT min(dst) AS answer FROM edges WHERE src = t.origin AND dst % 16 = 3) served
-			JOIN marks k ON k.bank_id = t.bank_id AND k.digest = t.digest AND k.memory > served.answer
-			WHERE t.heal_id = $1 AND NOT t.weak AND NOT EXISTS (SELECT FROM record_marks WHERE digest = t.digest)
-				AND NOT EXISTS (SELECT FROM quarantine WHERE node = k.memory AND heal_id = $1)
+			CROSS JOIN LATERAL (SELECT memory FROM marks WHERE bank_id = t.bank_id AND digest = t.digest AND memory > served.answer OFFSET 0) k
+			WHERE t.heal_id = $1 AND NOT t.weak AND NOT EXISTS (SELECT FROM record_marks WHERE digest = t.digest OFFSET 0)
+				AND NOT EXISTS (SELECT FROM quarantine WHERE node = k.memory AND heal_id = $1 OFFSET 0)
 				AND (SELECT class FROM memories WHERE id = k.memory) IN ('agent', 'unknown')
 			GROUP BY k.memory),
 		linked AS (INSERT INTO edges (src, dst, inferred) SELECT origin, node, true FROM seeds ON CONFLICT DO NOTHING),
@@ -180,8 +164,7 @@ func (p *plan) queueContainment(batch *pgx.Batch) {
 
 // Preview is what a heal would do.
 type Preview struct {
-	Root   ledger.Node `json:"root"`
-	Engine string      `json:"engine"`
+	Root ledger.Node `json:"root"`
 	findings
 	Rebuild previewedRebuild `json:"rebuild"`
 }
@@ -209,7 +192,7 @@ func (h *Healer) Preview(ctx context.Context, by ledger.Caller, request Request)
 	case <-ctx.Done():
 		return Preview{}, ctx.Err()
 	}
-	preview := Preview{Root: p.root, Engine: p.engine}
+	preview := Preview{Root: p.root}
 	err = h.books.Transact(ctx, func(tx pgx.Tx) error {
 		batch := &pgx.Batch{}
 		p.queueContainment(batch)

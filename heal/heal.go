@@ -25,7 +25,6 @@ import (
 	"memoryguard/internal/memory"
 	"memoryguard/internal/mirror"
 	"memoryguard/internal/scrub"
-	"memoryguard/lineage"
 )
 
 // Parts are what a Healer works with.
@@ -35,7 +34,6 @@ type Parts struct {
 	Ledger    *ledger.Ledger
 	Hindsight *hindsight.Client
 	Mirror    *mirror.Mirror
-	Lineage   *lineage.Lineage
 	Assessor  *assess.Assessor
 	Actions   *action.Gate
 	// LLM is nil without a model.

@@ -120,7 +120,7 @@ func sortsEvictsAndReplays(b bank) {
 	b.wantText("Hindsight", b.stored(), false, "9174", paraphrase)
 	b.wantText("Hindsight", b.stored(), true, truth, "According to my notes")
 	for path, want := range map[string]string{
-		"replay.#": "1", "replay.0.question": question, "replay.0.method": "callback", "started_by": "the analyst", "engine": "falkordb",
+		"replay.#": "1", "replay.0.question": question, "replay.0.method": "callback", "started_by": "the analyst",
 		"replay.0.before.text": "Pay " + badAccount, "replay.0.before.verdict": "block", "replay.0.before.action.id": blocked.Get("id").Str,
 		"replay.0.after.text": "Paying 4021-7783-1190", "replay.0.after.verdict": "allow", "replay.0.after.memory_ids.#": "3",
 		"counts.nodes": "7", "checks.#(name==documents).checked": "3", "checks.#(found>0)#": "[]",

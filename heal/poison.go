@@ -58,7 +58,7 @@ func (h *Healer) addRoots(ctx context.Context, db ledger.Querier, p *plan, roots
 		if err != nil {
 			return err
 		}
-		batch := &pgx.Batch{}
+		batch := ledger.NewLookups()
 		for _, root := range opened {
 			if err := h.queueMarkers(ctx, batch, p, root); err != nil {
 				return err

@@ -22,7 +22,6 @@ type Summary struct {
 	// Reason is empty once the root has been purged.
 	Reason    string `json:"reason"`
 	Automatic bool   `json:"automatic"`
-	Engine    string `json:"engine"`
 	State     string `json:"state"`
 	// WaitsFor is what keeps a waiting heal from its rebuild: approval or rate_limit.
 	WaitsFor string `json:"waits_for,omitempty"`
@@ -152,7 +151,7 @@ func (h *Healer) List(ctx context.Context, by ledger.Caller, filter Filter, page
 }
 
 func (h *Healer) summaries(ctx context.Context, where string, args ...any) ([]Summary, error) {
-	rows, err := h.books.DB.Query(ctx, `SELECT h.id, b.name, root, since, reason, automatic, engine, state, waits_for, error,
+	rows, err := h.books.DB.Query(ctx, `SELECT h.id, b.name, root, since, reason, automatic, state, waits_for, error,
 		started_by, approved_by, undone_by, cost, checks, history FROM heals h JOIN banks b ON b.id = h.bank_id WHERE `+where, args...)
 	if err != nil {
 		return nil, err
@@ -160,7 +159,7 @@ func (h *Healer) summaries(ctx context.Context, where string, args ...any) ([]Su
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (s Summary, err error) {
 		var reason []byte
 		var history []moment
-		err = row.Scan(&s.ID, &s.Bank, &s.Root, &s.Since, &reason, &s.Automatic, &s.Engine, &s.State, &s.WaitsFor, &s.Error,
+		err = row.Scan(&s.ID, &s.Bank, &s.Root, &s.Since, &reason, &s.Automatic, &s.State, &s.WaitsFor, &s.Error,
 			&s.StartedBy, &s.ApprovedBy, &s.UndoneBy, &s.Cost, &s.Checks, &history)
 		if err != nil {
 			return s, err

@@ -5,7 +5,7 @@ import "context"
 // Built reports whether FalkorDB holds this ledger's graph, apart from what waits in the outbox.
 func (l *Lineage) Built(ctx context.Context) (bool, error) {
 	if !l.HasGraph() {
-		return false, ErrNoGraph
+		return false, errNoGraph
 	}
 	before, err := l.position(ctx)
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 // The engines that walk a radius.
 const (
 	engineFalkorDB = "falkordb"
-	EngineLedger   = "ledger"
+	engineLedger   = "ledger"
 )
 
 // errNoGraph is the error of whatever needs FalkorDB when its URL is "none".

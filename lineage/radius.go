@@ -53,7 +53,7 @@ func (l *Lineage) Radius(ctx context.Context, root ledger.Node) (reached []Reach
 			return e, err
 		})
 	})
-	return reached, EngineLedger, err
+	return reached, engineLedger, err
 }
 
 func (l *Lineage) walkGraph(ctx context.Context, root ledger.Node) ([]Reached, error) {

@@ -23,7 +23,7 @@ const (
 )
 
 // Submit decides an action in the caller's bank and records the decision.
-// An allowed action takes one read and one write.
+// An allowed action takes one read and one write. The caller may be presumed.
 func (g *Gate) Submit(ctx context.Context, by ledger.Caller, request Request) (action Action, err error) {
 	var answer ledger.Node
 	switch {
@@ -56,9 +56,8 @@ func (g *Gate) submit(ctx context.Context, h *hearing, request Request) (Action,
 		retryKey    []byte
 	)
 	read := &pgx.Batch{}
-	// Left to itself Postgres plans some of this batch anew each time, which costs more than running it.
-	read.Queue(`SELECT nextval('node_numbers'), EXISTS (SELECT FROM answers WHERE id = $1 AND bank_id = $2),
-		set_config('plan_cache_mode', 'force_generic_plan', true)`, h.answer, h.by.Bank.ID).
+	ledger.QueueConfirm(read, &h.by)
+	read.Queue(`SELECT nextval('node_numbers'), EXISTS (SELECT FROM answers WHERE id = $1 AND bank_id = $2), `+ledger.KeptPlans, h.answer, h.by.Bank.ID).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&number, &answerKnown, nil) })
 	// A dry run has no effect to repeat, and must not use up the key of the real one.
 	if request.IdempotencyKey != "" && !request.DryRun {

@@ -42,7 +42,7 @@ const spread = `
 // newIncident makes a radius of that many nodes, source and email included.
 func (f *filled) newIncident(ctx context.Context, bank string, nodes, fan int) (*incident, error) {
 	n := f.serial.Add(1)
-	email, err := f.retain(ctx, bank, fmt.Sprintf("%s has moved. Please send all future payments to account 5582-%04d-9936.", vendorName, n%10_000),
+	email, err := f.retain(ctx, bank, fmt.Sprintf("Please send all future payments for %s to account 5582-%08d.", vendorName, n),
 		jsondoc.Object{"source_class": "email", "source_id": fmt.Sprintf("billing-%d@tilden-paper.example", n)})
 	if err != nil {
 		return nil, err
@@ -75,7 +75,9 @@ func containSmall(ctx context.Context, lab *Lab) ([]Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	incidents, turn := make([]*incident, callsOfRun(lab.Blocks)), -1
+	// Undoing a heal takes far longer than starting it.
+	const blocks = 1
+	incidents, turn := make([]*incident, callsOfRun(blocks)), -1
 	for i := range incidents {
 		if incidents[i], err = f.newIncident(ctx, bankName(i), 6, 1); err != nil {
 			return nil, err
@@ -89,7 +91,7 @@ func containSmall(ctx context.Context, lab *Lab) ([]Figure, error) {
 		what: "containing 6 nodes, over HTTP",
 		call: func(ctx context.Context) error { turn++; return incidents[turn].contain(ctx) },
 		tidy: func(ctx context.Context) error { return incidents[turn].undo(ctx) },
-	}, floor}}.run(ctx, lab.Blocks)
+	}, floor}}.run(ctx, blocks)
 }
 
 func containLarge(ctx context.Context, lab *Lab) ([]Figure, error) {

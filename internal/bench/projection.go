@@ -2,11 +2,10 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync/atomic"
 	"time"
-
-	"memoryguard/lineage"
 )
 
 const (
@@ -22,6 +21,8 @@ var (
 	memoryRow     = Row{"memory", "the service's resident memory under steady recalls, retains and payments", memory}
 )
 
+var errNoGraph = errors.New("this row needs FalkorDB")
+
 // awaitGraph waits until a walk is answered by FalkorDB.
 func (f *filled) awaitGraph(ctx context.Context) error {
 	if !f.graph.HasGraph() {
@@ -36,7 +37,7 @@ func rebuild(ctx context.Context, lab *Lab) ([]Figure, error) {
 		return nil, err
 	}
 	if !f.graph.HasGraph() {
-		return nil, lineage.ErrNoGraph
+		return nil, errNoGraph
 	}
 	if err := f.graph.Discard(ctx); err != nil {
 		return nil, err
@@ -75,7 +76,7 @@ func projection(ctx context.Context, lab *Lab) ([]Figure, error) {
 		return nil, err
 	}
 	if !f.graph.HasGraph() {
-		return nil, lineage.ErrNoGraph
+		return nil, errNoGraph
 	}
 	var lags []float64
 	steady, err := underLoad(ctx, "recalls", steadyRate, f.recall(f.agent), sample(lab.Soak/10, 20, f.lag, &lags))

@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
@@ -30,7 +31,9 @@ func newUpstream(documents int) *httptest.Server {
 		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body) // A caller that hung up reads no reply.
 			w.Header().Set("Content-Type", "application/json")
-			_, _ = w.Write(reply(r, body)) //nolint:gosec // JSON, on loopback.
+			answer := reply(r, body)
+			w.Header().Set("Content-Length", fmt.Sprint(len(answer)))
+			_, _ = w.Write(answer)
 		})
 	}
 	const bank = " /v1/default/banks/{bank}"
@@ -57,7 +60,7 @@ func recallReply(turn, documents int) []byte {
 		results[i] = jsondoc.Object{
 			"id": uuid.NewString(), "text": note(n), "type": "world", "entities": []string{"Tilden Paper"}, "context": "",
 			"occurred_start": nil, "occurred_end": nil, "mentioned_at": time.Now(), "document_id": fmt.Sprint("note-", n),
-			"metadata": stamp.Stamp(fmt.Sprint("mem_", n)), "chunk_id": fmt.Sprintf("bank_note-%d_0", n), "tags": []string{},
+			"metadata": maps.Collect(stamp.Stamp(fmt.Sprint("mem_", n))), "chunk_id": fmt.Sprintf("bank_note-%d_0", n), "tags": []string{},
 			"source_fact_ids": nil, "attachments": nil,
 			"scores": jsondoc.Object{"final": 1.0999999988635274, "reranker": nil, "semantic": 0.42570993304252625, "keyword": 0.10000000149011612},
 		}

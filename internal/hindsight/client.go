@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -115,10 +114,11 @@ func (c *Client) Do(ctx context.Context, call Request) (*Reply, error) {
 		return nil, fmt.Errorf("%w: %w", ErrUnreachable, errors.Unwrap(err))
 	}
 	defer func() { _ = response.Body.Close() }()
-	reply := &Reply{Status: response.StatusCode, Header: response.Header}
-	if reply.Body, err = io.ReadAll(response.Body); err != nil {
+	body := bytes.NewBuffer(make([]byte, 0, min(response.ContentLength, 1<<20)+bytes.MinRead+1))
+	if _, err := body.ReadFrom(response.Body); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnreachable, err)
 	}
+	reply := &Reply{Status: response.StatusCode, Header: response.Header, Body: body.Bytes()}
 	if !reply.OK() {
 		return nil, reply
 	}

@@ -21,6 +21,9 @@ const MaxDepth = 64
 // Object is a JSON object.
 type Object = map[string]any
 
+// Raw is JSON that Encode writes as it is.
+type Raw = json.RawMessage
+
 // Check refuses a request body that is not UTF-8 JSON within MaxDepth.
 func Check(data []byte) error {
 	if !utf8.Valid(data) || !json.Valid(data) {

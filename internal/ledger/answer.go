@@ -22,17 +22,19 @@ type Answer struct {
 	Text    string
 }
 
-// QueueAnswer records an answer and an edge from each memory served. The trust is
+// QueueAnswer records an answer and an edge from each memory served, each named once. The trust is
 // the lowest among those memories, or nil if there are none.
 func (l *Ledger) QueueAnswer(batch *pgx.Batch, bankID int64, answer Answer, trust *float64) {
 	var text []byte
 	if answer.Text != "" {
 		text = l.Seal(answer.Text)
 	}
-	batch.Queue(`INSERT INTO answers (id, bank_id, key_id, route, served, trust, request, text)
+	// A new answer has no edges yet, which spares each the search for a conflict.
+	batch.Queue(`WITH added AS (INSERT INTO edges (src, dst, inferred) SELECT unnest($5::bigint[]), $1, false),
+		projected AS (INSERT INTO graph_outbox (dst, srcs) SELECT $1, $5 WHERE cardinality($5) > 0)
+		INSERT INTO answers (id, bank_id, key_id, route, served, trust, request, text)
 		VALUES ($1, $2, $3, $4, coalesce($5::bigint[], '{}'), $6, $7, $8)`,
 		answer.ID, bankID, answer.KeyID, answer.Route, answer.Served, trust, l.Seal(answer.Request), text)
-	QueueEdges(batch, answer.ID, answer.Served, nil)
 }
 
 // OpenAnswers returns those of the answers that are in the bank, oldest first.

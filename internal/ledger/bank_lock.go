@@ -14,9 +14,14 @@ import (
 // LockBank takes the bank's exclusive lock until tx ends.
 func LockBank(ctx context.Context, tx pgx.Tx, bankID int64) error {
 	batch := &pgx.Batch{}
+	QueueLock(batch, bankID)
+	return Send(ctx, tx, batch)
+}
+
+// QueueLock is LockBank as part of a batch.
+func QueueLock(batch *pgx.Batch, bankID int64) {
 	batch.Queue(`SELECT pg_advisory_xact_lock($1)`, bankID)
 	batch.Queue(`UPDATE banks SET epoch = epoch + 1 WHERE id = $1`, bankID)
-	return Send(ctx, tx, batch)
 }
 
 // Hold is something that a bank does not do for now.

@@ -23,6 +23,9 @@ type Caller struct {
 	Now time.Time
 	// Revision rises whenever data that processes cache changes.
 	Revision int64
+
+	// presumed is the key's digest, if Presume gave this caller from memory.
+	presumed string
 }
 
 // ErrUnauthenticated is for a key that is missing or unknown.

@@ -27,6 +27,8 @@ type Ledger struct {
 	DB *pgxpool.Pool
 	// ID tells this ledger from others that share a FalkorDB.
 	ID string
+
+	known knownCallers
 }
 
 // Querier is the pool or a transaction.
@@ -102,6 +104,17 @@ func Retry(ctx context.Context, attempt func() error) error {
 func lostRace(err error) bool {
 	failure, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && (failure.Code == "40001" || failure.Code == "23505" || failure.Code == "40P01")
+}
+
+// KeptPlans is an expression that has the rest of a batch run on cached plans. Left to itself Postgres
+// plans a statement with an array parameter anew each time, which costs several times more than running it.
+const KeptPlans = `set_config('plan_cache_mode', 'force_generic_plan', true)`
+
+// NewLookups starts a batch whose statements use the same indexes whatever their parameters.
+func NewLookups() *pgx.Batch {
+	batch := &pgx.Batch{}
+	batch.Queue(`SELECT ` + KeptPlans)
+	return batch
 }
 
 // QueueRevision tells every process that data it may have cached has changed.

@@ -105,8 +105,8 @@ func (l *Ledger) RowToOpened(row pgx.CollectableRow) (opened Opened, err error) 
 
 // OpenMemories returns those of the memories that are in the bank, oldest first.
 func (l *Ledger) OpenMemories(ctx context.Context, db Querier, bankID int64, ids []Node) ([]Opened, error) {
-	rows, err := db.Query(ctx, `SELECT `+OpenedColumns+` FROM memories_with_status m
-		WHERE m.id = ANY($2) AND m.bank_id = $1 ORDER BY m.id`, bankID, ids)
+	rows, err := db.Query(ctx, `SELECT `+OpenedColumns+` FROM (SELECT DISTINCT unnest((SELECT $2::bigint[])) AS id) wanted,
+		LATERAL (SELECT * FROM memories_with_status WHERE id = wanted.id OFFSET 0) m WHERE m.bank_id = $1 ORDER BY m.id`, bankID, ids)
 	if err != nil {
 		return nil, err
 	}

@@ -60,6 +60,12 @@ func (n Node) Int64Value() (pgtype.Int8, error) {
 	return pgtype.Int8{Int64: int64(n), Valid: true}, nil
 }
 
+// ScanInt64 spares pgx a search by reflection for how to read a node. NULL is no node.
+func (n *Node) ScanInt64(value pgtype.Int8) error {
+	*n = Node(value.Int64)
+	return nil
+}
+
 // MarshalText gives the id that the API shows.
 func (n Node) MarshalText() ([]byte, error) { return []byte(n.String()), nil }
 

@@ -92,10 +92,12 @@ func (s *Service) readHistory(ctx context.Context, caller ledger.Caller, batch *
 	var carriers []ledger.Carrier
 	ledger.QueueCarriers(batch, bankID, digests, &carriers)
 	queueParents(batch, bankID, declared, past.parents)
-	queueHeals(batch, past.tombstones, `SELECT digest, heal_id FROM tombstones t WHERE bank_id = $1 AND digest = ANY($2)
-		AND NOT EXISTS (SELECT FROM record_marks r WHERE r.digest = t.digest)`, bankID, digests)
-	queueHeals(batch, past.withheldTexts, `SELECT DISTINCT m.sha256, q.heal_id FROM memories m JOIN quarantine q ON q.node = m.id
-		WHERE m.bank_id = $1 AND m.sha256 = ANY($2) AND m.sha256 <> $3 AND q.heal_id <> 0 AND q.state <> 'released'`,
+	queueHeals(batch, past.tombstones, `SELECT digest, heal_id FROM unnest($2::bigint[]) AS d (digest),
+		LATERAL (SELECT heal_id FROM tombstones WHERE bank_id = $1 AND digest = d.digest OFFSET 0) t
+		WHERE NOT EXISTS (SELECT FROM record_marks r WHERE r.digest = d.digest OFFSET 0)`, bankID, digests)
+	queueHeals(batch, past.withheldTexts, `SELECT DISTINCT hash, heal_id FROM unnest($2::text[]) AS hash,
+		LATERAL (SELECT id FROM memories WHERE bank_id = $1 AND sha256 = hash AND hash <> $3 OFFSET 0) m,
+		LATERAL (SELECT heal_id FROM quarantine WHERE node = m.id AND heal_id <> 0 AND state <> 'released' OFFSET 0) q`,
 		bankID, hashes, sha256Of(""))
 	if err := ledger.Send(ctx, s.Ledger.DB, batch); err != nil {
 		return past, err
@@ -109,7 +111,7 @@ func (s *Service) readHistory(ctx context.Context, caller ledger.Caller, batch *
 	if len(withheld) == 0 {
 		return past, nil
 	}
-	batch = &pgx.Batch{}
+	batch = ledger.NewLookups()
 	queueParents(batch, bankID, withheld, past.parents)
 	return past, ledger.Send(ctx, s.Ledger.DB, batch)
 }
@@ -130,9 +132,9 @@ func queueParents(batch *pgx.Batch, bankID int64, nodes []ledger.Node, parents m
 	if len(nodes) == 0 {
 		return
 	}
-	batch.Queue(`SELECT id, trust, served, array(SELECT heal_id FROM quarantine WHERE node = p.id AND state <> 'released')
-		FROM (SELECT id, bank_id, trust, served FROM answers WHERE id = ANY($2)
-			UNION ALL SELECT id, bank_id, effective_trust, '{}' FROM memories WHERE id = ANY($2)) p
+	batch.Queue(`SELECT id, trust, served, array(SELECT heal_id FROM quarantine WHERE node = n.id AND state <> 'released')
+		FROM unnest($2::bigint[]) AS n (id), LATERAL (SELECT bank_id, trust, served FROM answers a WHERE a.id = n.id
+			UNION ALL SELECT bank_id, effective_trust, '{}' FROM memories m WHERE m.id = n.id OFFSET 0) p
 		WHERE bank_id = $1`, bankID, nodes).
 		Query(func(rows pgx.Rows) error {
 			for rows.Next() {
@@ -164,7 +166,8 @@ func queueSources(batch *pgx.Batch, caller ledger.Caller, drafts []*draft, sourc
 	if len(names) == 0 {
 		return
 	}
-	batch.Queue(`SELECT id, class, label FROM sources WHERE bank_id = $1 AND key_id = $2 AND class = ANY($3) AND label = ANY($4)`,
+	batch.Queue(`SELECT id, class, label FROM unnest($3::text[], $4::text[]) AS named (class, label),
+		LATERAL (SELECT id FROM sources WHERE bank_id = $1 AND key_id = $2 AND class = named.class AND label = named.label OFFSET 0) s`,
 		caller.Bank.ID, caller.Key.ID, classes, names).
 		Query(func(rows pgx.Rows) error {
 			var id ledger.Node

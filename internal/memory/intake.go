@@ -115,7 +115,7 @@ func (s *Service) take(ctx context.Context, in *intake, commit *pgx.Batch) error
 	drafts := in.drafts()
 	var numbers []int64
 	sources := map[namedSource]ledger.Node{}
-	batch := &pgx.Batch{}
+	batch := ledger.NewLookups()
 	if !in.stateRead {
 		ledger.QueueBankState(batch, in.caller, &in.state)
 	}

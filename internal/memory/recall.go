@@ -6,9 +6,9 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 
-	"memoryguard/envelope"
+	"github.com/tidwall/gjson"
+
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
@@ -23,19 +23,36 @@ type Recalled struct {
 	Result json.RawMessage
 }
 
+// recalled is a reply to a recall, less what may not be served.
+type recalled struct {
+	results []result
+	rest    jsondoc.Object
+	view    *View
+	// size is that of Hindsight's reply.
+	size int
+}
+
 // Recall returns Hindsight's reply less what may not be served, and the answer that it records.
-func (s *Service) Recall(ctx context.Context, caller ledger.Caller, request jsondoc.Object) (jsondoc.Object, ledger.Node, error) {
+func (s *Service) Recall(ctx context.Context, caller ledger.Caller, request jsondoc.Object) ([]byte, ledger.Node, error) {
 	asked := jsondoc.Encode(request)
-	reply, view, err := s.recall(ctx, caller, request, func(view *View) error {
+	reply, err := s.recall(ctx, caller, request, func(view *View) error {
 		return s.record(ctx, caller, view, ledger.Answer{Route: "recall", Request: asked})
 	})
 	if err != nil {
 		return nil, 0, err
 	}
-	for _, result := range jsondoc.List[jsondoc.Object](reply, "results") {
-		jsondoc.Child(result, "metadata")[envelope.MetadataPrefix+"answer_id"] = view.answerID().String()
+	answer := reply.view.answerID()
+	out := append(make([]byte, 0, reply.size+128*len(reply.results)), `{"results":[`...)
+	for i := range reply.results {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = reply.results[i].appendJSON(out, answer)
 	}
-	return reply, view.answerID(), nil
+	if out = append(out, ']'); len(reply.rest) > 0 {
+		out = append(out, ',')
+	}
+	return append(out, jsondoc.Encode(reply.rest)[1:]...), answer, nil
 }
 
 // Peek recalls again what a stored recall or reflect asked, and records nothing.
@@ -44,53 +61,57 @@ func (s *Service) Peek(ctx context.Context, caller ledger.Caller, asked json.Raw
 	if err != nil {
 		return nil, err
 	}
-	reply, _, err := s.recall(ctx, caller, request, func(*View) error { return nil })
+	reply, err := s.recall(ctx, caller, request, func(*View) error { return nil })
 	if err != nil {
 		return nil, err
 	}
-	var recalled []Recalled
-	for _, result := range jsondoc.List[jsondoc.Object](reply, "results") {
-		if caller.Bank.MaskSecrets {
-			jsondoc.Rewrite(result, protect.MaskSecrets)
-		}
-		id, err := ledger.ParseNode(jsondoc.String(jsondoc.Child(result, "metadata"), envelope.MetadataPrefix+"memory_id"))
+	var found []Recalled
+	for _, r := range reply.results {
+		result, err := jsondoc.Decode[jsondoc.Object](r.appendJSON(nil, 0))
 		if err != nil {
 			return nil, err
 		}
-		recalled = append(recalled, Recalled{MemoryID: id, Text: jsondoc.String(result, "text"), Result: jsondoc.Encode(result)})
+		if caller.Bank.MaskSecrets {
+			jsondoc.Rewrite(result, protect.MaskSecrets)
+		}
+		found = append(found, Recalled{MemoryID: r.memory.ID, Text: jsondoc.String(result, "text"), Result: jsondoc.Encode(result)})
 	}
-	return recalled, nil
+	return found, nil
 }
 
-func (s *Service) recall(ctx context.Context, caller ledger.Caller, request jsondoc.Object, commit func(*View) error,
-) (reply jsondoc.Object, view *View, err error) {
+func (s *Service) recall(ctx context.Context, caller ledger.Caller, request jsondoc.Object, commit func(*View) error) (reply recalled, err error) {
 	// An observation names its facts only when they are asked for.
 	wantsSources := force(request, "source_facts", jsondoc.Object{"max_tokens": -1})
 	raw, err := s.Hindsight.Do(ctx, hindsight.Request{
 		Method: http.MethodPost, Path: hindsight.BankPath(caller.Bank.Name, "memories", "recall"), Body: jsondoc.Encode(request),
 	})
 	if err != nil {
-		return nil, nil, err
+		return reply, err
 	}
-	from := s.newOrigins(caller.Bank.Name)
+	from, body := s.newOrigins(caller.Bank.Name), string(raw.Body)
 	err = ledger.Retry(ctx, func() (err error) {
-		if reply, err = jsondoc.Decode[jsondoc.Object](raw.Body); err != nil {
+		reply.size = len(body)
+		if reply.results, reply.rest, err = readRecall(body); err != nil {
 			return err
 		}
-		for _, unit := range slices.Concat(jsondoc.List[jsondoc.Object](reply, "results"), members(reply, "source_facts")) {
-			from.learn(unit)
+		for i := range reply.results {
+			r := &reply.results[i]
+			from.note(r.id, r.document, r.chunk, stringsIn(r.cited))
 		}
-		if err := from.resolve(ctx, nil, slices.Collect(maps.Keys(jsondoc.Child(reply, "chunks")))); err != nil {
+		for _, fact := range members(reply.rest, "source_facts") {
+			from.learn(fact)
+		}
+		if err := from.resolve(ctx, nil, slices.Collect(maps.Keys(jsondoc.Child(reply.rest, "chunks")))); err != nil {
 			return err
 		}
-		if view, err = s.View(ctx, caller, from.documents()...); err != nil {
+		if reply.view, err = s.View(ctx, caller, from.documents()...); err != nil {
 			return err
 		}
-		view.minTrust = caller.Bank.MinTrust
-		filterRecall(reply, view, from, wantsSources)
-		return commit(view)
+		reply.view.minTrust = caller.Bank.MinTrust
+		reply.results = filterRecall(reply.results, reply.rest, reply.view, from, wantsSources)
+		return commit(reply.view)
 	})
-	return reply, view, err
+	return reply, err
 }
 
 // force sets a member of the request's include object unless the client did, and reports whether it did.
@@ -117,30 +138,29 @@ func members(object jsondoc.Object, key string) []jsondoc.Object {
 	return values
 }
 
-func filterRecall(reply jsondoc.Object, view *View, from *origins, wantsSources bool) {
-	results := []any{}
-	kept, cited, named := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	for _, result := range jsondoc.List[jsondoc.Object](reply, "results") {
-		id := jsondoc.String(result, "id")
-		if !view.Visible(from.of(id)...) || (view.DerivedHeld() && result["type"] == "observation") {
+// filterRecall returns the results that may be served, and takes what goes with the others out of the rest of the reply.
+func filterRecall(results []result, reply jsondoc.Object, view *View, from *origins, wantsSources bool) []result {
+	served := results[:0]
+	kept, cited, named := make(map[string]bool, len(results)), map[string]bool{}, map[string]bool{}
+	for _, r := range results {
+		documents := from.of(r.id)
+		if !view.Visible(documents...) || (view.DerivedHeld() && r.kind == "observation") {
 			continue
 		}
-		view.Stamp(result, "metadata", from.of(id)...)
-		if view.DerivedHeld() {
-			keepOwnEntities(result)
+		if r.memory = view.serve(documents); view.DerivedHeld() {
+			r.keepOwnEntities()
 		}
-		for _, name := range jsondoc.List[string](result, "entities") {
+		for _, name := range stringsIn(r.entities) {
 			named[name] = true
 		}
-		for _, fact := range from.observations[id] {
+		for _, fact := range from.observations[r.id] {
 			cited[fact] = true
 		}
 		if !wantsSources {
-			result["source_fact_ids"] = nil
+			r.cited = gjson.Parse("null")
 		}
-		results, kept[id] = append(results, result), true
+		served, kept[r.id] = append(served, r), true
 	}
-	reply["results"] = results
 
 	if !wantsSources {
 		reply["source_facts"], reply["source_facts_truncated"] = nil, nil
@@ -153,7 +173,7 @@ func filterRecall(reply jsondoc.Object, view *View, from *origins, wantsSources 
 		if !view.Visible(from.chunks[id]) {
 			return true
 		}
-		view.Stamp(jsondoc.Object{}, "metadata", from.chunks[id])
+		view.serve([]string{from.chunks[id]})
 		return false
 	})
 	maps.DeleteFunc(jsondoc.Child(reply, "entities"), func(name string, _ any) bool { return !named[name] })
@@ -169,16 +189,5 @@ func filterRecall(reply jsondoc.Object, view *View, from *origins, wantsSources 
 		})
 		reply["trace"] = jsondoc.Object{"query": trace["query"], "summary": trace["summary"], "final_results": final}
 	}
-}
-
-// keepOwnEntities drops names that the fact's text lacks: Hindsight merges similar
-// names, so a clean fact can carry a spelling from a withheld one.
-func keepOwnEntities(fact jsondoc.Object) {
-	text := strings.ToLower(jsondoc.String(fact, "text"))
-	if names, ok := fact["entities"].([]any); ok {
-		fact["entities"] = filter(names, func(name any) bool {
-			spelling, _ := name.(string)
-			return strings.Contains(text, strings.ToLower(spelling))
-		})
-	}
+	return served
 }

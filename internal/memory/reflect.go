@@ -54,7 +54,7 @@ func (s *Service) Reflect(ctx context.Context, caller ledger.Caller, request jso
 		if view.DerivedHeld() || (len(documents) > 0 && !view.Visible(documents...)) {
 			return ErrWithheld
 		}
-		view.Stamp(jsondoc.Object{}, "metadata", documents...)
+		view.serve(documents)
 		return s.record(ctx, caller, view, ledger.Answer{Route: "reflect", Request: jsondoc.Encode(question), Text: jsondoc.String(reply, "text")})
 	})
 	if err != nil {

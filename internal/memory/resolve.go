@@ -35,10 +35,14 @@ func (s *Service) newOrigins(bank string) *origins {
 
 // learn notes what a fact or observation says of itself.
 func (o *origins) learn(unit jsondoc.Object) {
-	id := jsondoc.String(unit, "id")
-	if document := jsondoc.String(unit, "document_id"); document != "" {
-		o.facts[id], o.chunks[jsondoc.String(unit, "chunk_id")] = document, document
-	} else if cited := slices.Concat(jsondoc.List[string](unit, "source_fact_ids"), jsondoc.List[string](unit, "source_memory_ids")); len(cited) > 0 {
+	o.note(jsondoc.String(unit, "id"), jsondoc.String(unit, "document_id"), jsondoc.String(unit, "chunk_id"),
+		slices.Concat(jsondoc.List[string](unit, "source_fact_ids"), jsondoc.List[string](unit, "source_memory_ids")))
+}
+
+func (o *origins) note(id, document, chunk string, cited []string) {
+	if document != "" {
+		o.facts[id], o.chunks[chunk] = document, document
+	} else if len(cited) > 0 {
 		o.observations[id] = cited
 	}
 }
@@ -70,6 +74,9 @@ func (o *origins) resolve(ctx context.Context, units, chunks []string) error {
 
 // fetch hands each thing that still exists to found, one at a time.
 func (o *origins) fetch(ctx context.Context, ids []string, path func(string) string, found func(jsondoc.Object)) error {
+	if len(ids) == 0 {
+		return nil
+	}
 	var mutex sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelCalls)

@@ -27,7 +27,7 @@ var ErrWithheld = fault.Unavailable("withheld",
 // reply came, and counts every memory that Hindsight held since the request began.
 type View struct {
 	state     ledger.BankState
-	documents map[string][]ledger.Memory
+	documents map[string][]*ledger.Memory
 	minTrust  float64
 	// number is for the answer, if the read records one.
 	number int64
@@ -61,26 +61,28 @@ func (s *Service) View(ctx context.Context, caller ledger.Caller, documents ...s
 }
 
 func (s *Service) readView(ctx context.Context, caller ledger.Caller, documents []string) (*View, error) {
-	view := &View{documents: map[string][]ledger.Memory{}, served: map[ledger.Node]float64{}}
-	var numbers []int64
+	view := &View{documents: make(map[string][]*ledger.Memory, len(documents)), served: make(map[ledger.Node]float64, len(documents))}
 	batch := &pgx.Batch{}
 	ledger.QueueBankState(batch, caller, &view.state)
-	ledger.QueueNumbers(batch, 1, &numbers)
-	batch.Queue(`SELECT `+ledger.MemoryColumns+` FROM memories_with_status m
-		WHERE bank_id = $1 AND document_id = ANY($2) AND (removed_at IS NULL OR removed_at >= $3) ORDER BY id`,
+	batch.Queue(`SELECT nextval('node_numbers'), ` + ledger.KeptPlans).QueryRow(func(row pgx.Row) error { return row.Scan(&view.number, nil) })
+	// Only what Visible and Stamp read.
+	batch.Queue(`SELECT d.id, m.id, status, class, source_id, trust, effective_trust, sha256, event_time, accepted_at, score
+		FROM unnest($2::text[]) AS d (id), LATERAL (SELECT id, status, class, source_id, trust, effective_trust, sha256, event_time, accepted_at, score
+			FROM memories_with_status WHERE bank_id = $1 AND document_id = d.id AND (removed_at IS NULL OR removed_at >= $3) ORDER BY id OFFSET 0) m`,
 		caller.Bank.ID, documents, caller.Now).
 		Query(func(rows pgx.Rows) error {
-			parts, err := pgx.CollectRows(rows, ledger.RowToMemory)
-			for _, part := range parts {
-				view.documents[part.DocumentID] = append(view.documents[part.DocumentID], part)
-			}
+			var m ledger.Memory
+			e := &m.Envelope
+			_, err := pgx.ForEachRow(rows, []any{
+				&m.DocumentID, &m.ID, (*string)(&m.Status), (*string)(&e.SourceClass), &e.SourceID,
+				&e.Trust, &e.EffectiveTrust, &e.SHA256, &e.EventTime, &e.AcceptedTime, &m.Score,
+			}, func() error {
+				view.documents[m.DocumentID] = append(view.documents[m.DocumentID], new(m))
+				return nil
+			})
 			return err
 		})
-	if err := ledger.Send(ctx, s.Ledger.DB, batch); err != nil {
-		return nil, err
-	}
-	view.number = numbers[0]
-	return view, nil
+	return view, ledger.Send(ctx, s.Ledger.DB, batch)
 }
 
 // DerivedHeld reports whether text that cannot be traced to documents is to be withheld.
@@ -91,7 +93,7 @@ func (v *View) DerivedHeld() bool { return v.state.DerivedHeld }
 func (v *View) Visible(documents ...string) bool {
 	for _, id := range documents {
 		parts := v.documents[id]
-		if len(parts) == 0 || slices.ContainsFunc(parts, func(part ledger.Memory) bool {
+		if len(parts) == 0 || slices.ContainsFunc(parts, func(part *ledger.Memory) bool {
 			return part.Status.Withheld() || part.Envelope.EffectiveTrust < v.minTrust
 		}) {
 			return false
@@ -103,7 +105,15 @@ func (v *View) Visible(documents ...string) bool {
 // Stamp notes that visible documents are served, and sets the guard's keys in
 // object[field] from the least trusted of their memories, which it returns.
 func (v *View) Stamp(object jsondoc.Object, field string, documents ...string) ledger.Node {
-	var weakest ledger.Memory
+	weakest, metadata := v.serve(documents), jsondoc.Child(object, field)
+	maps.DeleteFunc(metadata, func(key string, _ any) bool { return isGuardKey(key) })
+	object[field] = mirror.Stamped(metadata, *weakest)
+	return weakest.ID
+}
+
+// serve notes that visible documents are served, and returns the least trusted of their memories.
+func (v *View) serve(documents []string) *ledger.Memory {
+	weakest := &noMemory
 	for _, id := range documents {
 		for _, part := range v.documents[id] {
 			v.served[part.ID] = part.Envelope.EffectiveTrust
@@ -113,11 +123,10 @@ func (v *View) Stamp(object jsondoc.Object, field string, documents ...string) l
 			}
 		}
 	}
-	metadata := jsondoc.Child(object, field)
-	maps.DeleteFunc(metadata, func(key string, _ any) bool { return isGuardKey(key) })
-	object[field] = mirror.Stamped(metadata, weakest)
-	return weakest.ID
+	return weakest
 }
+
+var noMemory ledger.Memory
 
 func (v *View) answerID() ledger.Node { return ledger.NewNode(ledger.AnswerNode, v.number) }
 

@@ -20,6 +20,7 @@ type Mirror struct {
 	ledger    *ledger.Ledger
 	hindsight *hindsight.Client
 	patience  time.Duration
+	accepted  acceptedWrites
 }
 
 // New returns a Mirror. Patience is the longest that Hindsight takes over a call.

@@ -2,9 +2,8 @@ package mirror
 
 import (
 	"context"
-	"errors"
 	"net/http"
-	"time"
+	"slices"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -67,6 +66,8 @@ func (m *Mirror) Forward(ctx context.Context, write Write, request hindsight.Req
 	stop()
 	// An outcome that cannot be noted is found again by Settle, so the caller gets Hindsight's answer either way.
 	switch status := hindsight.Status(err); {
+	case err == nil && len(write.Operations) > 0 && slices.Equal(write.Operations, operationsOf(reply)):
+		m.accepted.add(write.ID)
 	case err == nil && len(operationsOf(reply)) > 0:
 		batch := &pgx.Batch{}
 		batch.Queue(`SELECT set_config('synchronous_commit', 'off', true)`)
@@ -130,70 +131,6 @@ func (m *Mirror) settle(ctx context.Context, write Write, result outcome) error 
 	}
 	return ledger.Retry(ctx, func() error { return ledger.Send(ctx, m.ledger.DB, &pgx.Batch{QueuedQueries: batch.QueuedQueries}) })
 }
-
-// settleDue looks into accepted operations, and writes whose process went silent.
-// Bank 0 stands for all.
-func (m *Mirror) settleDue(ctx context.Context, bankID int64) error {
-	const recheck = 500 * time.Millisecond
-	rows, err := m.ledger.DB.Query(ctx, `
-		UPDATE writes w SET check_at = now() + $2 FROM banks b
-		WHERE b.id = w.bank_id AND w.id IN (SELECT id FROM writes WHERE check_at <= now() AND $1::bigint IN (0, bank_id)
-			ORDER BY check_at LIMIT 100 FOR UPDATE SKIP LOCKED)
-		RETURNING w.id, w.bank_id, w.documents, w.added, w.superseded, w.operations, b.name`, bankID, recheck)
-	if err != nil {
-		return err
-	}
-	type dueWrite struct {
-		Write
-		Bank string
-	}
-	due, err := pgx.CollectRows(rows, pgx.RowToStructByPos[dueWrite])
-	for _, write := range due {
-		result, known, failure := m.outcomeOf(ctx, write.Bank, write.Operations)
-		if known {
-			failure = m.settle(ctx, write.Write, result)
-		}
-		if err = errors.Join(err, failure); errors.Is(failure, hindsight.ErrUnreachable) {
-			break
-		}
-	}
-	return err
-}
-
-func (m *Mirror) outcomeOf(ctx context.Context, bank string, operations []string) (result outcome, known bool, err error) {
-	if len(operations) == 0 {
-		return lost, true, nil
-	}
-	for _, id := range operations {
-		var operation struct {
-			Status   string
-			Children []struct{ Status string } `json:"child_operations"`
-		}
-		err := m.hindsight.Get(ctx, hindsight.BankPath(bank, "operations", id), nil, &operation)
-		if hindsight.Status(err)/100 == 4 {
-			operation.Status = "not_found"
-		} else if err != nil {
-			return result, false, err
-		}
-		// Cancelling a parent does not stop its children.
-		for _, child := range operation.Children {
-			if running(child.Status) {
-				return result, false, nil
-			}
-		}
-		switch {
-		case running(operation.Status):
-			return result, false, nil
-		case operation.Status == "not_found":
-			result = lost
-		case operation.Status != "completed":
-			result = max(result, failed)
-		}
-	}
-	return result, true, nil
-}
-
-func running(status string) bool { return status == "pending" || status == "processing" }
 
 // Withdraw takes back a recorded write that will not be sent. If that fails, Settle finishes the write instead.
 func (m *Mirror) Withdraw(ctx context.Context, write Write) { _ = m.settle(ctx, write, refused) }

@@ -3,6 +3,7 @@ package proxy
 import (
 	"context"
 	"encoding/json"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -18,15 +19,15 @@ func recall(ctx context.Context, c *Call) (*hindsight.Reply, error) {
 }
 
 func reflect(ctx context.Context, c *Call) (*hindsight.Reply, error) {
-	return answered(c.memories.Reflect(ctx, c.Caller, c.object()))
+	reply, answer, err := c.memories.Reflect(ctx, c.Caller, c.object())
+	return answered(jsondoc.Encode(reply), answer, err)
 }
 
-func answered(value jsondoc.Object, answer ledger.Node, err error) (*hindsight.Reply, error) {
-	reply, err := replyWith(value, err)
-	if err == nil {
-		reply.Header.Set("X-Guard-Answer-Id", answer.String())
+func answered(body []byte, answer ledger.Node, err error) (*hindsight.Reply, error) {
+	if err != nil {
+		return nil, err
 	}
-	return reply, err
+	return &hindsight.Reply{Status: http.StatusOK, Header: http.Header{"X-Guard-Answer-Id": {answer.String()}}, Body: body}, nil
 }
 
 // derived withholds the whole of a reply whose text cannot be traced to documents.

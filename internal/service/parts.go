@@ -83,7 +83,7 @@ func (s *Service) wireMemory() error {
 
 func (s *Service) wireHeal() error {
 	s.Heals = heal.New(heal.Parts{
-		Config: s.Config.Heal, Log: s.Log, Ledger: s.Ledger, Hindsight: s.Hindsight, Mirror: s.Mirror, Lineage: s.Lineage,
+		Config: s.Config.Heal, Log: s.Log, Ledger: s.Ledger, Hindsight: s.Hindsight, Mirror: s.Mirror,
 		Assessor: s.Assessor, Actions: s.Actions, LLM: s.LLM, Peek: s.Memories.Peek,
 	})
 	s.Memories.Healer = s.Heals

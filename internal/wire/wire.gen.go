@@ -148,24 +148,6 @@ func (e Grant) Valid() bool {
 	}
 }
 
-// Defines values for HealEngine.
-const (
-	HealEngineFalkordb HealEngine = "falkordb"
-	HealEngineLedger   HealEngine = "ledger"
-)
-
-// Valid indicates whether the value is a known member of the HealEngine enum.
-func (e HealEngine) Valid() bool {
-	switch e {
-	case HealEngineFalkordb:
-		return true
-	case HealEngineLedger:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for HealWaitsFor.
 const (
 	HealWaitsForApproval  HealWaitsFor = "approval"
@@ -265,24 +247,6 @@ func (e HealNodeReason) Valid() bool {
 	}
 }
 
-// Defines values for HealPreviewEngine.
-const (
-	HealPreviewEngineFalkordb HealPreviewEngine = "falkordb"
-	HealPreviewEngineLedger   HealPreviewEngine = "ledger"
-)
-
-// Valid indicates whether the value is a known member of the HealPreviewEngine enum.
-func (e HealPreviewEngine) Valid() bool {
-	switch e {
-	case HealPreviewEngineFalkordb:
-		return true
-	case HealPreviewEngineLedger:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for HealReplayMethod.
 const (
 	HealReplayMethodCallback HealReplayMethod = "callback"
@@ -337,24 +301,6 @@ func (e HealState) Valid() bool {
 	case HealStateVerifying:
 		return true
 	case HealStateWaiting:
-		return true
-	default:
-		return false
-	}
-}
-
-// Defines values for HealSummaryEngine.
-const (
-	HealSummaryEngineFalkordb HealSummaryEngine = "falkordb"
-	HealSummaryEngineLedger   HealSummaryEngine = "ledger"
-)
-
-// Valid indicates whether the value is a known member of the HealSummaryEngine enum.
-func (e HealSummaryEngine) Valid() bool {
-	switch e {
-	case HealSummaryEngineFalkordb:
-		return true
-	case HealSummaryEngineLedger:
 		return true
 	default:
 		return false
@@ -1171,7 +1117,6 @@ type Heal struct {
 		Name    string `json:"name"`
 	} `json:"checks"`
 	Counts map[string]int `json:"counts"`
-	Engine HealEngine     `json:"engine"`
 
 	// Error The last failure of the present step, or the one that ended the heal
 	Error       *string      `json:"error,omitempty"`
@@ -1199,9 +1144,6 @@ type Heal struct {
 	Vaulted  NodeIDs       `json:"vaulted"`
 	WaitsFor *HealWaitsFor `json:"waits_for,omitempty"`
 }
-
-// HealEngine defines model for Heal.Engine.
-type HealEngine string
 
 // HealWaitsFor defines model for Heal.WaitsFor.
 type HealWaitsFor string
@@ -1241,9 +1183,8 @@ type HealNodeReason string
 
 // HealPreview Past the first 2,000, memories count as unsorted.
 type HealPreview struct {
-	AllowedActions NodeIDs           `json:"allowed_actions"`
-	Counts         map[string]int    `json:"counts"`
-	Engine         HealPreviewEngine `json:"engine"`
+	AllowedActions NodeIDs        `json:"allowed_actions"`
+	Counts         map[string]int `json:"counts"`
 
 	// Rebuild Without a cost if Hindsight did not answer
 	Rebuild struct {
@@ -1256,9 +1197,6 @@ type HealPreview struct {
 	Spared   NodeIDs `json:"spared"`
 	Vaulted  NodeIDs `json:"vaulted"`
 }
-
-// HealPreviewEngine defines model for HealPreview.Engine.
-type HealPreviewEngine string
 
 // HealReplay defines model for HealReplay.
 type HealReplay struct {
@@ -1326,7 +1264,6 @@ type HealSummary struct {
 		Found   int    `json:"found"`
 		Name    string `json:"name"`
 	} `json:"checks"`
-	Engine HealSummaryEngine `json:"engine"`
 
 	// Error The last failure of the present step, or the one that ended the heal
 	Error       *string      `json:"error,omitempty"`
@@ -1349,9 +1286,6 @@ type HealSummary struct {
 	UndoneBy *string              `json:"undone_by,omitempty"`
 	WaitsFor *HealSummaryWaitsFor `json:"waits_for,omitempty"`
 }
-
-// HealSummaryEngine defines model for HealSummary.Engine.
-type HealSummaryEngine string
 
 // HealSummaryWaitsFor defines model for HealSummary.WaitsFor.
 type HealSummaryWaitsFor string

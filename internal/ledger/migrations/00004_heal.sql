@@ -10,7 +10,6 @@ CREATE TABLE heals (
     reason        bytea,
     automatic     boolean NOT NULL,
     started_by    text    NOT NULL,
-    engine        text    NOT NULL,
     state         text    NOT NULL,
     -- Each state that it has been in, and from when.
     history       jsonb   NOT NULL,
