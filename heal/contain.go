@@ -1,6 +1,7 @@
 package heal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -28,6 +29,8 @@ type plan struct {
 	since      *time.Time
 	roots      []ledger.Node
 	tombstones tombstones
+	reason     []byte // sealed
+	automatic  bool
 }
 
 // Start contains the root's blast radius and returns the heal's id once that has
@@ -51,39 +54,54 @@ func (h *Healer) start(ctx context.Context, by ledger.Caller, request Request, a
 	if err != nil {
 		return "", err
 	}
-	var earlier healID
-	err = ledger.Retry(ctx, func() error {
-		return h.books.Transact(ctx, func(tx pgx.Tx) error {
-			var roots []ledger.Node
-			batch := ledger.NewLookups()
-			ledger.QueueLock(batch, by.Bank.ID)
-			batch.Queue(`SELECT `+rootsOf+`, (SELECT coalesce(max(id), 0) FROM (SELECT id FROM heals
-				WHERE root = $2 AND ($4 OR `+underWay+` AND since IS NOT DISTINCT FROM $3) OFFSET 0) h)`,
-				by.Bank.ID, p.root, p.since, automatic).QueryRow(func(row pgx.Row) error { return row.Scan(&roots, &earlier) })
-			if err := ledger.Send(ctx, tx, batch); err != nil || earlier != 0 {
-				return err
-			}
-			// The source may have written more since the plan was made.
-			if err := h.addRoots(ctx, tx, p, roots); err != nil {
-				return err
-			}
-			batch = &pgx.Batch{}
-			batch.Queue(`INSERT INTO heals (id, bank_id, root, since, reason, automatic, started_by, state, history)
-				VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9::jsonb || jsonb_build_object('state', $8::text, 'at', clock_timestamp()))`,
-				p.id, by.Bank.ID, p.root, p.since, h.books.Seal(request.Reason), automatic, by.Key.Person,
-				sorting, []moment{{containing, by.Now}})
-			p.queueContainment(batch)
-			ledger.QueueHold(batch, by.Bank.ID, ledger.HoldDerived, p.id.name())
-			p.queueEvent(batch, "started", map[string]any{"root": p.root, "since": p.since, "automatic": automatic, "roots": len(p.roots)})
-			return ledger.Send(ctx, tx, batch)
+	p.reason, p.automatic = h.books.Seal(request.Reason), automatic
+	// Usually the plan still holds under the lock, and one round trip contains it.
+	batch := ledger.NewLookups()
+	ledger.QueueLock(batch, by.Bank.ID)
+	batch.Queue(`SELECT require_fresh(`+rootsOf+` = $5 AND `+sameHeal+` = 0)`, by.Bank.ID, p.root, p.since, automatic, p.roots)
+	p.queueStart(batch)
+	if err = ledger.Send(ctx, h.books.DB, batch); ledger.LostRace(err) {
+		err = ledger.Retry(ctx, func() error {
+			return h.books.Transact(ctx, func(tx pgx.Tx) error { return h.replanAndStart(ctx, tx, p) })
 		})
-	})
-	if earlier != 0 {
-		return earlier.name(), err
 	}
 	h.wake()
 	return p.id.name(), err
 }
+
+// replanAndStart holds the lock while it brings the plan up to date, so a source that keeps writing cannot
+// put its heal off. If the same heal is there already, the plan takes that one's id instead.
+func (h *Healer) replanAndStart(ctx context.Context, tx pgx.Tx, p *plan) error {
+	var roots []ledger.Node
+	var earlier healID
+	batch := ledger.NewLookups()
+	ledger.QueueLock(batch, p.by.Bank.ID)
+	batch.Queue(`SELECT `+rootsOf+`, `+sameHeal, p.by.Bank.ID, p.root, p.since, p.automatic).
+		QueryRow(func(row pgx.Row) error { return row.Scan(&roots, &earlier) })
+	if err := ledger.Send(ctx, tx, batch); err != nil || earlier != 0 {
+		p.id = cmp.Or(earlier, p.id)
+		return err
+	}
+	if err := h.addRoots(ctx, tx, p, roots); err != nil {
+		return err
+	}
+	batch = &pgx.Batch{}
+	p.queueStart(batch)
+	return ledger.Send(ctx, tx, batch)
+}
+
+func (p *plan) queueStart(batch *pgx.Batch) {
+	batch.Queue(`INSERT INTO heals (id, bank_id, root, since, reason, automatic, started_by, state, history)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9::jsonb || jsonb_build_object('state', $8::text, 'at', clock_timestamp()))`,
+		p.id, p.by.Bank.ID, p.root, p.since, p.reason, p.automatic, p.by.Key.Person, sorting, []moment{{containing, p.by.Now}})
+	p.queueContainment(batch)
+	ledger.QueueHold(batch, p.by.Bank.ID, ledger.HoldDerived, p.id.name())
+	p.queueEvent(batch, "started", map[string]any{"root": p.root, "since": p.since, "automatic": p.automatic, "roots": len(p.roots)})
+}
+
+// sameHeal selects the heal of root $2 since $3 that is under way or, if $4, any heal of that root; else 0.
+const sameHeal = `(SELECT coalesce(max(id), 0) FROM (SELECT id FROM heals
+	WHERE root = $2 AND ($4 OR ` + underWay + ` AND since IS NOT DISTINCT FROM $3) OFFSET 0) h)`
 
 // rootsOf selects the memories that the root $2 stands for, in bank $1 and since $3.
 const rootsOf = `array(

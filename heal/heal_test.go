@@ -39,6 +39,7 @@ func TestHeal(t *testing.T) {
 		"a later correction is spared":               correctionIsSpared,
 		"late writes are sorted at once":             lateWrites,
 		"since spares the sender's honest past":      sinceSparesThePast,
+		"a plan that goes stale is made again":       planGoesStale,
 		"undo restores":                              undoRestores,
 		"review releases and vaults":                 reviewDecides,
 		"overlapping heals undo apart":               overlappingHeals,

@@ -89,7 +89,7 @@ func Send(ctx context.Context, db Querier, batch *pgx.Batch) error {
 func Retry(ctx context.Context, attempt func() error) error {
 	const tries = 60
 	for try := range tries {
-		if err := attempt(); !lostRace(err) {
+		if err := attempt(); !LostRace(err) {
 			return err
 		}
 		select {
@@ -101,7 +101,8 @@ func Retry(ctx context.Context, attempt func() error) error {
 	return fault.Unavailable("contention", "too many requests are changing the same data; try again")
 }
 
-func lostRace(err error) bool {
+// LostRace reports whether Retry would try again after err.
+func LostRace(err error) bool {
 	failure, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && (failure.Code == "40001" || failure.Code == "23505" || failure.Code == "40P01")
 }
