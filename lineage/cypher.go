@@ -38,12 +38,14 @@ const (
 	addNodes = `UNWIND $nodes AS id MERGE (n:Node {id: id}) ON CREATE SET n.kind = $kinds[id % 16]
 		WITH n, id ORDER BY id WITH collect(n) AS nodes UNWIND $edges AS e
 		WITH nodes[e[0]] AS a, nodes[e[1]] AS b, e WHERE a.id = e[2] AND b.id = e[3] WITH a, b `
-	copyOutgoing  = moveMark + addNodes + `CREATE (a)-[:LEADS_TO]->(b) RETURN count(*)`
-	mergeIncoming = moveMark + addNodes + `MERGE (b)-[:LEADS_TO]->(a) RETURN count(*)`
-	removeNodes   = moveMark + `UNWIND $nodes AS id OPTIONAL MATCH (n:Node {id: id}) DELETE n RETURN count(*)`
-	finishBuild   = moveMark + `RETURN count(*)`
-	readMark      = `MATCH (m:Mark) RETURN m.stamp, m.built, [m.src, m.dst]`
-	readChildren  = `UNWIND $nodes AS id MATCH (:Node {id: id})-[:LEADS_TO]->(child)
+	copyOutgoing   = moveMark + addNodes + `CREATE (a)-[:LEADS_TO]->(b) RETURN count(*)`
+	createIncoming = moveMark + addNodes + `CREATE (b)-[:LEADS_TO]->(a) RETURN count(*)`
+	mergeIncoming  = moveMark + addNodes + `MERGE (b)-[:LEADS_TO]->(a) RETURN count(*)`
+	removeNodes    = moveMark + `UNWIND $nodes AS id OPTIONAL MATCH (n:Node {id: id}) DELETE n RETURN count(*)`
+	finishBuild    = moveMark + `RETURN count(*)`
+	readMark       = `MATCH (m:Mark) RETURN m.stamp, m.built, [m.src, m.dst]`
+	countNodes     = `UNWIND $nodes AS id MATCH (n:Node {id: id}) RETURN count(n)`
+	readChildren   = `UNWIND $nodes AS id MATCH (:Node {id: id})-[:LEADS_TO]->(child)
 		WITH collect([id, child.id]) AS edges MATCH (m:Mark) RETURN m.stamp, m.built, edges`
 )
 
@@ -108,11 +110,30 @@ func (g graph) addEdges(ctx context.Context, cypher string, from, to mark, fans 
 			edges = append(edges, [4]int64{place(fan.node), place(other), fan.node, other})
 		}
 	}
+	slices.SortFunc(edges, func(a, b [4]int64) int { return slices.Compare(a[:], b[:]) })
+	edges = slices.Compact(edges)
 	var kinds [16]ledger.Kind
 	for i := range kinds {
 		kinds[i] = ledger.Kind(i)
 	}
 	return g.write(ctx, cypher, from, to, parameters{"nodes": nodes, "edges": edges, "kinds": kinds}, len(edges))
+}
+
+// addIncoming adds the edges into each fan's node that the graph lacks. Nodes that are all
+// new have none, which spares a search for each edge that costs more than writing it.
+func (g graph) addIncoming(ctx context.Context, from, to mark, fans []fan) error {
+	nodes := make([]int64, len(fans))
+	for i, fan := range fans {
+		nodes[i] = fan.node
+	}
+	var known int
+	if err := g.row(ctx, "GRAPH.RO_QUERY", countNodes, parameters{"nodes": nodes}, &known); err != nil {
+		return err
+	}
+	if known == 0 {
+		return g.addEdges(ctx, createIncoming, from, to, fans)
+	}
+	return g.addEdges(ctx, mergeIncoming, from, to, fans)
 }
 
 func (g graph) remove(ctx context.Context, from, to mark, nodes []int64) error {

@@ -11,7 +11,7 @@ import (
 
 // A write blocks the graph's readers, so these bound both memory and their wait.
 const (
-	outboxBatch = 500
+	outboxBatch = 1000
 	edgeBatch   = 20_000
 )
 
@@ -115,7 +115,7 @@ func (l *Lineage) step(ctx context.Context) (more bool, err error) {
 	default:
 		var fans []fan
 		fans, done = leadingAdditions(pending)
-		err = l.graph.addEdges(ctx, mergeIncoming, at, to, fans)
+		err = l.graph.addIncoming(ctx, at, to, fans)
 	}
 	if err != nil {
 		return false, err

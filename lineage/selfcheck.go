@@ -45,15 +45,15 @@ func (g graph) exercise(ctx context.Context) error {
 			return g.addEdges(ctx, copyOutgoing, at(1), at(2), []fan{{source, []int64{memory}}, {memory, answers}})
 		},
 		func() error { return g.write(ctx, finishBuild, at(2), at(3), parameters{}, 1) },
-		func() error { return g.addEdges(ctx, mergeIncoming, at(3), at(4), diamond) },
-		func() error { return g.addEdges(ctx, mergeIncoming, at(4), at(5), diamond) },
+		func() error { return g.addIncoming(ctx, at(3), at(4), slices.Concat(diamond, diamond)) },
+		func() error { return g.addIncoming(ctx, at(4), at(5), diamond) },
 		func() error { return g.remove(ctx, at(5), at(6), answers[answerCount-1:]) },
 	} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	if err := g.addEdges(ctx, mergeIncoming, at(5), at(7), diamond); !errors.Is(err, errOvertaken) {
+	if err := g.addIncoming(ctx, at(5), at(7), diamond); !errors.Is(err, errOvertaken) {
 		return errors.Join(errors.New("FalkorDB did not refuse a write out of turn"), err)
 	}
 	if got, err := g.mark(ctx); err != nil || got != at(6) {

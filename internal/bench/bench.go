@@ -15,9 +15,9 @@ type Row struct {
 	measure     func(context.Context, *Lab) ([]Figure, error)
 }
 
-// rows are in the order in which they run. The rebuild goes first because it
-// leaves the large graph that others need, and those that grow it go last.
-var rows = slices.Concat([]Row{rebuildRow}, hindsightRows, latencyRows(), containmentRows, hookRows, []Row{projectionRow, memoryRow})
+// rows are in the order in which they run. Hindsight's go before the fill, whose checkpoints would disturb
+// them. The rebuild leaves the large graph that others need, and those that grow it go last.
+var rows = slices.Concat(hindsightRows, []Row{rebuildRow}, latencyRows(), containmentRows, hookRows, []Row{projectionRow, memoryRow})
 
 // Select returns the rows whose names start with one of those given, or all.
 func Select(names []string) ([]Row, error) {

@@ -70,6 +70,21 @@ func (f *filled) lag(ctx context.Context) (float64, error) {
 	return time.Since(began).Seconds(), err
 }
 
+// drainRate repeats the latest recalls in one commit, which no guard's speed limits, and gives those projected a second.
+func (f *filled) drainRate(ctx context.Context, recalls int) (float64, error) {
+	added, err := f.books.DB.Exec(ctx, `
+		WITH asked AS (INSERT INTO answers (id, bank_id, key_id, route, served, trust, request)
+			SELECT nextval('node_numbers') * 16 + 3, bank_id, key_id, route, served, trust, request
+			FROM (SELECT * FROM answers ORDER BY id DESC LIMIT $1) latest RETURNING id, served),
+		added AS (INSERT INTO edges SELECT unnest(served), id, false FROM asked)
+		INSERT INTO graph_outbox (dst, srcs) TABLE asked`, recalls)
+	if err != nil {
+		return 0, err
+	}
+	seconds, err := f.lag(ctx)
+	return float64(added.RowsAffected()) / seconds, err
+}
+
 func projection(ctx context.Context, lab *Lab) ([]Figure, error) {
 	f, err := lab.quiet(ctx, lab.Nodes)
 	if err != nil {
@@ -88,12 +103,17 @@ func projection(ctx context.Context, lab *Lab) ([]Figure, error) {
 		return nil, err
 	}
 	drained, err := f.lag(ctx)
+	if err != nil {
+		return nil, err
+	}
+	drainRate, err := f.drainRate(ctx, max(1, int(burstRate*(lab.Soak/60).Seconds())))
 	return []Figure{
 		{What: "steady rate", Value: steady.Rate, Unit: "/s", Target: 0.99 * steadyRate, AtLeast: true, Times: []Times{steady}},
 		// A read of the graph waits for two seconds, and then walks the ledger.
 		{What: "longest lag at that rate", Value: slices.Max(lags), Unit: " s", Target: 2},
 		{What: "rate of the burst", Value: burst.Rate, Unit: "/s", Target: 0.99 * burstRate, AtLeast: true, Times: []Times{burst}},
 		{What: "time to drain it", Value: drained, Unit: " s", Target: (lab.Soak / 60).Seconds()},
+		{What: "rate at which a backlog drains", Value: drainRate, Unit: "/s", Target: burstRate, AtLeast: true},
 	}, err
 }
 
