@@ -44,6 +44,9 @@ const (
 	lost
 )
 
+// unflushed lets a batch commit without waiting for the disk.
+const unflushed = `SELECT set_config('synchronous_commit', 'off', true)`
+
 // QueueWrite records a write in the transaction that commits its memories.
 func QueueWrite(batch *pgx.Batch, write Write) {
 	batch.Queue(`
@@ -70,7 +73,7 @@ func (m *Mirror) Forward(ctx context.Context, write Write, request hindsight.Req
 		m.accepted.add(write.ID)
 	case err == nil && len(operationsOf(reply)) > 0:
 		batch := &pgx.Batch{}
-		batch.Queue(`SELECT set_config('synchronous_commit', 'off', true)`)
+		batch.Queue(unflushed)
 		batch.Queue(`UPDATE writes SET operations = $2, check_at = now() WHERE id = $1`, write.ID, operationsOf(reply))
 		_ = ledger.Send(ctx, m.ledger.DB, batch)
 	case err == nil, status == http.StatusNotFound && request.Method == http.MethodDelete:
@@ -106,6 +109,8 @@ func (m *Mirror) settle(ctx context.Context, write Write, result outcome) error 
 	}
 	switch result {
 	case landed:
+		// The write itself is durable. If a crash loses this note, it counts as lost and is finished from the ledger.
+		batch.Queue(unflushed)
 		if len(write.Superseded) > 0 {
 			// After an overlap Hindsight may have applied the writes in the other order.
 			batch.Queue(`UPDATE documents d SET dirty = true, version = version + 1 FROM writes w
