@@ -122,6 +122,9 @@ func decode(data []byte, target any) error {
 }
 
 func override(value reflect.Value, variable string) error {
+	if value.Kind() == reflect.Map {
+		return overrideEntries(value, variable)
+	}
 	if value.Kind() != reflect.Struct {
 		text := os.Getenv(variable)
 		if text == "" {
@@ -142,6 +145,19 @@ func override(value reflect.Value, variable string) error {
 		if err := override(member, strings.TrimSuffix(variable+"_"+strings.ToUpper(key), "_")); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// overrideEntries gives each key that a map has a variable of its own.
+func overrideEntries(entries reflect.Value, variable string) error {
+	for _, key := range entries.MapKeys() {
+		entry := reflect.New(entries.Type().Elem()).Elem()
+		entry.Set(entries.MapIndex(key))
+		if err := override(entry, variable+"_"+strings.ToUpper(key.String())); err != nil {
+			return err
+		}
+		entries.SetMapIndex(key, entry)
 	}
 	return nil
 }

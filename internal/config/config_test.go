@@ -21,12 +21,13 @@ func load(t *testing.T, file string) (Config, error) {
 
 func TestTheEnvironmentOverridesTheFileAndTheFileTheDefaults(t *testing.T) {
 	t.Setenv("MEMORYGUARD_HINDSIGHT_TIMEOUT", "7s")
+	t.Setenv("MEMORYGUARD_TRUST_AGENT", "0.35")
 	t.Setenv("MEMORYGUARD_LLM_KEY", "#not: yaml")
 	got, err := load(t, "\ufeffhindsight: {url: 'http://memory.example', timeout: 1m}\r\ntrust: {email: 0.1}\r\n")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got.Hindsight.Timeout != 7*time.Second || got.LLM.Key != "#not: yaml" ||
+	if got.Hindsight.Timeout != 7*time.Second || got.LLM.Key != "#not: yaml" || got.Trust[envelope.Agent] != 0.35 ||
 		got.Trust[envelope.Email] != 0.1 || got.Trust[envelope.Web] != 0.2 || got.Limits != Default().Limits {
 		t.Errorf("got %+v", got)
 	}
