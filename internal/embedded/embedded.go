@@ -14,6 +14,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sync/errgroup"
@@ -142,7 +143,7 @@ func keepSecret(path string, secret *string, fresh string) error {
 		*secret = fresh
 		return stack.WritePrivate(path, []byte(fresh))
 	}
-	*secret = string(saved)
+	*secret = strings.TrimSpace(string(saved))
 	return err
 }
 

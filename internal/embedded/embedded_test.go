@@ -87,6 +87,11 @@ func TestUpKeepsItsMemoriesAndKeysThroughKill9(t *testing.T) {
 	}
 	_ = first.Wait()
 
+	// After a rotation a person writes this file, and an editor ends it with a newline.
+	masterKey := strings.TrimPrefix(env[6], "MEMORYGUARD_MASTER_KEY=")
+	if err := os.WriteFile(filepath.Join(data, "master.key"), []byte(masterKey+"\r\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	// The services' URLs are passed back in, as from a shell that has loaded the file; the keys are not.
 	second, envAgain, admin := up(env[2:6])
 	if !slices.Equal(env[1:], envAgain[1:]) {
