@@ -12,7 +12,6 @@ import (
 	"net/url"
 	"strings"
 	"sync"
-	"time"
 	"unicode/utf8"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -224,15 +223,11 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 	if r.ContentLength > limit {
 		return nil, &http.MaxBytesError{Limit: limit}
 	}
-	// A writer that has no deadlines has no slow client behind it either.
-	controller := http.NewResponseController(w)
-	_ = controller.SetReadDeadline(time.Now().Add(2 * time.Minute))
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, err
 	} else if err != nil {
 		return nil, fault.New(http.StatusBadRequest, "incomplete_body", "the body did not arrive whole")
 	}
-	_ = controller.SetReadDeadline(time.Time{})
 	return body, nil
 }

@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"runtime"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -26,12 +25,10 @@ func Serve(ctx context.Context, guard *service.Service, listener net.Listener) e
 	if err != nil {
 		return err
 	}
-	// The live heap is a few megabytes, which Go would collect many times a second under load.
-	// This counts as live, but is never touched and so takes no memory.
-	defer runtime.KeepAlive(make([]byte, 16<<20))
 	server := &http.Server{
 		Handler:           console.Mount(handler, guard.Ledger, guard.Log),
 		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       2 * time.Minute,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(guard.Log.Handler(), slog.LevelWarn),
