@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/fault"
@@ -24,7 +23,7 @@ var ErrNoDocument = fault.NotFound("Document not found")
 // Trigger forwards a request that brings no text but sets Hindsight to work on
 // the bank. A heal waits for it, and it is refused while a heal evicts.
 func (s *Service) Trigger(ctx context.Context, caller ledger.Caller, request hindsight.Request, documents ...string) (*hindsight.Reply, error) {
-	write := mirror.Write{ID: uuid.New(), BankID: caller.Bank.ID}
+	write := mirror.Write{ID: newID(), BankID: caller.Bank.ID}
 	err := ledger.Retry(ctx, func() error {
 		view, err := s.View(ctx, caller, documents...)
 		switch {
@@ -152,7 +151,7 @@ func (s *Service) commitDeletion(ctx context.Context, caller ledger.Caller, name
 		if err != nil {
 			return err
 		}
-		write, queued = mirror.Write{ID: uuid.New(), BankID: caller.Bank.ID, Documents: slices.Sorted(maps.Keys(documents))}, state.WritesHeld
+		write, queued = mirror.Write{ID: newID(), BankID: caller.Bank.ID, Documents: slices.Sorted(maps.Keys(documents))}, state.WritesHeld
 		for _, known := range documents {
 			write.Superseded, queued = append(write.Superseded, ids(filter(known.parts, isCurrent))...), queued || known.waiting
 		}

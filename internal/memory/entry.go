@@ -8,8 +8,6 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/google/uuid"
-
 	"memoryguard/envelope"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/jsondoc"
@@ -138,7 +136,7 @@ func readFields(caller ledger.Caller, item jsondoc.Object) (*entry, error) {
 	}
 	Sanitise(caller.Bank, e.fields)
 	if id := item["document_id"]; id == nil || id == "" {
-		e.documentID, e.minted = uuid.NewString(), true
+		e.documentID, e.minted = newID().String(), true
 	} else {
 		e.documentID, _ = id.(string)
 	}

@@ -146,7 +146,7 @@ func (s *Service) take(ctx context.Context, in *intake, commit *pgx.Batch) error
 			return err
 		}
 	}
-	in.write = mirror.Write{ID: uuid.New(), BankID: in.caller.Bank.ID}
+	in.write = mirror.Write{ID: newID(), BankID: in.caller.Bank.ID}
 	batch = &pgx.Batch{}
 	s.queueIntake(batch, in)
 	batch.QueuedQueries = append(batch.QueuedQueries, commit.QueuedQueries...)
@@ -196,3 +196,6 @@ func (s *Service) judge(ctx context.Context, in *intake, d *draft) (err error) {
 	}
 	return nil
 }
+
+// newID makes ids that sort by time, so that each joins the newest page of its index.
+func newID() uuid.UUID { return uuid.Must(uuid.NewV7()) }

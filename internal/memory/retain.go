@@ -116,7 +116,7 @@ func (r *retainRequest) readMode() error {
 		return nil
 	}
 	if r.idempotent = r.body["operation_id"] != nil; !r.idempotent {
-		r.operation = uuid.NewString()
+		r.operation = newID().String()
 		return nil
 	}
 	id, err := uuid.Parse(jsondoc.String(r.body, "operation_id"))

@@ -8,8 +8,6 @@ import (
 	"net/http"
 	"net/textproto"
 
-	"github.com/google/uuid"
-
 	"memoryguard/internal/fault"
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/jsondoc"
@@ -81,7 +79,7 @@ func (s *Service) readUpload(caller ledger.Caller, request jsondoc.Object, files
 		}
 		if e.minted {
 			// Named here as Hindsight would name it, so that the lineage knows the document.
-			e.documentID = "file_" + uuid.NewString()
+			e.documentID = "file_" + newID().String()
 		}
 		if named[e.documentID] {
 			return nil, inItem(i, fault.Invalid("two files have the document id %q", e.documentID))
