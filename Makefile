@@ -37,13 +37,13 @@ schemathesis:
 	bin/schemathesis/bin/pip install -q schemathesis==4.32.5
 	SCHEMATHESIS=$(CURDIR)/bin/schemathesis/bin/st go run ./internal/testenv/services go test -count=1 -v -timeout 1h -run Schemathesis ./api
 
-# One archive for each platform, holding a static binary and the docs.
+# One archive for each platform, holding a static binary, the docs and the files that they link to.
 dist:
 	rm -rf dist/memoryguard-* dist/SHA256SUMS
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*}; arch=$${platform#*/}; name=memoryguard-$(VERSION)-$$os-$$arch; \
 		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/memoryguard ./cmd/memoryguard; \
-		cp -R $(wildcard README.md LICENSE) docs dist/$$name; \
+		tar -cf - $(wildcard README.md LICENSE) docs openapi.yaml gate/builtin.yaml fixtures/calls/attacks.txt | tar -C dist/$$name -xf -; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; rm -r dist/$$name; \
 	done
 	cd dist && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz >SHA256SUMS
