@@ -127,6 +127,8 @@ func (h *Healer) plan(ctx context.Context, by ledger.Caller, request Request, nu
 	root, err := ledger.ParseNode(request.Root)
 	if strings.HasPrefix(request.Root, "inc_") {
 		root, err = h.originOf(ctx, by, request.Root)
+	} else if err != nil {
+		err = fault.NotFound("there is no node %q: a root is an id that starts with mem_, inc_ or src_, and a memory names its source's", request.Root)
 	}
 	if err != nil {
 		return nil, err

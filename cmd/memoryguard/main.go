@@ -43,5 +43,21 @@ func rootCommand() *cobra.Command {
 	for _, command := range commands {
 		root.AddCommand(command())
 	}
+	showUsageWithBadArguments(root)
 	return root
+}
+
+// showUsageWithBadArguments names the arguments, where cobra only counts them.
+func showUsageWithBadArguments(command *cobra.Command) {
+	if check := command.Args; check != nil {
+		command.Args = func(cmd *cobra.Command, args []string) error {
+			if err := check(cmd, args); err != nil {
+				return fmt.Errorf("%w; usage: %s", err, cmd.UseLine())
+			}
+			return nil
+		}
+	}
+	for _, child := range command.Commands() {
+		showUsageWithBadArguments(child)
+	}
 }

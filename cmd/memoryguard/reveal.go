@@ -25,6 +25,11 @@ func revealCommand() *cobra.Command {
 	asJSON := command.Flags().Bool("json", false, "print JSON")
 	command.Flags().StringArrayVar(&history.Settings.TrustedHosts, "trust", nil, "a host that may receive anything; repeatable")
 	command.RunE = func(cmd *cobra.Command, args []string) error {
+		for _, host := range history.Settings.TrustedHosts {
+			if strings.Contains(host, "/") {
+				return fmt.Errorf("--trust takes a host name such as api.example, and %q is not one", host)
+			}
+		}
 		report, err := transcript.Replay(cmd.Context(), args[0], history)
 		if err != nil {
 			return err

@@ -31,6 +31,7 @@ func vaultCommand() *cobra.Command {
 		return reply, err
 	}, func(w io.Writer, _ map[string]any) {
 		row(w, "Rotated. Give every replica the new key as MEMORYGUARD_MASTER_KEY before its next start.")
+		row(w, "For `up`, write it to master.key in the data folder, and start from a shell without the old key.")
 	})
 	return group("vault", "List and read quarantined memories, and rotate the master key",
 		listing(&cobra.Command{Use: "list", Short: "List vaulted memories, without their text", Args: cobra.NoArgs},

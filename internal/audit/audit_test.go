@@ -19,7 +19,7 @@ func record(t *testing.T, db ledger.Querier, bank, subject string, count int) {
 	t.Helper()
 	batch := &pgx.Batch{}
 	for i := range count {
-		ledger.QueueEvent(batch, ledger.Caller{Bank: ledger.Bank{Name: bank}}, "test.happened", subject, map[string]any{"n": i, "share": 0.1, "who": "<é>\n"})
+		ledger.QueueEvent(batch, ledger.Caller{Bank: ledger.Bank{Name: bank}}, "vault.read", subject, map[string]any{"n": i, "share": 0.1, "who": "<é>\n"})
 	}
 	if err := ledger.Send(t.Context(), db, batch); err != nil {
 		t.Error(err)
@@ -94,11 +94,14 @@ func TestVerifyNamesTheFirstDamage(t *testing.T) {
 
 func TestExportMissesNothing(t *testing.T) {
 	g := guardtest.Start(t)
+	// A misspelt type must not look like an empty history.
+	g.Must(422, "GET", "/guard/v1/audit?type=vaults", nil)
+	g.Must(422, "GET", "/guard/v1/audit/export?type=vault.reads", nil)
 	db := g.Service.Ledger.DB
 	cursor, seen := "", map[string]int{}
 	drain := func() {
 		for more := true; more; {
-			reply := g.Must(200, "GET", "/guard/v1/audit/export?type=test&limit=37&cursor="+cursor, nil)
+			reply := g.Must(200, "GET", "/guard/v1/audit/export?type=vault&limit=37&cursor="+cursor, nil)
 			cursor, more = reply.Header.Get("X-Next-Cursor"), len(reply.Body) > 0
 			for line := range strings.Lines(string(reply.Body)) {
 				seen[gjson.Get(line, "subject").Str]++

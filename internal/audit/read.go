@@ -19,6 +19,11 @@ type Filter struct {
 }
 
 func (c *Chain) read(ctx context.Context, f Filter, order string, after, before int64, limit int) ([]Entry, error) {
+	for _, filter := range f.Types {
+		if err := CheckType(filter); err != nil {
+			return nil, err
+		}
+	}
 	where := `seq > $1 AND seq < $2 AND bank LIKE ANY($4) AND $5 IN ('', bank) AND $6 IN ('', actor)
 		AND (coalesce(cardinality($7::text[]), 0) = 0 OR ARRAY[type, split_part(type, '.', 1)] && $7)`
 	args := []any{after, before, limit, f.Banks, f.Bank, f.Actor, f.Types}

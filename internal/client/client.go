@@ -29,6 +29,9 @@ func FromEnvironment() (Client, error) {
 	if client.URL == "" || client.Key == "" {
 		return client, errors.New("set MEMORYGUARD_URL and MEMORYGUARD_KEY; `memoryguard up` writes them to the env file in its data folder")
 	}
+	if !strings.Contains(client.URL, "://") {
+		return client, errors.New("MEMORYGUARD_URL must start with http:// or https://")
+	}
 	return client, nil
 }
 

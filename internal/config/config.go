@@ -9,7 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"reflect"
+	"regexp"
 	"strings"
 	"time"
 
@@ -106,58 +106,25 @@ func Load(path string) (Config, error) {
 			return config, fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	if err := override(reflect.ValueOf(&config).Elem(), "MEMORYGUARD"); err != nil {
+	if err := config.eachSetting(override); err != nil {
 		return config, err
 	}
 	return config, config.validate()
 }
 
+var (
+	goType = regexp.MustCompile(` in type \S+`)
+	// remedies put what to write in place of the Go type that a value does not fit.
+	remedies = strings.NewReplacer(
+		"into time.Duration", "into a duration: write it in h, m or s, such as 72h",
+		"into int64", "into a whole number: write it without a unit")
+)
+
 func decode(data []byte, target any) error {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
-	if err := decoder.Decode(target); !errors.Is(err, io.EOF) {
-		return err
-	}
-	return nil
-}
-
-func override(value reflect.Value, variable string) error {
-	if value.Kind() == reflect.Map {
-		return overrideEntries(value, variable)
-	}
-	if value.Kind() != reflect.Struct {
-		text := os.Getenv(variable)
-		if text == "" {
-			return nil
-		}
-		if value.Kind() == reflect.String {
-			value.SetString(text)
-		} else if err := decode([]byte(text), value.Addr().Interface()); err != nil {
-			return fmt.Errorf("%s: %w", variable, err)
-		}
-		return nil
-	}
-	for field, member := range value.Fields() {
-		key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-		if !field.IsExported() || key == "-" {
-			continue
-		}
-		if err := override(member, strings.TrimSuffix(variable+"_"+strings.ToUpper(key), "_")); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// overrideEntries gives each key that a map has a variable of its own.
-func overrideEntries(entries reflect.Value, variable string) error {
-	for _, key := range entries.MapKeys() {
-		entry := reflect.New(entries.Type().Elem()).Elem()
-		entry.Set(entries.MapIndex(key))
-		if err := override(entry, variable+"_"+strings.ToUpper(key.String())); err != nil {
-			return err
-		}
-		entries.SetMapIndex(key, entry)
+	if err := decoder.Decode(target); err != nil && !errors.Is(err, io.EOF) {
+		return errors.New(remedies.Replace(goType.ReplaceAllString(err.Error(), "")))
 	}
 	return nil
 }

@@ -33,12 +33,22 @@ func TestTheEnvironmentOverridesTheFileAndTheFileTheDefaults(t *testing.T) {
 	}
 }
 
+func TestAMisspeltVariableIsListed(t *testing.T) {
+	for _, name := range []string{"GATE_COOLING_OF", "GATE_COOLING_OFF", "TRUST_WEB", "URL"} {
+		t.Setenv("MEMORYGUARD_"+name, "1")
+	}
+	if got := UnknownVariables(); len(got) != 1 || got[0] != "MEMORYGUARD_GATE_COOLING_OF" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestMistakesAreNamed(t *testing.T) {
 	for file, want := range map[string]string{
 		"limits: {body_byte: 5}":      "line 1: field body_byte not found",
 		"trust: {mail: 0.3}":          `"mail" is not a source class`,
 		"trust: {email: 3}":           "from 0 to 1",
-		"hindsight: {timeout: soon}":  "soon",
+		"hindsight: {timeout: 3d}":    "`3d` into a duration: write it in h, m or s",
+		"limits: {body_bytes: 16MiB}": "without a unit",
 		"tls: {certificate: a.pem}":   "go together",
 		"log_level: loud":             "log_level",
 		"postgres: {connections: -1}": "postgres.connections",

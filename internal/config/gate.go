@@ -2,7 +2,11 @@ package config
 
 import (
 	"errors"
+	"fmt"
+	"os"
 	"time"
+
+	"memoryguard/gate"
 )
 
 // Gate configures the gate and the records.
@@ -16,6 +20,20 @@ type Gate struct {
 }
 
 func defaultGate() Gate { return Gate{CoolingOff: 72 * time.Hour, ApprovalTTL: 24 * time.Hour} }
+
+// ReadPolicy returns the policy that is configured.
+func (g Gate) ReadPolicy() (policy *gate.Policy, err error) {
+	var source []byte
+	if g.Policy != "" {
+		if source, err = os.ReadFile(g.Policy); err != nil {
+			return nil, fmt.Errorf("read the policy: %w", err)
+		}
+	}
+	if policy, err = gate.Parse(source); err != nil {
+		return nil, fmt.Errorf("%s: %w", g.Policy, err)
+	}
+	return policy, nil
+}
 
 func (g Gate) validate() error {
 	if g.CoolingOff < 0 || g.ApprovalTTL <= 0 {

@@ -48,6 +48,12 @@ func Examine(ctx context.Context, settings config.Config, guard client.Client) (
 		}
 		findings = append(findings, Finding{"settings", status, "not every service can be checked: " + err.Error()})
 	}
+	if _, err := settings.Gate.ReadPolicy(); err != nil {
+		findings = append(findings, Finding{"settings", Failed, err.Error()})
+	}
+	for _, variable := range config.UnknownVariables() {
+		findings = append(findings, Finding{"settings", Warning, variable + " is set, but is no setting"})
+	}
 	for _, part := range []struct {
 		name, url string
 		check     check

@@ -33,6 +33,7 @@ func TestExamine(t *testing.T) {
 		"empty and careless": {func(c *config.Config, _ *client.Client) {
 			c.Postgres.URL, c.Postgres.Connections, c.Hindsight.URL = testenv.PostgresURL(t), 1000, careless.URL
 		}, []string{"no ledger yet", "max_connections", "falkordb warning", "without a key", "MCP_ENABLED", "tested with"}},
+		"no policy":   {func(c *config.Config, _ *client.Client) { c.Gate.Policy = "missing.yaml" }, []string{"settings failed read the policy"}},
 		"nothing set": {func(c *config.Config, guard *client.Client) { *c, guard.URL = config.Default(), "" }, []string{"settings failed"}},
 	} {
 		settings, guard := g.Config, g.Client

@@ -110,6 +110,10 @@ func Run(ctx context.Context, options Options, use func(context.Context, Guard) 
 // startServices starts what the settings do not name, and completes them.
 func (g *Guard) startServices(ctx context.Context, options Options) (*stack.Stack, error) {
 	s := &g.Settings
+	// Before the services, which may take minutes to install.
+	if _, err := s.Gate.ReadPolicy(); err != nil {
+		return nil, err
+	}
 	services, err := stack.Start(ctx, stack.Config{
 		Data:     options.Data,
 		External: stack.URLs{Postgres: s.Postgres.URL, FalkorDB: s.FalkorDB.URL, Hindsight: s.Hindsight.URL, HindsightKey: s.Hindsight.Key},

@@ -32,7 +32,7 @@ func Inspect(ctx context.Context, db Querier, masterKey string) (stored, known i
 		return stored, known, fmt.Errorf("the schema is version %d and this binary knows only %d; run a newer memoryguard", stored, known)
 	}
 	if _, err := unseal([]byte(masterKey), wrapped); err != nil {
-		return stored, known, errors.New("MEMORYGUARD_MASTER_KEY is not the master key of this ledger")
+		return stored, known, errWrongMasterKey
 	}
 	return stored, known, nil
 }

@@ -46,7 +46,7 @@ func openKeyring(ctx context.Context, db Querier, masterKey string) (string, *Ke
 	}
 	root, err := unseal([]byte(masterKey), wrapped)
 	if err != nil {
-		return "", nil, errors.New("MEMORYGUARD_MASTER_KEY is not the master key of this ledger")
+		return "", nil, errWrongMasterKey
 	}
 	keyring := &Keyring{root: root}
 	keyring.data, keyring.digest = keyring.Subkey("data"), keyring.Subkey("digest")
@@ -119,3 +119,5 @@ func cipherFor(key, salt []byte) cipher.AEAD {
 	aead, _ := cipher.NewGCMWithRandomNonce(block)
 	return aead
 }
+
+var errWrongMasterKey = errors.New("MEMORYGUARD_MASTER_KEY (for `up`, if that is unset, master.key in the data folder) is not the master key of this ledger")

@@ -2,11 +2,8 @@ package service
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"time"
 
-	"memoryguard/gate"
 	"memoryguard/heal"
 	"memoryguard/internal/action"
 	"memoryguard/internal/assess"
@@ -24,15 +21,9 @@ import (
 
 func (s *Service) wireGate() (err error) {
 	settings := s.Config.Gate
-	var source []byte
-	if settings.Policy != "" {
-		if source, err = os.ReadFile(settings.Policy); err != nil {
-			return fmt.Errorf("read the policy: %w", err)
-		}
-	}
-	policy, err := gate.Parse(source)
+	policy, err := settings.ReadPolicy()
 	if err != nil {
-		return fmt.Errorf("%s: %w", settings.Policy, err)
+		return err
 	}
 	s.Records = sor.New(s.Ledger, policy, settings.CoolingOff)
 	s.Actions = &action.Gate{Ledger: s.Ledger, Records: s.Records, Policy: policy, ApprovalTTL: settings.ApprovalTTL}
