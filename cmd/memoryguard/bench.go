@@ -25,7 +25,7 @@ func benchCommand() *cobra.Command {
 		Use:   "bench [ROW]...",
 		Short: "Measure the guard against its baselines",
 		Long: "Measure the rows whose names start with a ROW, or all, on the embedded stack or the services whose URLs are set.\n" +
-			"It uses throwaway ledgers. All rows take about half an hour. The exit status is 0 only if every target is met.",
+			"It uses throwaway ledgers. All rows take about 25 minutes. The exit status is 0 only if every target is met.",
 	}
 	lab := &bench.Lab{}
 	command.Flags().IntVar(&lab.Nodes, "nodes", 1_000_000, "the size of the large graph; the small one is a tenth")
