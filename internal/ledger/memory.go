@@ -84,12 +84,6 @@ func (m *Memory) Columns() []any {
 	}
 }
 
-// RowToMemory scans MemoryColumns.
-func RowToMemory(row pgx.CollectableRow) (memory Memory, err error) {
-	err = row.Scan(memory.Columns()...)
-	return memory, err
-}
-
 // RowToOpened scans and decrypts OpenedColumns.
 func (l *Ledger) RowToOpened(row pgx.CollectableRow) (opened Opened, err error) {
 	var body, findings []byte
