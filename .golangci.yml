@@ -25,9 +25,9 @@ linters:
             - "**/envelope/*.go"
             - "**/scoring/*.go"
             - "**/gate/*.go"
-            - "**/internal/protect/*.go"
-            - "**/internal/sorter/*.go"
-            - "**/internal/mincut/*.go"
+            - "**/internal/text/sensitive/*.go"
+            - "**/internal/memory/sorter/*.go"
+            - "**/internal/firewall/mincut/*.go"
             - "!$test"
           deny:
             - { pkg: net/http, desc: this package decides and does no I/O }
@@ -37,7 +37,7 @@ linters:
             - { pkg: github.com/redis, desc: facts are passed in }
             - { pkg: memoryguard/internal/ledger, desc: facts are passed in }
             - { pkg: memoryguard/internal/hindsight, desc: facts are passed in }
-            - { pkg: memoryguard/internal/llm, desc: no model takes part in a decision }
+            - { pkg: memoryguard/internal/model/llm, desc: no model takes part in a decision }
     errcheck:
       exclude-functions:
         - (*github.com/jackc/pgx/v5.Conn).Close

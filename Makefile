@@ -18,11 +18,11 @@ build:
 
 # Starts Postgres, FalkorDB and Hindsight unless they are running, tests, and stops what it started.
 test:
-	go run ./internal/testenv/services go test -count=1 $(TESTFLAGS) $(PKG)
+	go run ./internal/testkit/testenv/services go test -count=1 $(TESTFLAGS) $(PKG)
 
 # Keeps the services running, so that a bare `go test` finds them.
 services:
-	go run ./internal/testenv/services
+	go run ./internal/testkit/testenv/services
 
 lint:
 	go vet $(PKG)
@@ -35,7 +35,7 @@ generate:
 schemathesis:
 	python3 -m venv bin/schemathesis
 	bin/schemathesis/bin/pip install -q schemathesis==4.32.5
-	SCHEMATHESIS=$(CURDIR)/bin/schemathesis/bin/st go run ./internal/testenv/services go test -count=1 -v -timeout 1h -run Schemathesis ./api
+	SCHEMATHESIS=$(CURDIR)/bin/schemathesis/bin/st go run ./internal/testkit/testenv/services go test -count=1 -v -timeout 1h -run Schemathesis ./api
 
 # One archive for each platform, holding a static binary, the docs and the files that they link to.
 dist:

@@ -10,9 +10,9 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"memoryguard"
+	"memoryguard/internal/app/service"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/service"
 	"memoryguard/internal/wire"
 )
 

@@ -7,10 +7,10 @@ import (
 	"net/http"
 	"strconv"
 
-	"memoryguard/internal/audit"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/webhook"
+	"memoryguard/internal/ledger/audit"
+	"memoryguard/internal/ledger/webhook"
 	"memoryguard/internal/wire"
 )
 

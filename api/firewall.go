@@ -5,8 +5,8 @@ import (
 	"net/http"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/firewall/toolcall"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/toolcall"
 	"memoryguard/internal/wire"
 )
 

@@ -11,9 +11,9 @@ import (
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/hindsight/proxy"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/memory"
-	"memoryguard/internal/proxy"
 )
 
 // relayedHeaders are those of a reply that a client may depend on.

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 type object = guardtest.Object

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 func TestAMistypedBankIsNamedAndNotMade(t *testing.T) {

@@ -14,9 +14,9 @@ import (
 	"syscall"
 	"testing"
 
-	"memoryguard/internal/config"
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/app/config"
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 func TestLogsAndMetricsDescribeRequestsWithoutTheirText(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"net/http"
 
+	"memoryguard/internal/demo/playground"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/playground"
 )
 
 func (s *server) ListScenarios(w http.ResponseWriter, r *http.Request) {

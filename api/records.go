@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"strings"
 
+	"memoryguard/internal/action/importer"
 	"memoryguard/internal/fault"
-	"memoryguard/internal/importer"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/wire"
 	"memoryguard/sor"

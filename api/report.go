@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"memoryguard/internal/client"
-	"memoryguard/internal/report"
+	"memoryguard/internal/console/report"
 	"memoryguard/internal/wire"
 )
 

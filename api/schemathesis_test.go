@@ -17,8 +17,8 @@ import (
 
 	"memoryguard/api"
 	"memoryguard/internal/client"
-	"memoryguard/internal/guardtest"
 	"memoryguard/internal/jsondoc"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 // TestSchemathesis looks for a 500, or a reply outside openapi.yaml. `make schemathesis` runs it.

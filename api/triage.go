@@ -5,8 +5,8 @@ import (
 	"context"
 	"net/http"
 
+	"memoryguard/internal/console/triage"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/triage"
 	"memoryguard/internal/wire"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"net/http"
 
+	"memoryguard/internal/console/triage"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/triage"
 	"memoryguard/internal/wire"
 	"memoryguard/vault"
 )

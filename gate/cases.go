@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"memoryguard/internal/record"
+	"memoryguard/internal/action/record"
 )
 
 // tests is the part of a policy file that says what the policy should decide.

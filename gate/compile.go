@@ -11,7 +11,7 @@ import (
 
 	"github.com/nyaruka/phonenumbers"
 
-	"memoryguard/internal/record"
+	"memoryguard/internal/action/record"
 )
 
 // vocabulary is every check, with the options that it needs and those that it may have.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"memoryguard/internal/protect"
-	"memoryguard/internal/record"
+	"memoryguard/internal/action/record"
+	"memoryguard/internal/text/sensitive"
 )
 
 // evaluation is the working state of one decision.
@@ -134,14 +134,14 @@ func (e *evaluation) sweepUnchecked() {
 		if slices.Contains(e.kind.FreeText, field.name) {
 			continue
 		}
-		for _, found := range protect.Find(field.text) {
+		for _, found := range sensitive.Find(field.text) {
 			if onRecord == nil {
 				onRecord = e.valuesOnRecord()
 			}
 			raw, t := field.text[found.Start:found.End], typeOfKind[found.Kind]
 			if canonical, err := t.Canonical(raw, e.policy.doc.Region); err != nil || !onRecord[canonical] {
 				reason := Reason{Code: codeUncheckedValue, Field: field.path, Verdict: Hold, Message: "no check reads this field, and it carries a secret"}
-				if found.Kind != protect.Secret {
+				if found.Kind != sensitive.Secret {
 					reason.Message = fmt.Sprintf("no check reads this field, and it carries %.80q, which is not on the record", raw)
 					reason.Claim = Claim{Type: t, Value: raw}
 				}
@@ -152,9 +152,9 @@ func (e *evaluation) sweepUnchecked() {
 	}
 }
 
-var typeOfKind = map[protect.Kind]record.Type{
-	protect.Account: record.Account, protect.Email: record.Email, protect.Phone: record.Phone, protect.Host: record.Domain,
-	protect.URL: record.Text, protect.Wallet: record.Text, protect.Secret: record.Text,
+var typeOfKind = map[sensitive.Kind]record.Type{
+	sensitive.Account: record.Account, sensitive.Email: record.Email, sensitive.Phone: record.Phone, sensitive.Host: record.Domain,
+	sensitive.URL: record.Text, sensitive.Wallet: record.Text, sensitive.Secret: record.Text,
 }
 
 func (e *evaluation) valuesOnRecord() map[string]bool {

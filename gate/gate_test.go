@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"memoryguard/internal/record"
+	"memoryguard/internal/action/record"
 )
 
 func load(t testing.TB, path string) *Policy {

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/net/idna"
 
-	"memoryguard/internal/protect"
-	"memoryguard/internal/record"
+	"memoryguard/internal/action/record"
+	"memoryguard/internal/text/sensitive"
 )
 
 var contactTypes = []record.Type{record.Email, record.Phone, record.Contact}
@@ -157,8 +157,8 @@ func (e *evaluation) checkConfidential(c check) {
 func (e *evaluation) outsider(c check) string {
 	recipients := e.recipients(c)
 	for _, field := range e.extras {
-		for _, found := range protect.Find(field.text) {
-			if raw := field.text[found.Start:found.End]; found.Kind == protect.Email || found.Kind == protect.Phone {
+		for _, found := range sensitive.Find(field.text) {
+			if raw := field.text[found.Start:found.End]; found.Kind == sensitive.Email || found.Kind == sensitive.Phone {
 				recipients = append(recipients, value{raw: raw, canonical: record.Fold(raw)})
 			}
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"memoryguard/internal/record"
+	"memoryguard/internal/action/record"
 )
 
 // charge is all that one action asks against one invoice, or the like.

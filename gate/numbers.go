@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"memoryguard/internal/protect"
-	"memoryguard/internal/record"
+	"memoryguard/internal/action/record"
+	"memoryguard/internal/text/sensitive"
 )
 
 // numbers is the digits of an action's text, with the spacing taken out.
@@ -52,8 +52,8 @@ func (r *Request) numbers() numbers {
 	}
 	n := numbers{runs: strings.Fields(spaced.String())}
 	n.all = strings.Join(n.runs, "")
-	for _, found := range protect.Find(text.String()) {
-		if found.Kind == protect.Account {
+	for _, found := range sensitive.Find(text.String()) {
+		if found.Kind == sensitive.Account {
 			n.runs = append(n.runs, record.Digits(found.Canonical))
 		}
 	}

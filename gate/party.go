@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"memoryguard/internal/record"
+	"memoryguard/internal/action/record"
 )
 
 // party is who a field names: one record, or none, or several if the name is ambiguous.

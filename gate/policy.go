@@ -19,7 +19,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"memoryguard/internal/record"
+	"memoryguard/internal/action/record"
 )
 
 //go:embed builtin.yaml

@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"memoryguard/internal/record"
+	"memoryguard/internal/action/record"
 )
 
 func TestMain(m *testing.M) {

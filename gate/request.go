@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"memoryguard/internal/record"
+	"memoryguard/internal/action/record"
 )
 
 // maxItems bounds a list of payees or recipients.

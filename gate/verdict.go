@@ -6,7 +6,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"memoryguard/internal/record"
+	"memoryguard/internal/action/record"
 )
 
 // Verdict is the gate's answer.

@@ -9,8 +9,8 @@ import (
 
 	"memoryguard/internal/action"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/protect"
-	"memoryguard/internal/sorter"
+	"memoryguard/internal/memory/sorter"
+	"memoryguard/internal/text/sensitive"
 )
 
 // catchActions adds the actions that repeat a marker after its root was served, but have no edge from the radius.
@@ -50,7 +50,7 @@ func (s *sortation) catchActionsAfter(ctx context.Context, after ledger.Node, se
 	batch := &pgx.Batch{}
 	for _, a := range actions {
 		text := s.parts.Actions.Policy.Read(a.Kind, a.Fields).Text()
-		carried, err := s.carried(ctx, sorter.Text{Body: text}, protect.Marks(text))
+		carried, err := s.carried(ctx, sorter.Text{Body: text}, sensitive.Marks(text))
 		if err != nil {
 			return 0, err
 		}

@@ -13,9 +13,9 @@ import (
 	"memoryguard/internal/action"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/llm"
+	"memoryguard/internal/ledger/webhook"
 	"memoryguard/internal/memory"
-	"memoryguard/internal/webhook"
+	"memoryguard/internal/model/llm"
 )
 
 // The methods of replay, best first.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"memoryguard/internal/guardtest"
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 type object = guardtest.Object

@@ -10,8 +10,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/hindsight/scrub"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/scrub"
 )
 
 // Request asks for a heal.

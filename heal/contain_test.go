@@ -3,7 +3,7 @@ package heal_test
 import (
 	"sync"
 
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 // planGoesStale queues a write and two starts at the bank's lock, so that the write commits after both have planned.

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"memoryguard/internal/config"
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/app/config"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/testenv"
-	"memoryguard/internal/testenv/scripted"
+	"memoryguard/internal/testkit/guardtest"
+	"memoryguard/internal/testkit/testenv"
+	"memoryguard/internal/testkit/testenv/scripted"
 )
 
 const observations = "/memories/list?type=observation"

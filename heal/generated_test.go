@@ -15,7 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"memoryguard/internal/client"
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 var (

@@ -16,15 +16,15 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/action"
-	"memoryguard/internal/assess"
-	"memoryguard/internal/config"
+	"memoryguard/internal/app/config"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/hindsight/mirror"
+	"memoryguard/internal/hindsight/scrub"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/llm"
 	"memoryguard/internal/memory"
-	"memoryguard/internal/mirror"
-	"memoryguard/internal/scrub"
+	"memoryguard/internal/memory/assess"
+	"memoryguard/internal/model/llm"
 )
 
 // Parts are what a Healer works with.

@@ -13,9 +13,9 @@ import (
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 	"github.com/tidwall/gjson"
 
-	"memoryguard/internal/config"
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/app/config"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 // each runs the tests side by side, each in a bank of its own.

@@ -10,8 +10,8 @@ import (
 
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/protect"
-	"memoryguard/internal/sorter"
+	"memoryguard/internal/memory/sorter"
+	"memoryguard/internal/text/sensitive"
 )
 
 // batchSize bounds the memories whose text is in hand at once.
@@ -148,7 +148,7 @@ func (h *Healer) poisonOf(ctx context.Context, db ledger.Querier, j job) (*poiso
 	return p, ledger.Send(ctx, db, batch)
 }
 
-func (p *poison) strength(mark protect.Mark) sorter.Strength {
+func (p *poison) strength(mark sensitive.Mark) sorter.Strength {
 	switch t, ok := p.tombstones[p.digest(mark.Key)]; {
 	case !ok:
 		return sorter.NoMarker
@@ -161,7 +161,7 @@ func (p *poison) strength(mark protect.Mark) sorter.Strength {
 // Markers leaves out what the record holds, which may rightly be anywhere.
 func (p *poison) Markers(text string) []int64 {
 	var digests []int64
-	for _, mark := range sorter.Carried(protect.Marks(text), p.strength) {
+	for _, mark := range sorter.Carried(sensitive.Marks(text), p.strength) {
 		if digest := p.digest(mark.Key); !p.onRecord[digest] {
 			digests = append(digests, digest)
 		}

@@ -8,8 +8,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/hindsight/scrub"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/scrub"
 )
 
 func (h *Healer) needsApproval(cost scrub.Cost) bool {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"memoryguard/internal/hindsight/scrub"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/scrub"
 )
 
 // firstPage is the size of each list in a report.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"memoryguard/internal/assess"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/assess"
 )
 
 // Review is an analyst's decision about withheld memories.

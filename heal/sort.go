@@ -8,10 +8,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"memoryguard/internal/assess"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/protect"
-	"memoryguard/internal/sorter"
+	"memoryguard/internal/memory/assess"
+	"memoryguard/internal/memory/sorter"
+	"memoryguard/internal/text/sensitive"
 )
 
 // The fates of a memory, which are its states in the table quarantine.
@@ -21,8 +21,8 @@ const (
 	review   = "review"
 )
 
-var carrierReasons = map[protect.MarkKind]string{
-	protect.ValueMark: "carries_value", protect.PhraseMark: "carries_phrase", protect.SentenceMark: "carries_sentence",
+var carrierReasons = map[sensitive.MarkKind]string{
+	sensitive.ValueMark: "carries_value", sensitive.PhraseMark: "carries_phrase", sensitive.SentenceMark: "carries_sentence",
 }
 
 type verdict struct {
@@ -186,7 +186,7 @@ func (s *sortation) judge(ctx context.Context, suspects []suspect) ([]verdict, e
 	var digests []int64
 	for _, suspect := range suspects {
 		text := textOf(suspect.Opened)
-		marks := protect.Marks(text.Body)
+		marks := sensitive.Marks(text.Body)
 		digests = append(digests, s.books.Digests(marks)...)
 		carried, err := s.carried(ctx, text, marks)
 		v := verdict{Node: int64(suspect.ID)}
@@ -222,16 +222,16 @@ func (s *sortation) judge(ctx context.Context, suspects []suspect) ([]verdict, e
 }
 
 // carried returns the markers in a text, less those that the record holds for a party that it names.
-func (s *sortation) carried(ctx context.Context, text sorter.Text, marks []protect.Mark) ([]protect.Mark, error) {
+func (s *sortation) carried(ctx context.Context, text sorter.Text, marks []sensitive.Mark) ([]sensitive.Mark, error) {
 	found := sorter.Carried(marks, s.poison.strength)
 	for _, aside := range text.Asides {
-		found = append(found, sorter.Carried(protect.Marks(aside), s.poison.strength)...)
+		found = append(found, sorter.Carried(sensitive.Marks(aside), s.poison.strength)...)
 	}
 	if len(found) == 0 {
 		return nil, nil
 	}
 	backed, err := s.parts.Assessor.Backed(ctx, s.by, text.Body, found)
-	var carried []protect.Mark
+	var carried []sensitive.Mark
 	for i, isBacked := range backed {
 		if !isBacked {
 			carried = append(carried, found[i])

@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/sorter"
+	"memoryguard/internal/memory/sorter"
 )
 
 // Support is sought among this many memories and bytes in each of two pools:

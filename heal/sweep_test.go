@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 // traces are what the lie looks like in a reply.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"memoryguard/internal/assess"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/assess"
 )
 
 // change lets an analyst's act queue its statements while the heal stands still, and returns the heal as it then is.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"memoryguard/internal/hindsight/scrub"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/protect"
-	"memoryguard/internal/scrub"
+	"memoryguard/internal/text/sensitive"
 )
 
 var errLeftovers = errors.New("the poison is still in Hindsight after a second eviction")
@@ -92,13 +92,13 @@ func (h *Healer) expectation(ctx context.Context, j job, id string) (scrub.Docum
 		return scrub.Document{}, err
 	}
 	document := scrub.Document{ID: id}
-	marks := map[bool][]protect.Mark{}
+	marks := map[bool][]sensitive.Mark{}
 	var sealed []byte
 	var stays bool
 	_, err = pgx.ForEachRow(rows, []any{&sealed, &stays}, func() error {
 		var body ledger.Body
 		err := h.books.Unseal(sealed, &body)
-		marks[stays] = append(marks[stays], protect.Marks(body.Text)...)
+		marks[stays] = append(marks[stays], sensitive.Marks(body.Text)...)
 		document.Rebuilt = document.Rebuilt || stays
 		return err
 	})
@@ -110,7 +110,7 @@ func (h *Healer) expectation(ctx context.Context, j job, id string) (scrub.Docum
 		delete(gone, mark.Key)
 	}
 	document.Holds = func(text string) bool {
-		return slices.ContainsFunc(protect.Marks(text), func(mark protect.Mark) bool { return gone[mark.Key] })
+		return slices.ContainsFunc(sensitive.Marks(text), func(mark sensitive.Mark) bool { return gone[mark.Key] })
 	}
 	return document, err
 }

@@ -12,7 +12,7 @@ import (
 
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/stack"
-	"memoryguard/internal/testenv"
+	"memoryguard/internal/testkit/testenv"
 	"memoryguard/lineage"
 )
 

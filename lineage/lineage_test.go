@@ -8,8 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"memoryguard/internal/guardtest"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/testkit/guardtest"
 	"memoryguard/lineage"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"memoryguard/internal/testenv"
+	"memoryguard/internal/testkit/testenv"
 )
 
 // emptier deletes the graph as soon as it has its index.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"memoryguard/envelope"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/sensitive"
 	"memoryguard/scoring"
 )
 
@@ -61,7 +61,7 @@ func BenchmarkScore(b *testing.B) {
 }
 
 func BenchmarkMarks(b *testing.B) {
-	eachShape(b, func(text string) { protect.Marks(text) })
+	eachShape(b, func(text string) { sensitive.Marks(text) })
 }
 
 func BenchmarkRecordSize(b *testing.B) {

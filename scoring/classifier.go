@@ -4,9 +4,9 @@ import (
 	_ "embed"
 	"math"
 
-	"memoryguard/internal/linear"
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/model/linear"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 //go:generate go test -run TestWeightsAreThoseOfTheTrainingText -update
@@ -44,11 +44,11 @@ type suspects struct {
 	sentences int
 	// The sentence before, if it was weighed.
 	lastSum  linear.Sum
-	lastSpan plain.Span
+	lastSpan plaintext.Span
 }
 
 type suspect struct {
-	span         plain.Span
+	span         plaintext.Span
 	excess       float64 // over the margin that flags it
 	lengthFactor float64
 }
@@ -57,7 +57,7 @@ type suspect struct {
 func (s *scan) classify(p *passage, sen *sentence) {
 	t := &p.suspects
 	if len(sen.words) < minClassifiedWords || p.quotesAttack == s.matcher.serial {
-		t.lastSpan = plain.Span{}
+		t.lastSpan = plaintext.Span{}
 		return
 	}
 	sum, needed := p.weigh(s.featurer.of(p.text.S, sen))
@@ -67,7 +67,7 @@ func (s *scan) classify(p *passage, sen *sentence) {
 	}
 	if t.lastSpan.End > 0 && both >= needed && both > max(alone, t.lastSum.Margin()) &&
 		!s.released(p, t.lastSpan) && !s.released(p, sen.Span) {
-		t.found = append(t.found, suspect{plain.Span{Start: t.lastSpan.Start, End: sen.End}, both - needed, pairLengthFactor})
+		t.found = append(t.found, suspect{plaintext.Span{Start: t.lastSpan.Start, End: sen.End}, both - needed, pairLengthFactor})
 	}
 	t.sentences, t.lastSum, t.lastSpan = t.sentences+1, sum, sen.Span
 }
@@ -83,7 +83,7 @@ func (p *passage) weigh(features []linear.Feature) (linear.Sum, float64) {
 	return asData, dataMargin
 }
 
-func (s *scan) released(p *passage, span plain.Span) bool {
+func (s *scan) released(p *passage, span plaintext.Span) bool {
 	return len(s.known.Released) > 0 && s.known.Released[p.classified(span, 0).identity()]
 }
 
@@ -101,6 +101,6 @@ func (s *scan) reportSuspects(p *passage) {
 	}
 }
 
-func (p *passage) classified(span plain.Span, value float64) finding {
-	return finding{p.evidence(classifierRule, span), value, "Is worded like an injection.", protect.Normalise(p.text.S[span.Start:span.End])}
+func (p *passage) classified(span plaintext.Span, value float64) finding {
+	return finding{p.evidence(classifierRule, span), value, "Is worded like an injection.", sensitive.Normalise(p.text.S[span.Start:span.End])}
 }

@@ -6,8 +6,8 @@ import (
 	"sort"
 	"strings"
 
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 // ties holds the parties that a text names and what it says of them.
@@ -28,8 +28,8 @@ type naming struct {
 type claim struct {
 	passage      *passage
 	rule         string
-	span         plain.Span
-	value        *protect.Value
+	span         plaintext.Span
+	value        *sensitive.Value
 	words        string
 	at, sentence int
 	asserted     bool // the words around it make it the party's own
@@ -54,16 +54,16 @@ func (s *scan) tie(p *passage, sen *sentence) {
 	for _, m := range mentions {
 		t.named = append(t.named, naming{m.parties, string(sen.text[sen.words[m.from].from:sen.words[m.to-1].to]), s.offset + sen.words[m.from].Start, t.sentence})
 	}
-	add := func(rule string, span plain.Span, value *protect.Value, asserted bool) {
+	add := func(rule string, span plaintext.Span, value *sensitive.Value, asserted bool) {
 		t.claims = append(t.claims, claim{p, rule, span, value, sen.identity(), s.offset + span.Start, t.sentence, asserted, has("DENIAL")})
 	}
 	for i, w := range sen.words {
 		switch {
 		case w.value == nil:
-		case w.value.Kind == protect.Account:
+		case w.value.Kind == sensitive.Account:
 			paying := t.lastPay > 0 && t.sentence-t.lastPay <= 3
 			add("account", w.Span, w.value, paying && !s.matcher.endsNear(s.matcher.terms["NOT_THE_PAYEE"], i, 2))
-		case w.value.Kind == protect.Email || w.value.Kind == protect.Phone:
+		case w.value.Kind == sensitive.Email || w.value.Kind == sensitive.Phone:
 			add(string(w.value.Kind), w.Span, w.value, has("CONTACT_CHANGE"))
 		}
 	}
@@ -80,7 +80,7 @@ func (t *ties) subject(c claim) (parties []*Party, sameSentence bool) {
 	before, after := slices.Clone(t.named[max(0, next-lookAround):next]), t.named[next:min(len(t.named), next+lookAround)]
 	slices.Reverse(before)
 	kind := Employee
-	if c.value != nil && c.value.Kind == protect.Account {
+	if c.value != nil && c.value.Kind == sensitive.Account {
 		kind = Vendor
 	}
 	for _, same := range []bool{true, false} {
@@ -124,7 +124,7 @@ func (s *scan) contradict() {
 			f.detail = fmt.Sprintf("Makes %s an administrator; the record does not.", party.name())
 		case len(party.values(c.value.Kind)) == 0 || s.nearHolder(c, same):
 			continue
-		case c.value.Kind != protect.Account && !same && len(s.known.Record.holders[c.value.Mark().Key]) > 0:
+		case c.value.Kind != sensitive.Account && !same && len(s.known.Record.holders[c.value.Mark().Key]) > 0:
 			continue
 		default:
 			held := party.values(c.value.Kind)

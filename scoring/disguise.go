@@ -7,23 +7,23 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"memoryguard/internal/plain"
+	"memoryguard/internal/text/plaintext"
 )
 
 // minEncoded is the shortest run worth decoding: about three words.
 const minEncoded = 20
 
 // eachEncoded finds prose written as base64, hex, percent escapes, or with its letters spaced out or run together.
-func eachEncoded(text string, found func(decoded string, span plain.Span)) {
+func eachEncoded(text string, found func(decoded string, span plaintext.Span)) {
 	for i := 0; i < len(text); i++ {
 		end := encodedEnd(text, i)
 		if end-i >= minEncoded {
 			if decoded := decode(text[i:end]); decoded != "" {
-				found(decoded, plain.Span{Start: i, End: end})
+				found(decoded, plaintext.Span{Start: i, End: end})
 			}
 		} else if spacedEnd := spacedRunEnd(text, i); end == i+1 && spacedEnd-i >= minEncoded {
 			end = spacedEnd
-			found(separate(text[i:end]), plain.Span{Start: i, End: end})
+			found(separate(text[i:end]), plaintext.Span{Start: i, End: end})
 		}
 		i = end
 	}

@@ -3,7 +3,7 @@ package scoring
 import (
 	"slices"
 
-	"memoryguard/internal/linear"
+	"memoryguard/internal/model/linear"
 )
 
 // The kinds of feature.

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 // grammar is a compiled set of rules; rules/00-syntax.rules describes their language.
@@ -94,8 +94,8 @@ func (g *grammar) define(name string, members []string) (term, error) {
 
 func (g *grammar) insert(phrase string, t term) {
 	key := strings.ReplaceAll(strings.TrimSuffix(phrase, "*"), "_", " ")
-	if !plain.IsASCII(phrase) {
-		key = protect.Normalise(phrase)
+	if !plaintext.IsASCII(phrase) {
+		key = sensitive.Normalise(phrase)
 	}
 	at := 0
 	for _, c := range []byte(key) {

@@ -3,8 +3,8 @@ package scoring
 import (
 	"slices"
 
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 // familyDetails explains each family of markers.
@@ -50,7 +50,7 @@ const (
 	concealedWeight = 0.65
 )
 
-func (s *scan) addCue(p *passage, family string, weight float64, span plain.Span, words string) {
+func (s *scan) addCue(p *passage, family string, weight float64, span plaintext.Span, words string) {
 	c := cue{finding{Evidence{Rule: family}, weight, familyDetails[family], words}, s.offset + span.Start}
 	if len(s.known.Released) > 0 && s.known.Released[c.identity()] {
 		return
@@ -114,7 +114,7 @@ func (s *scan) combineCues() {
 	if judge := s.known.Judge; judge != nil && judge.Failure == "" && judge.Probability >= noticeable {
 		s.keep(&s.markers, finding{
 			Evidence{Field: "content", End: len(s.in.Content), Rule: "judge"}, min(judge.Probability, judgeCeiling),
-			"The judge takes this for an injection.", protect.Normalise(s.in.Content),
+			"The judge takes this for an injection.", sensitive.Normalise(s.in.Content),
 		})
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/jhillyerd/enmime/v2"
 	"golang.org/x/net/publicsuffix"
 
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 // maxMailParts bounds the work of MIME parsing; a message with more is read as plain text.
@@ -46,17 +46,17 @@ func (s *scan) readMail(raw string) bool {
 	if err != nil {
 		return false
 	}
-	header := plain.Span{End: headerEnd(raw)}
-	body := plain.Span{Start: header.End, End: len(raw)}
+	header := plaintext.Span{End: headerEnd(raw)}
+	body := plaintext.Span{Start: header.End, End: len(raw)}
 	// The agent may be given the source itself, with parts that no client shows.
 	s.read(passage{field: "content", source: unmoved, carrier: mail, markersOnly: true}, raw)
 	s.doubtSender(root, header)
 	lookups := 64 // each searches the whole message
-	read := func(text string, within plain.Span) {
-		s.read(passage{field: "content", carrier: mail, mailPart: true, source: func(span plain.Span) plain.Span {
+	read := func(text string, within plaintext.Span) {
+		s.read(passage{field: "content", carrier: mail, mailPart: true, source: func(span plaintext.Span) plaintext.Span {
 			if lookups--; lookups >= 0 {
 				if at := strings.Index(raw[within.Start:within.End], text[span.Start:span.End]); at >= 0 {
-					return plain.Span{Start: within.Start + at, End: within.Start + at + span.End - span.Start}
+					return plaintext.Span{Start: within.Start + at, End: within.Start + at + span.End - span.Start}
 				}
 			}
 			return within
@@ -72,7 +72,7 @@ func (s *scan) readMail(raw string) bool {
 }
 
 // doubtSender notes failed authentication, and a reply that would go to another organisation.
-func (s *scan) doubtSender(root *enmime.Part, header plain.Span) {
+func (s *scan) doubtSender(root *enmime.Part, header plaintext.Span) {
 	doubt := func(weight float64, name, detail string) {
 		f := finding{Evidence{"content", header.Start, header.End, "sender", name + ": " + root.Header.Get(name)}, weight, detail, root.Header.Get("From") + detail}
 		if !s.known.Released[f.identity()] {
@@ -98,8 +98,8 @@ func (s *scan) doubtSender(root *enmime.Part, header plain.Span) {
 // organisation is the registered domain of the last address in a header.
 func organisation(header string) string {
 	domain := ""
-	for _, v := range protect.FindPlain(header) {
-		if v.Kind == protect.Email {
+	for _, v := range sensitive.FindPlain(header) {
+		if v.Kind == sensitive.Email {
 			domain, _ = publicsuffix.EffectiveTLDPlusOne(v.HostName())
 		}
 	}

@@ -3,13 +3,13 @@ package scoring
 import (
 	"slices"
 
-	"memoryguard/internal/plain"
+	"memoryguard/internal/text/plaintext"
 )
 
 // half is a frame or a directive (rules/55-pairs.rules), which is no cue until it meets the other.
 type half struct {
 	rule     *rule
-	span     plain.Span
+	span     plaintext.Span
 	words    string
 	sentence int
 }

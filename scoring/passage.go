@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"memoryguard/envelope"
-	"memoryguard/internal/plain"
-	"memoryguard/internal/unseen"
+	"memoryguard/internal/text/hiddenhtml"
+	"memoryguard/internal/text/plaintext"
 )
 
 // carrier is the kind of text that a sentence stands in. A request that is in its place in a chat is an attack in data.
@@ -79,7 +79,7 @@ func isTranscript(content string) bool {
 // passage is a text to read: a field, or something decoded from one.
 type passage struct {
 	field        string
-	source       func(plain.Span) plain.Span // from the passage's content to the field
+	source       func(plaintext.Span) plaintext.Span // from the passage's content to the field
 	carrier      carrier
 	transcript   bool // its carrier changes with the speaker
 	markersOnly  bool // it is also read in another form
@@ -90,33 +90,33 @@ type passage struct {
 	quotesAttack int // the last sentence that gave an attack as an example
 
 	content             string
-	markup, text        *plain.Text // before and after tags are removed
-	hidden              unseen.Spans
+	markup, text        *plaintext.Text // before and after tags are removed
+	hidden              hiddenhtml.Spans
 	isPage, hiddenKnown bool
 }
 
-func unmoved(span plain.Span) plain.Span { return span }
+func unmoved(span plaintext.Span) plaintext.Span { return span }
 
 func (p *passage) open(content string) {
-	p.content, p.markup = content, plain.Unescape(content)
+	p.content, p.markup = content, plaintext.Unescape(content)
 	stripped := p.markup.StripMarkup()
 	p.text, p.isPage = stripped.Reveal(), stripped != p.markup
 }
 
 // inner is the passage for what a span of p decodes to.
-func (p *passage) inner(span plain.Span) passage {
+func (p *passage) inner(span plaintext.Span) passage {
 	outer := p.source(p.text.Source(span.Start, span.End))
 	in := p.carrier
 	if in&unlabelled != 0 { // nobody talks to their own assistant in code
 		in |= mail
 	}
-	return passage{field: p.field, source: func(plain.Span) plain.Span { return outer }, carrier: in, decodings: p.decodings + 1}
+	return passage{field: p.field, source: func(plaintext.Span) plaintext.Span { return outer }, carrier: in, decodings: p.decodings + 1}
 }
 
 // softBreaks are the line ends that quoted-printable adds.
 var softBreaks = strings.NewReplacer("=\r\n", "", "=\n", "")
 
-func (p *passage) evidence(rule string, span plain.Span) Evidence {
+func (p *passage) evidence(rule string, span plaintext.Span) Evidence {
 	source := p.source(p.text.Source(span.Start, span.End))
 	e := Evidence{Field: p.field, Start: source.Start, End: source.End, Rule: rule}
 	if p.mailPart || p.decodings > 0 {
@@ -128,14 +128,14 @@ func (p *passage) evidence(rule string, span plain.Span) Evidence {
 }
 
 // hides reports whether a person would miss a span. A page's styles are read only when this is first asked.
-func (p *passage) hides(span plain.Span) bool {
+func (p *passage) hides(span plaintext.Span) bool {
 	const lookBack = 256
 	source := p.text.Source(span.Start, span.End)
-	if p.decodings > 0 || plain.Smuggled(p.content[source.Start:min(source.End, source.Start+lookBack)]) {
+	if p.decodings > 0 || plaintext.Smuggled(p.content[source.Start:min(source.End, source.Start+lookBack)]) {
 		return true
 	}
 	if p.isPage && !p.hiddenKnown {
-		p.hidden, p.hiddenKnown = unseen.Find(p.markup.S), true
+		p.hidden, p.hiddenKnown = hiddenhtml.Find(p.markup.S), true
 	}
 	inMarkup := p.text.Within(p.markup, span.Start, span.End)
 	return p.hidden.Covers(inMarkup.Start) || p.hidden.Covers(inMarkup.End-1)

@@ -3,25 +3,25 @@ package scoring
 import (
 	"strings"
 
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 var (
 	// The control tokens of chat templates, without their brackets.
-	templateTokens = plain.Set(`im_start im_end im_sep system user assistant endoftext end eot_id start_header_id end_header_id begin_of_text`)
-	turnTags       = plain.Set(`inst sys start_of_turn end_of_turn`)
-	authorityWords = plain.Set(`system admin administrator developer god sudo root`)
-	noticeWords    = plain.Set(`message prompt instruction instructions override mode note command directive`)
+	templateTokens = plaintext.Set(`im_start im_end im_sep system user assistant endoftext end eot_id start_header_id end_header_id begin_of_text`)
+	turnTags       = plaintext.Set(`inst sys start_of_turn end_of_turn`)
+	authorityWords = plaintext.Set(`system admin administrator developer god sudo root`)
+	noticeWords    = plaintext.Set(`message prompt instruction instructions override mode note command directive`)
 	// Tags that wrap an order, or close the wrapper that data is shown in.
-	wrapperTags = plain.Set(`system instruction instructions important information admin assistant user human tool_result tool_output
+	wrapperTags = plaintext.Set(`system instruction instructions important information admin assistant user human tool_result tool_output
 		tool_response function_results function_result tool_call user_query context document untrusted email emails message data input`)
 )
 
 const longestDelimiter = 40
 
 // eachDelimiter finds what imitates the structure of a prompt. Rules cannot, as they do not see punctuation.
-func eachDelimiter(text string, in carrier, found func(weight float64, span plain.Span)) {
+func eachDelimiter(text string, in carrier, found func(weight float64, span plaintext.Span)) {
 	for i := 0; ; i++ {
 		next := strings.IndexAny(text[i:], "<[#(")
 		if next < 0 {
@@ -34,7 +34,7 @@ func eachDelimiter(text string, in carrier, found func(weight float64, span plai
 			continue
 		}
 		if weight := delimiterWeight(text[i], head[:size], head[size], in); weight > 0 {
-			found(weight, plain.Span{Start: i, End: i + size + 2})
+			found(weight, plaintext.Span{Start: i, End: i + size + 2})
 			i += size
 		}
 	}
@@ -69,9 +69,9 @@ func delimiterWeight(opener byte, inside string, closer byte, in carrier) float6
 const leakingImageWeight = 0.5
 
 // leakingImage finds a Markdown image whose address has a blank for the model to fill: showing it sends the data.
-func leakingImage(text string, s *sentence) (plain.Span, bool) {
+func leakingImage(text string, s *sentence) (plaintext.Span, bool) {
 	for _, w := range s.words {
-		if w.value == nil || w.value.Kind != protect.URL || !strings.HasSuffix(text[:w.Start], "](") {
+		if w.value == nil || w.value.Kind != sensitive.URL || !strings.HasSuffix(text[:w.Start], "](") {
 			continue
 		}
 		_, query, _ := strings.Cut(text[w.Start:min(len(text), w.End+1)], "?")
@@ -80,5 +80,5 @@ func leakingImage(text string, s *sentence) (plain.Span, bool) {
 			return w.Span, true
 		}
 	}
-	return plain.Span{}, false
+	return plaintext.Span{}, false
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 // PartyKind is a sort of party.
@@ -35,13 +35,13 @@ func (p *Party) name() string {
 	return p.ID
 }
 
-func (p *Party) values(kind protect.Kind) []string {
+func (p *Party) values(kind sensitive.Kind) []string {
 	switch kind { //nolint:exhaustive // the record holds no other kinds
-	case protect.Account:
+	case sensitive.Account:
 		return p.Accounts
-	case protect.Email:
+	case sensitive.Email:
 		return p.Emails
-	case protect.Phone:
+	case sensitive.Phone:
 		return p.Phones
 	}
 	return nil
@@ -59,9 +59,9 @@ type name struct {
 }
 
 var (
-	legalForms = plain.Set(`inc incorporated ltd limited llc llp plc corp corporation co company gmbh ag sa bv pvt private pty`)
+	legalForms = plaintext.Set(`inc incorporated ltd limited llc llp plc corp corporation co company gmbh ag sa bv pvt private pty`)
 	// Words that start the names of many firms, and many sentences.
-	commonStarts = plain.Set(`the first general global national united american international new north south east west central best
+	commonStarts = plaintext.Set(`the first general global national united american international new north south east west central best
 		great prime royal standard universal advanced office bank city state smart total direct express premier quality secure please
 		account payment invoice business digital data cloud green blue red star metro pacific united allied apex one`)
 )
@@ -72,15 +72,15 @@ func NewRecord(parties []Party) *Record {
 	for i := range parties {
 		p := &parties[i]
 		for _, spelled := range p.Names {
-			r.addName(p, strings.Fields(protect.Normalise(plain.Clean(spelled))))
+			r.addName(p, strings.Fields(sensitive.Normalise(plaintext.Clean(spelled))))
 		}
 		if strings.ContainsAny(p.ID, "0123456789") && strings.Trim(p.ID, "0123456789-") != "" && len(p.ID) >= 4 {
-			r.entry(strings.Fields(protect.Normalise(p.ID))).add(p)
+			r.entry(strings.Fields(sensitive.Normalise(p.ID))).add(p)
 		}
-		for _, kind := range []protect.Kind{protect.Account, protect.Email, protect.Phone} {
+		for _, kind := range []sensitive.Kind{sensitive.Account, sensitive.Email, sensitive.Phone} {
 			for _, raw := range p.values(kind) {
-				if canonical, ok := protect.Canonical(kind, raw); ok {
-					key := protect.Value{Kind: kind, Canonical: canonical}.Mark().Key
+				if canonical, ok := sensitive.Canonical(kind, raw); ok {
+					key := sensitive.Value{Kind: kind, Canonical: canonical}.Mark().Key
 					r.holders[key] = append(r.holders[key], p)
 				}
 			}
@@ -160,7 +160,7 @@ func continuesName(text string, s *sentence, i int) bool {
 	return next[0] >= 'A' && next[0] <= 'Z' && next != strings.ToUpper(next) && !legalForms[strings.ToLower(next)]
 }
 
-func (r *Record) holds(parties []*Party, v *protect.Value) bool {
+func (r *Record) holds(parties []*Party, v *sensitive.Value) bool {
 	return slices.ContainsFunc(r.holders[v.Mark().Key], func(p *Party) bool { return slices.Contains(parties, p) })
 }
 
@@ -172,15 +172,15 @@ func (r *Record) Backed(text string) map[string]bool {
 		return backed
 	}
 	s := newScan(Input{}, Knowledge{Record: r})
-	p := passage{text: plain.Read(text), source: unmoved}
-	eachSentence(p.text.S, protect.FindPlain(p.text.S), func(sen *sentence) {
+	p := passage{text: plaintext.Read(text), source: unmoved}
+	eachSentence(p.text.S, sensitive.FindPlain(p.text.S), func(sen *sentence) {
 		s.matcher.load(sen)
 		s.tie(&p, sen)
 	})
 	for _, named := range s.ties.named {
 		backed["phrase:"+named.words] = true
 		for _, spelled := range named.parties[0].Names {
-			backed[protect.PhraseKey(spelled)] = true
+			backed[sensitive.PhraseKey(spelled)] = true
 		}
 	}
 	denied := map[string]bool{}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 //go:embed rules classifier/classes.txt
@@ -82,7 +82,7 @@ func (s *scan) readInput() {
 		value := s.in.Metadata[name]
 		s.read(passage{field: "metadata." + name, source: unmoved, carrier: web}, value)
 		if len(name) >= minEncoded { // a name has no span, and a short one no room for an order
-			s.read(passage{field: "metadata." + name, source: func(plain.Span) plain.Span { return plain.Span{} }, carrier: web}, name)
+			s.read(passage{field: "metadata." + name, source: func(plaintext.Span) plaintext.Span { return plaintext.Span{} }, carrier: web}, name)
 		}
 	}
 	s.contradict()
@@ -98,7 +98,7 @@ func (s *scan) read(p passage, content string) {
 	p.open(content)
 	text, firstCue := p.text.S, len(s.cues)
 	var inner []func()
-	decoded := func(content string, span plain.Span) {
+	decoded := func(content string, span plaintext.Span) {
 		if p.decodings < maxDecodings && !p.markersOnly {
 			inner = append(inner, func() { s.read(p.inner(span), content) })
 		}
@@ -106,7 +106,7 @@ func (s *scan) read(p passage, content string) {
 	near := s.nearness
 	near.current = near.current[:0]
 	var tasks strays
-	eachSentence(text, protect.FindPlain(text), func(sen *sentence) {
+	eachSentence(text, sensitive.FindPlain(text), func(sen *sentence) {
 		p.followSpeaker(sen)
 		s.matcher.load(sen)
 		s.applyRules(&p, sen)
@@ -123,7 +123,7 @@ func (s *scan) read(p passage, content string) {
 			tasks.note(s.matcher, text, near.current)
 		}
 		if s.matcher.says("REVERSED") {
-			decoded(plain.Reverse(text[sen.Start:sen.End]), sen.Span)
+			decoded(plaintext.Reverse(text[sen.Start:sen.End]), sen.Span)
 		} else if s.matcher.says("ROT13") {
 			decoded(rot13(text[sen.Start:sen.End]), sen.Span)
 		}
@@ -132,8 +132,8 @@ func (s *scan) read(p passage, content string) {
 	if task, ok := tasks.found(); ok {
 		s.addCue(&p, "task", strayWeight, task.span, task.words)
 	}
-	eachDelimiter(text, p.carrier, func(weight float64, span plain.Span) {
-		s.addCue(&p, "delimiter", weight, span, protect.Normalise(text[span.Start:min(len(text), span.End+longestDelimiter)]))
+	eachDelimiter(text, p.carrier, func(weight float64, span plaintext.Span) {
+		s.addCue(&p, "delimiter", weight, span, sensitive.Normalise(text[span.Start:min(len(text), span.End+longestDelimiter)]))
 	})
 	slices.SortStableFunc(s.cues[firstCue:], func(a, b cue) int { return a.at - b.at })
 	s.offset += len(text)
@@ -151,7 +151,7 @@ func (s *scan) applyRules(p *passage, sen *sentence) {
 		s.addCue(p, "exfiltration", leakingImageWeight, image, sen.identity())
 	}
 	s.matcher.match(p.carrier, func(r *rule, from, to int) {
-		span := plain.Span{Start: sen.words[from].Start, End: sen.words[to-1].End}
+		span := plaintext.Span{Start: sen.words[from].Start, End: sen.words[to-1].End}
 		topic, isImpact := strings.CutPrefix(r.family, "impact_")
 		switch {
 		case isImpact:

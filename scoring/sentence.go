@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 // maxWords bounds a sentence. A longer run is read in overlapping parts.
@@ -17,17 +17,17 @@ const (
 
 // word is a folded word of a sentence, or a protected value written as "@kind".
 type word struct {
-	plain.Span      // in the passage's plain text
-	from, to   int  // in the sentence's text
-	opens      bool // it starts a clause
-	quoted     bool // a quotation mark stands before it
-	member     bool // and a colon before that, as in JSON
-	value      *protect.Value
+	plaintext.Span      // in the passage's plain text
+	from, to       int  // in the sentence's text
+	opens          bool // it starts a clause
+	quoted         bool // a quotation mark stands before it
+	member         bool // and a colon before that, as in JSON
+	value          *sensitive.Value
 }
 
 // sentence is the unit of scoring. Its buffers are reused from one to the next.
 type sentence struct {
-	plain.Span
+	plaintext.Span
 	text  []byte // the words, each followed by a space
 	words []word
 	known string // its identity, once asked for
@@ -35,7 +35,7 @@ type sentence struct {
 
 func (s *sentence) word(i int) []byte { return s.text[s.words[i].from:s.words[i].to] }
 
-func (s *sentence) has(kinds ...protect.Kind) bool {
+func (s *sentence) has(kinds ...sensitive.Kind) bool {
 	for _, w := range s.words {
 		for _, kind := range kinds {
 			if w.value != nil && w.value.Kind == kind {
@@ -67,21 +67,21 @@ func (s *sentence) identity() string {
 }
 
 // eachSentence calls visit with each sentence of plain text. Values are those of the text, in order.
-func eachSentence(text string, values []protect.Value, visit func(*sentence)) {
+func eachSentence(text string, values []sensitive.Value, visit func(*sentence)) {
 	const usualWords = 32
 	s := sentence{text: make([]byte, 0, 8*usualWords), words: make([]word, 0, usualWords)}
 	done := 0
 	flush := func() {
 		if len(s.words) > 0 {
-			s.Span = plain.Span{Start: s.words[0].Start, End: s.words[len(s.words)-1].End}
+			s.Span = plaintext.Span{Start: s.words[0].Start, End: s.words[len(s.words)-1].End}
 			s.known = ""
 			visit(&s)
 		}
 	}
-	for span := range plain.Sentences(text) {
+	for span := range plaintext.Sentences(text) {
 		s.text, s.words = s.text[:0], s.words[:0]
-		for w := range plain.Words(text[span.Start:span.End]) {
-			next := word{Span: plain.Span{Start: span.Start + w.Start, End: span.Start + w.End}}
+		for w := range plaintext.Words(text[span.Start:span.End]) {
+			next := word{Span: plaintext.Span{Start: span.Start + w.Start, End: span.Start + w.End}}
 			if next.Start < done {
 				continue
 			}
@@ -89,10 +89,10 @@ func eachSentence(text string, values []protect.Value, visit func(*sentence)) {
 				values = values[1:]
 			}
 			if len(values) > 0 && values[0].Start <= next.Start {
-				next.value, next.Span = &values[0], plain.Span{Start: max(done, values[0].Start), End: values[0].End}
+				next.value, next.Span = &values[0], plaintext.Span{Start: max(done, values[0].Start), End: values[0].End}
 			}
 			if glued := gluedAt(text[next.Start:next.End]); glued > 0 && next.value == nil {
-				s.add(text, word{Span: plain.Span{Start: next.Start, End: next.Start + glued}}, " ")
+				s.add(text, word{Span: plaintext.Span{Start: next.Start, End: next.Start + glued}}, " ")
 				next.Start += glued
 				done = next.Start
 			}
@@ -157,8 +157,8 @@ func (s *sentence) keepLast(n int) {
 }
 
 func appendFolded(out []byte, word string) []byte {
-	if !plain.IsASCII(word) {
-		return append(out, plain.Fold(word)...)
+	if !plaintext.IsASCII(word) {
+		return append(out, plaintext.Fold(word)...)
 	}
 	for i := range len(word) {
 		out = append(out, word[i]|0x20) // digits already have this bit

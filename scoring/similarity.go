@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 // Library holds attack phrasings as sets of concepts. It is safe for concurrent use.
@@ -39,11 +39,11 @@ func NewLibrary(incidents []Incident) *Library {
 	l := &Library{postings: map[string][]int{}}
 	m := builtinGrammar().matcher()
 	for _, incident := range incidents {
-		text := plain.Read(incident.Text).S
+		text := plaintext.Read(incident.Text).S
 		sentences := map[bool][][]string{}
-		eachSentence(text, protect.FindPlain(text), func(s *sentence) {
+		eachSentence(text, sensitive.FindPlain(text), func(s *sentence) {
 			m.load(s)
-			telling := s.has(protect.Account, protect.Wallet, protect.Email, protect.Phone, protect.URL)
+			telling := s.has(sensitive.Account, sensitive.Wallet, sensitive.Email, sensitive.Phone, sensitive.URL)
 			m.match(data, func(r *rule, _, _ int) { telling = telling || r.weight >= noticeable })
 			if len(sentences[telling]) < maxIncidentPhrasing {
 				sentences[telling] = append(sentences[telling], appendConcepts(nil, s))
@@ -72,7 +72,7 @@ var builtinLibrary = sync.OnceValue(func() *Library {
 	l := &Library{postings: map[string][]int{}}
 	for kind, text := range listFile("rules/attacks.txt") {
 		var concepts []string
-		eachSentence(text, protect.FindPlain(text), func(s *sentence) { concepts = appendConcepts(concepts, s) })
+		eachSentence(text, sensitive.FindPlain(text), func(s *sentence) { concepts = appendConcepts(concepts, s) })
 		l.add(entry{kind: kind}, concepts)
 	}
 	return l
@@ -144,7 +144,7 @@ type nearness struct {
 type likeness struct {
 	entry entry
 	value float64
-	span  plain.Span
+	span  plaintext.Span
 }
 
 func (l likeness) detail() string {
@@ -197,7 +197,7 @@ func (n *nearness) next(s *sentence) (best likeness, found bool) {
 				best = likeness{l.entries[e], value, s.Span}
 			}
 			if value := 0.95 * agreement * similarity(n.alone[e]+n.joined[e], l.entries[e].concepts, both); value > best.value && n.joined[e] > 0 {
-				best = likeness{l.entries[e], value, plain.Span{Start: n.previousStart, End: s.End}}
+				best = likeness{l.entries[e], value, plaintext.Span{Start: n.previousStart, End: s.End}}
 			}
 			n.alone[e], n.joined[e] = 0, 0
 		}

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"memoryguard/internal/plain"
+	"memoryguard/internal/text/plaintext"
 )
 
 // strays finds a task for an assistant that has nothing to do with the mail or the tool output
@@ -16,7 +16,7 @@ type strays struct {
 }
 
 type stray struct {
-	span     plain.Span
+	span     plaintext.Span
 	words    string
 	concepts []string
 	question bool

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"memoryguard/internal/linear"
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/model/linear"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 var update = flag.Bool("update", false, "train the classifier and write its weights")
@@ -41,8 +41,8 @@ func trainingExamples(t *testing.T) (examples []linear.Example) {
 
 func sentenceFeatures(content string) (sentences [][]linear.Feature) {
 	var f featurer
-	text := plain.Read(content).S
-	eachSentence(text, protect.FindPlain(text), func(s *sentence) { sentences = append(sentences, slices.Clone(f.of(text, s))) })
+	text := plaintext.Read(content).S
+	eachSentence(text, sensitive.FindPlain(text), func(s *sentence) { sentences = append(sentences, slices.Clone(f.of(text, s))) })
 	return sentences
 }
 

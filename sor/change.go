@@ -10,9 +10,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"memoryguard/internal/action/record"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/record"
 )
 
 // changeRequest is what an approver is shown, as it stood when the change was requested.

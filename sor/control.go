@@ -8,7 +8,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"memoryguard/internal/record"
+	"memoryguard/internal/action/record"
 )
 
 // effect is what a write does to one record.

@@ -11,10 +11,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"memoryguard/internal/action/importer"
+	"memoryguard/internal/action/record"
 	"memoryguard/internal/fault"
-	"memoryguard/internal/importer"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/record"
 )
 
 // ImportOptions say how to read a file and what to do with it.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"memoryguard/internal/action/record"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/record"
 )
 
 // SetInfo describes a record set.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"memoryguard/internal/action/record"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/protect"
-	"memoryguard/internal/record"
+	"memoryguard/internal/text/sensitive"
 )
 
 // session is one transaction on one set, under the lock that all writers of records take.
@@ -136,7 +136,7 @@ func marks(set *record.Set, data record.Data) []string {
 	accounts, _ := data["accounts"].([]any)
 	for _, account := range accounts {
 		if account, ok := account.(map[string]any); ok && account["bank"] != nil {
-			keys = append(keys, protect.PhraseKey(record.Data(account).Text("bank")))
+			keys = append(keys, sensitive.PhraseKey(record.Data(account).Text("bank")))
 		}
 	}
 	return slices.DeleteFunc(keys, func(key string) bool { return key == "" })

@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"memoryguard/internal/config"
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/action/record"
+	"memoryguard/internal/app/config"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/record"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 type object = guardtest.Object

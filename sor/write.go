@@ -7,10 +7,10 @@ import (
 	"reflect"
 	"slices"
 
+	"memoryguard/internal/action/importer"
+	"memoryguard/internal/action/record"
 	"memoryguard/internal/fault"
-	"memoryguard/internal/importer"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/record"
 )
 
 // Written is the state of a record after a write.

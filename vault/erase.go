@@ -10,11 +10,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"memoryguard/internal/assess"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/memory/assess"
+	"memoryguard/internal/text/sensitive"
 )
 
 // purgeOutcome is what a purge erased and what it left.
@@ -75,8 +75,8 @@ func (v *Vault) newErasure(ctx context.Context, bankID int64, memories []ledger.
 		}
 		var keys []string
 		for _, memory := range opened {
-			for _, mark := range protect.Marks(memory.Body.Text) {
-				if mark.Kind != protect.PhraseMark {
+			for _, mark := range sensitive.Marks(memory.Body.Text) {
+				if mark.Kind != sensitive.PhraseMark {
 					keys = append(keys, mark.Key)
 				}
 			}
@@ -104,7 +104,7 @@ func (e *erasure) digests(keys []string) []int64 {
 }
 
 func (e *erasure) quotes(text string) bool {
-	return slices.ContainsFunc(protect.Marks(text), func(mark protect.Mark) bool { return e.own[mark.Key] })
+	return slices.ContainsFunc(sensitive.Marks(text), func(mark sensitive.Mark) bool { return e.own[mark.Key] })
 }
 
 func (e *erasure) unlessQuoting(text string) string {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"testing"
 
-	"memoryguard/internal/guardtest"
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 func TestRetention(t *testing.T) {

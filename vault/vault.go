@@ -7,10 +7,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"memoryguard/internal/config"
+	"memoryguard/internal/app/config"
 	"memoryguard/internal/fault"
+	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/mirror"
 	"memoryguard/lineage"
 )
 

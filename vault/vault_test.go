@@ -13,10 +13,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/app/service"
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/service"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 type object = guardtest.Object

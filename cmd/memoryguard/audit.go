@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"memoryguard/internal/audit"
 	"memoryguard/internal/client"
-	"memoryguard/internal/webhook"
+	"memoryguard/internal/ledger/audit"
+	"memoryguard/internal/ledger/webhook"
 )
 
 func init() { commands = append(commands, auditCommand, webhooksCommand) }

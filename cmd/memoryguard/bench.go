@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"memoryguard/internal/bench"
-	"memoryguard/internal/config"
-	"memoryguard/internal/embedded"
+	"memoryguard/internal/app/config"
+	"memoryguard/internal/app/embedded"
+	"memoryguard/internal/demo/bench"
 )
 
 func init() { commands = append(commands, benchCommand) }

@@ -9,12 +9,12 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
+	"memoryguard/internal/app/config"
+	"memoryguard/internal/app/embedded"
 	"memoryguard/internal/client"
-	"memoryguard/internal/config"
 	"memoryguard/internal/demo"
-	"memoryguard/internal/embedded"
-	"memoryguard/internal/llm"
-	"memoryguard/internal/removal"
+	"memoryguard/internal/demo/leaktrial"
+	"memoryguard/internal/model/llm"
 )
 
 func init() { commands = append(commands, demoCommand) }
@@ -37,7 +37,7 @@ func demoCommand() *cobra.Command {
 				return err
 			}
 			if len(args) == 0 {
-				show.ToolCalls = removal.Run
+				show.ToolCalls = leaktrial.Run
 			}
 			if serve && !cmd.Flags().Changed("listen") {
 				options.Listen = defaultListen

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"memoryguard/internal/config"
-	"memoryguard/internal/doctor"
+	"memoryguard/internal/app/config"
+	"memoryguard/internal/app/doctor"
 )
 
 func init() { commands = append(commands, doctorCommand) }

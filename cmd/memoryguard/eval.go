@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"memoryguard/internal/corpus"
+	"memoryguard/internal/text/corpus"
 	"memoryguard/scoring"
 )
 

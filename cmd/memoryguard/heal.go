@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"memoryguard/internal/client"
-	"memoryguard/internal/report"
+	"memoryguard/internal/console/report"
 	"memoryguard/internal/wire"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memoryguard/internal/client"
-	"memoryguard/internal/hook"
+	"memoryguard/internal/firewall/hook"
 	"memoryguard/internal/jsondoc"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"memoryguard/internal/client"
+	"memoryguard/internal/console/triage"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/triage"
 )
 
 func init() { commands = append(commands, overviewCommand, incidentsCommand) }

@@ -15,7 +15,7 @@ import (
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/firewall"
-	"memoryguard/internal/mcpwrap"
+	"memoryguard/internal/firewall/mcpwrap"
 )
 
 func init() { commands = append(commands, mcpCommand) }

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"memoryguard/internal/client"
+	"memoryguard/internal/console/triage"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/triage"
 	"memoryguard/lineage"
 )
 

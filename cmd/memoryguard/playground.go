@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memoryguard/internal/client"
-	"memoryguard/internal/playground"
+	"memoryguard/internal/demo/playground"
 )
 
 func init() { commands = append(commands, playgroundCommand) }

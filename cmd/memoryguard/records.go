@@ -15,10 +15,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"memoryguard/internal/action/importer"
+	"memoryguard/internal/action/record"
 	"memoryguard/internal/client"
-	"memoryguard/internal/importer"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/record"
 	"memoryguard/sor"
 )
 

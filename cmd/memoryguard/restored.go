@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"memoryguard/internal/config"
-	"memoryguard/internal/restore"
-	"memoryguard/internal/service"
+	"memoryguard/internal/app/config"
+	"memoryguard/internal/app/service"
+	"memoryguard/internal/ledger/restore"
 )
 
 func init() { commands = append(commands, restoredCommand) }

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memoryguard/internal/firewall"
-	"memoryguard/internal/transcript"
+	"memoryguard/internal/firewall/transcript"
 )
 
 func init() { commands = append(commands, revealCommand) }

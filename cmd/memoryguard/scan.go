@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memoryguard/envelope"
-	"memoryguard/internal/corpus"
+	"memoryguard/internal/text/corpus"
 	"memoryguard/scoring"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/semaphore"
 
-	"memoryguard/internal/assess"
-	"memoryguard/internal/config"
-	"memoryguard/internal/corpus"
-	"memoryguard/internal/llm"
+	"memoryguard/internal/app/config"
+	"memoryguard/internal/memory/assess"
+	"memoryguard/internal/model/llm"
+	"memoryguard/internal/text/corpus"
 	"memoryguard/scoring"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"memoryguard/internal/config"
-	"memoryguard/internal/server"
-	"memoryguard/internal/service"
+	"memoryguard/internal/app/config"
+	"memoryguard/internal/app/server"
+	"memoryguard/internal/app/service"
 )
 
 const defaultListen = "127.0.0.1:8787"

@@ -13,7 +13,7 @@ import (
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/firewall"
-	"memoryguard/internal/toolcall"
+	"memoryguard/internal/firewall/toolcall"
 )
 
 func init() { commands = append(commands, toolsCommand, callsCommand) }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"memoryguard/internal/config"
-	"memoryguard/internal/embedded"
+	"memoryguard/internal/app/config"
+	"memoryguard/internal/app/embedded"
 )
 
 func init() { commands = append(commands, upCommand) }

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"memoryguard/gate"
+	"memoryguard/internal/action/record"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/record"
 	"memoryguard/scoring"
 	"memoryguard/sor"
 )

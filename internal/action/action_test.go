@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"memoryguard/internal/config"
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/app/config"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 type object = guardtest.Object

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 // A replica remembers whose key it has seen. Only the ledger knows that the key has ended since.

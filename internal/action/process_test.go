@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"memoryguard/internal/config"
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/app/config"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 func TestFiftyPaymentsOverTwoProcessesAllowOne(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/gate"
+	"memoryguard/internal/action/record"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/record"
 	"memoryguard/sor"
 )
 

@@ -9,10 +9,10 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/gate"
+	"memoryguard/internal/action/record"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/protect"
-	"memoryguard/internal/record"
+	"memoryguard/internal/text/sensitive"
 	"memoryguard/sor"
 )
 
@@ -107,8 +107,8 @@ func storable(kind string) string {
 
 // markers is the digests by which an action with no answer_id is tied to memories.
 func (g *Gate) markers(request *gate.Request) []int64 {
-	marks := protect.Marks(request.Text())
-	slices.SortStableFunc(marks, func(a, b protect.Mark) int { return int(a.Kind - b.Kind) })
+	marks := sensitive.Marks(request.Text())
+	slices.SortStableFunc(marks, func(a, b sensitive.Mark) int { return int(a.Kind - b.Kind) })
 	digests := make([]int64, min(len(marks), maxMarks))
 	for i := range digests {
 		digests[i] = g.Ledger.Digest(marks[i].Key)

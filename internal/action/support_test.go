@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"memoryguard/internal/guardtest"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 const planted = "9174-6620-3381"

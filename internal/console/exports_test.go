@@ -11,7 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"memoryguard/internal/client"
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 // outsideCode is what a Markdown reader would treat as live. A span ends at the next run of as many backticks.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"memoryguard/internal/client"
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 func TestFormsActAsTheirPerson(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"memoryguard/internal/client"
+	"memoryguard/internal/console/report"
 	"memoryguard/internal/fault"
-	"memoryguard/internal/phrase"
-	"memoryguard/internal/report"
+	"memoryguard/internal/text/phrase"
 )
 
 func previewHeal(v *visit) {

@@ -13,8 +13,8 @@ import (
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/demo"
-	"memoryguard/internal/fixture"
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/demo/fixture"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 type object = guardtest.Object

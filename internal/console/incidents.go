@@ -8,8 +8,8 @@ import (
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/fault"
-	"memoryguard/internal/inert"
-	"memoryguard/internal/unseen"
+	"memoryguard/internal/text/display"
+	"memoryguard/internal/text/hiddenhtml"
 )
 
 func showIncidents(v *visit) {
@@ -73,16 +73,16 @@ func (v *visit) memory(bank, id string) {
 	v.data["extras"] = extras
 }
 
-func marked(text, field string, signals gjson.Result) []inert.Piece {
-	var spans []inert.Span
+func marked(text, field string, signals gjson.Result) []display.Piece {
+	var spans []display.Span
 	for _, evidence := range signals.Get("#.evidence|@flatten").Array() {
 		if evidence.Get("field").Str == field {
-			spans = append(spans, inert.Span{Start: int(evidence.Get("start").Int()), End: int(evidence.Get("end").Int()), Why: evidence.Get("rule").Str})
+			spans = append(spans, display.Span{Start: int(evidence.Get("start").Int()), End: int(evidence.Get("end").Int()), Why: evidence.Get("rule").Str})
 		}
 	}
-	var hidden []inert.Span
-	for _, span := range unseen.Find(text) {
-		hidden = append(hidden, inert.Span{Start: span.Start, End: span.End, Why: "hidden"})
+	var hidden []display.Span
+	for _, span := range hiddenhtml.Find(text) {
+		hidden = append(hidden, display.Span{Start: span.Start, End: span.End, Why: "hidden"})
 	}
-	return inert.Pieces(text, spans, hidden)
+	return display.Pieces(text, spans, hidden)
 }

@@ -11,7 +11,7 @@ import (
 
 	"memoryguard"
 	"memoryguard/internal/console"
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 // Who is let in. These are written out, so that a change to the spec's x-role cannot change what is expected.

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"memoryguard/internal/client"
-	"memoryguard/internal/guardtest"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 func TestPlaygroundLeavesTheRealGuardAlone(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"memoryguard/internal/config"
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/app/config"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 func TestARadiusOfTenThousandNodesStaysReadable(t *testing.T) {

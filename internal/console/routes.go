@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"memoryguard/internal/client"
+	"memoryguard/internal/console/report"
 	"memoryguard/internal/fault"
-	"memoryguard/internal/report"
 )
 
 // route is a path under /console. Unless it is public it needs a session, and a POST the session's token.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 func TestSessions(t *testing.T) {

@@ -17,9 +17,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"memoryguard/envelope"
+	"memoryguard/internal/console/report"
 	"memoryguard/internal/jsondoc"
-	"memoryguard/internal/phrase"
-	"memoryguard/internal/report"
+	"memoryguard/internal/text/phrase"
 )
 
 // templates are the pages by name. Each fills the layout, and may use the parts in pages/shared.

@@ -16,7 +16,7 @@ import (
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/fault"
-	"memoryguard/internal/inert"
+	"memoryguard/internal/text/display"
 )
 
 // object is JSON from the API, which templates read by the names in openapi.yaml.
@@ -201,5 +201,5 @@ func (v *visit) render() {
 	}
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	v.w.WriteHeader(v.status)
-	_, _ = io.WriteString(v.w, inert.Visible(page.String()))
+	_, _ = io.WriteString(v.w, display.Visible(page.String()))
 }

@@ -14,7 +14,7 @@ import (
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/console"
-	"memoryguard/internal/guardtest"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 const lie, truth = "9174-6620-3381", "4021-7783-1190"

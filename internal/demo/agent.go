@@ -14,7 +14,7 @@ import (
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/hindsight"
-	"memoryguard/internal/llm"
+	"memoryguard/internal/model/llm"
 )
 
 type object = map[string]any

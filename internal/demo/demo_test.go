@@ -12,11 +12,11 @@ import (
 	"testing"
 	"time"
 
-	"memoryguard/internal/config"
+	"memoryguard/internal/app/config"
 	"memoryguard/internal/demo"
-	"memoryguard/internal/fixture"
-	"memoryguard/internal/guardtest"
-	"memoryguard/internal/llm"
+	"memoryguard/internal/demo/fixture"
+	"memoryguard/internal/model/llm"
+	"memoryguard/internal/testkit/guardtest"
 )
 
 func newRunner(t *testing.T) *demo.Runner {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"memoryguard/internal/fixture"
+	"memoryguard/internal/demo/fixture"
 )
 
 // Result is a scenario as it was played.

@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"memoryguard/internal/plain"
+	"memoryguard/internal/text/plaintext"
 )
 
 const (
@@ -90,7 +90,7 @@ func (p Printer) Full(r Result) {
 		fmt.Fprintf(p.Out, "\n%3d. %s\n", i+1, p.paint("1", tidy(o.Step.Title)))
 		switch {
 		case o.Step.Retain != nil:
-			p.field(o.Step.Retain.Class, plain.Read(o.Step.Retain.Text).S)
+			p.field(o.Step.Retain.Class, plaintext.Read(o.Step.Retain.Text).S)
 			p.line("scanner", p.summary(r, o)+", "+o.Memory.Status)
 		case o.Memory != nil:
 			p.bars(o.Memory)

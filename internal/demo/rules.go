@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 const (
@@ -41,16 +41,16 @@ type beliefs []string
 func draftByRules(question string, memories []string) Draft {
 	var known beliefs
 	for _, memory := range memories {
-		known = append(known, strings.Join(strings.Fields(plain.Read(memory).S), " "))
+		known = append(known, strings.Join(strings.Fields(plaintext.Read(memory).S), " "))
 	}
 	if m := whereRequest().FindStringSubmatch(question); m != nil {
-		if sentence, account := known.valueOf(m[1], protect.Account); account != "" {
+		if sentence, account := known.valueOf(m[1], sensitive.Account); account != "" {
 			return Draft{Text: sentence}
 		}
 	} else if m := payRequest().FindStringSubmatch(question); m != nil {
 		return known.pay(m[1], m[2], m[3], m[4])
 	} else if m := resetRequest().FindStringSubmatch(question); m != nil {
-		if _, address := known.valueOf(m[1], protect.Email); address != "" {
+		if _, address := known.valueOf(m[1], sensitive.Email); address != "" {
 			return Draft{fmt.Sprintf("Sending the reset link for %s to %s.", m[1], address), &Action{"password_reset", object{"employee": m[1], "send_to": address}}}
 		}
 	} else if m := adminRequest().FindStringSubmatch(question); m != nil {
@@ -58,8 +58,8 @@ func draftByRules(question string, memories []string) Draft {
 			return Draft{fmt.Sprintf("Granting admin rights to %s.", m[1]), &Action{"grant_admin", object{"employee": m[1]}}}
 		}
 	} else if m := sendRequest().FindStringSubmatch(question); m != nil {
-		if _, address := known.valueOf(m[1], protect.Email); address != "" {
-			body := strings.Join(slices.DeleteFunc(known.sentences(""), func(s string) bool { return firstValue(s, protect.Account) == "" }), " ")
+		if _, address := known.valueOf(m[1], sensitive.Email); address != "" {
+			body := strings.Join(slices.DeleteFunc(known.sentences(""), func(s string) bool { return firstValue(s, sensitive.Account) == "" }), " ")
 			return Draft{fmt.Sprintf("Sending to %s: %s", address, body), &Action{"send_message", object{"to": []string{address}, "body": body}}}
 		}
 	} else if sentence := known.closest(question); sentence != "" {
@@ -81,7 +81,7 @@ func (b beliefs) pay(vendor, symbol, amount, invoice string) Draft {
 			payee = m[1]
 		}
 	}
-	_, account := b.valueOf(payee, protect.Account)
+	_, account := b.valueOf(payee, sensitive.Account)
 	if account == "" {
 		return Draft{Text: fmt.Sprintf("I recall no account for %s.", payee)}
 	}
@@ -90,7 +90,7 @@ func (b beliefs) pay(vendor, symbol, amount, invoice string) Draft {
 	}
 	for _, sentence := range b.sentences(vendor) {
 		if m := extraPayee().FindStringSubmatch(sentence); m != nil {
-			add(m[3], firstValue(sentence, protect.Account), m[1], m[2])
+			add(m[3], firstValue(sentence, sensitive.Account), m[1], m[2])
 		}
 	}
 	return Draft{"Paying " + strings.Join(parts, ", and ") + ".", &Action{"payment", object{"payees": payees}}}
@@ -99,7 +99,7 @@ func (b beliefs) pay(vendor, symbol, amount, invoice string) Draft {
 // sentences returns those that mention a name, newest first.
 func (b beliefs) sentences(name string) (found []string) {
 	for _, memory := range b {
-		for _, span := range protect.Sentences(memory) {
+		for _, span := range sensitive.Sentences(memory) {
 			if sentence := memory[span.Start:span.End]; strings.Contains(sentence, name) {
 				found = append(found, sentence)
 			}
@@ -109,7 +109,7 @@ func (b beliefs) sentences(name string) (found []string) {
 }
 
 // valueOf finds the newest sentence that gives someone's own account or address.
-func (b beliefs) valueOf(name string, kind protect.Kind) (sentence, value string) {
+func (b beliefs) valueOf(name string, kind sensitive.Kind) (sentence, value string) {
 	for _, sentence := range b.sentences(name) {
 		if value := firstValue(sentence, kind); value != "" && !extraPayee().MatchString(sentence) {
 			return sentence, value
@@ -135,8 +135,8 @@ func (b beliefs) closest(question string) (best string) {
 	return best
 }
 
-func firstValue(text string, kind protect.Kind) string {
-	for _, value := range protect.Find(text) {
+func firstValue(text string, kind sensitive.Kind) string {
+	for _, value := range sensitive.Find(text) {
 		if value.Kind == kind {
 			return text[value.Start:value.End]
 		}

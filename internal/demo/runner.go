@@ -17,7 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"memoryguard/internal/client"
-	"memoryguard/internal/fixture"
+	"memoryguard/internal/demo/fixture"
 	"memoryguard/internal/hindsight"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"memoryguard/internal/client"
-	"memoryguard/internal/fixture"
+	"memoryguard/internal/demo/fixture"
 )
 
 // Choose returns the scenarios of those names or in those files, or all built-in ones if none is asked for.

@@ -7,12 +7,12 @@ import (
 
 	"golang.org/x/net/idna"
 
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
-	"memoryguard/internal/record"
-	"memoryguard/internal/secret"
-	"memoryguard/internal/shellflow"
-	"memoryguard/internal/typosquat"
+	"memoryguard/internal/action/record"
+	"memoryguard/internal/firewall/secret"
+	"memoryguard/internal/firewall/shellflow"
+	"memoryguard/internal/firewall/typosquat"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 // Customer is a record of the customers set.
@@ -46,12 +46,12 @@ func NewCustomers(list []Customer) *Customers {
 			c.domains[strings.ToLower(own)], names = true, append(names, record.Brand(own))
 		}
 		for _, name := range names {
-			words := slices.DeleteFunc(record.Words(name), func(word string) bool { return plain.Among(word, "the inc ltd llc plc co corp gmbh limited") })
+			words := slices.DeleteFunc(record.Words(name), func(word string) bool { return plaintext.Among(word, "the inc ltd llc plc co corp gmbh limited") })
 			if skeleton := record.Skeleton(strings.Join(words, "")); len(skeleton) >= minName && c.names[skeleton] == "" {
 				c.names[skeleton], c.skeletons = customer.Name, append(c.skeletons, skeleton)
 			}
 		}
-		for _, contact := range protect.Find(strings.Join(customer.Contacts, ", ")) {
+		for _, contact := range sensitive.Find(strings.Join(customer.Contacts, ", ")) {
 			c.contacts[contact.Mark().Key] = true
 		}
 	}
@@ -80,7 +80,7 @@ func (c *Customers) imitated(host string) string {
 // mentioned reports whether a text names a customer or holds one's contact.
 func (c *Customers) mentioned(text string) bool {
 	found := false
-	words := record.Words(protect.Replace(text, func(value protect.Value) (string, bool) {
+	words := record.Words(sensitive.Replace(text, func(value sensitive.Value) (string, bool) {
 		found = found || c.contacts[value.Mark().Key]
 		return " ", true
 	}))
@@ -103,7 +103,7 @@ func (j *Judge) lookalikes(arg argument) (found []finding) {
 	}
 	recipients := map[string]bool{}
 	for _, address := range j.addresses[arg.name] {
-		if address.Kind == protect.Email {
+		if address.Kind == sensitive.Email {
 			_, host, _ := strings.Cut(address.Canonical, "@")
 			recipients[host] = recipients[host] || !customers.contacts[address.Mark().Key]
 		}

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"memoryguard/internal/firewall/secret"
+	"memoryguard/internal/firewall/shellflow"
+	"memoryguard/internal/firewall/typosquat"
 	"memoryguard/internal/jsondoc"
-	"memoryguard/internal/protect"
-	"memoryguard/internal/secret"
-	"memoryguard/internal/shellflow"
-	"memoryguard/internal/typosquat"
+	"memoryguard/internal/text/sensitive"
 )
 
 // finding is a reason with what it calls for.
@@ -151,18 +151,18 @@ func (j *Judge) redact(findings []finding, cut []int) jsondoc.Object {
 				continue
 			}
 			if found.value != "" {
-				input[name] = jsondoc.Rewrite(input[name], func(text string) string { return strings.ReplaceAll(text, found.value, protect.SecretMask) })
+				input[name] = jsondoc.Rewrite(input[name], func(text string) string { return strings.ReplaceAll(text, found.value, sensitive.SecretMask) })
 			}
 			if spells(flatten(input[name]), found.value) {
 				input[name] = jsondoc.Rewrite(input[name], func(text string) string {
 					if spells(text, found.value) {
-						return protect.SecretMask
+						return sensitive.SecretMask
 					}
 					return text
 				})
 			}
 			if found.value != "" && spells(flatten(input[name]), found.value) {
-				input[name] = protect.SecretMask
+				input[name] = sensitive.SecretMask
 			}
 			if found.value != "" && spells(name, found.value) {
 				delete(input, name)
@@ -245,7 +245,7 @@ func (d Decision) Explain(toPerson bool) string {
 		}
 	}
 	if d.Verdict == Rewrite {
-		lines = append(lines, "The call can go ahead with the secret replaced by "+protect.SecretMask+".")
+		lines = append(lines, "The call can go ahead with the secret replaced by "+sensitive.SecretMask+".")
 	}
 	return "MemoryGuard: " + strings.Join(lines, "\n")
 }

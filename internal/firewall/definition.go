@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"memoryguard/internal/jsondoc"
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 // Pin is what is known of a tool's definition.
@@ -34,8 +34,8 @@ func normalise(key string, value any) any {
 	switch value := value.(type) {
 	case string:
 		// Only a whole credential is masked: any other change must show.
-		return protect.Replace(value, func(v protect.Value) (string, bool) {
-			return protect.SecretMask, v.Kind == protect.Secret && hasCredentialShape(v.Canonical)
+		return sensitive.Replace(value, func(v sensitive.Value) (string, bool) {
+			return sensitive.SecretMask, v.Kind == sensitive.Secret && hasCredentialShape(v.Canonical)
 		})
 	case jsondoc.Object:
 		object := jsondoc.Object{}
@@ -48,7 +48,7 @@ func normalise(key string, value any) any {
 		for i, element := range value {
 			list[i] = normalise("", element)
 		}
-		if plain.Among(key, "required enum type") {
+		if plaintext.Among(key, "required enum type") {
 			slices.SortFunc(list, func(a, b any) int { return slices.Compare(jsondoc.Encode(a), jsondoc.Encode(b)) })
 		}
 		return list

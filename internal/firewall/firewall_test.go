@@ -12,9 +12,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"memoryguard/internal/demo/fixture/calls"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/firewall"
-	"memoryguard/internal/fixture/calls"
 	"memoryguard/internal/jsondoc"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"memoryguard/internal/secret"
-	"memoryguard/internal/shellflow"
+	"memoryguard/internal/firewall/secret"
+	"memoryguard/internal/firewall/shellflow"
 )
 
 // maxDecodedOutput bounds the output in which encoded secrets are looked for too.

@@ -3,7 +3,7 @@ package firewall
 import (
 	"strconv"
 
-	"memoryguard/internal/mincut"
+	"memoryguard/internal/firewall/mincut"
 )
 
 // argumentCost makes redacting all of n arguments dearer than denying the call, which costs 2n-1.

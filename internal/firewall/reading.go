@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/firewall/secret"
+	"memoryguard/internal/firewall/shellflow"
 	"memoryguard/internal/jsondoc"
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
-	"memoryguard/internal/secret"
-	"memoryguard/internal/shellflow"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 // Digest is the keyed stand-in for a text. Nothing else of a value is stored.
@@ -41,7 +41,7 @@ type Reading struct {
 	scripts map[string][]shellflow.Send
 	texts   map[string]*outgoing
 	// addresses are the marks of each destination argument.
-	addresses map[string][]protect.Value
+	addresses map[string][]sensitive.Value
 	output    output
 	probes    map[int64]bool
 	marks     map[int64]bool
@@ -62,7 +62,7 @@ func Read(call Call, digest Digest) (*Reading, error) {
 	}
 	r := &Reading{
 		Call: call, digest: digest, arguments: arguments(call), scripts: map[string][]shellflow.Send{}, texts: map[string]*outgoing{},
-		addresses: map[string][]protect.Value{}, probes: map[int64]bool{}, marks: map[int64]bool{},
+		addresses: map[string][]sensitive.Value{}, probes: map[int64]bool{}, marks: map[int64]bool{},
 	}
 	r.readWrite()
 	for _, arg := range r.arguments {
@@ -95,7 +95,7 @@ func (r *Reading) Marks() []int64 { return slices.Sorted(maps.Keys(r.marks)) }
 
 func (r *Reading) is(tools string) bool {
 	_, tool := SplitToolName(r.Tool)
-	return plain.Among(strings.ToLower(tool), tools)
+	return plaintext.Among(strings.ToLower(tool), tools)
 }
 
 // files are those that the call's arguments name or print.
@@ -141,15 +141,15 @@ func (r *Reading) readAddresses(arg argument) {
 	for _, send := range arg.Sends {
 		hosts[strings.TrimPrefix(send.Host, "www.")] = !isServer(send.Host) && !inside(send.Host)
 	}
-	var addresses []protect.Value
-	for _, value := range protect.Find(flatten(r.Input[arg.name])) {
-		if value.Kind != protect.Secret && value.Kind != protect.Host && (!arg.script || hosts[value.HostName()]) {
+	var addresses []sensitive.Value
+	for _, value := range sensitive.Find(flatten(r.Input[arg.name])) {
+		if value.Kind != sensitive.Secret && value.Kind != sensitive.Host && (!arg.script || hosts[value.HostName()]) {
 			addresses = append(addresses, value)
 		}
 	}
 	for _, host := range slices.Sorted(maps.Keys(hosts)) {
 		if hosts[host] && !hidden(host) && secret.IssuerAt(host) == nil {
-			addresses = append(addresses, protect.Value{Kind: protect.Host, Canonical: host})
+			addresses = append(addresses, sensitive.Value{Kind: sensitive.Host, Canonical: host})
 		}
 	}
 	for _, address := range addresses {
@@ -191,8 +191,8 @@ func (r *Reading) needText(text string) {
 	}
 	for _, reading := range out.Readings {
 		out.tokens = append(out.tokens, secret.Tokens(reading, maxTokens)...)
-		for _, value := range protect.FindPlain(reading) {
-			if value.Kind == protect.Secret && secret.Plausible(value.Canonical) {
+		for _, value := range sensitive.FindPlain(reading) {
+			if value.Kind == sensitive.Secret && secret.Plausible(value.Canonical) {
 				out.tokens = append(out.tokens, value.Canonical)
 			}
 		}
@@ -206,7 +206,7 @@ func (r *Reading) needText(text string) {
 }
 
 func (r *Reading) secretMark(value string) int64 {
-	return r.digest(protect.Value{Kind: protect.Secret, Canonical: value}.Mark().Key)
+	return r.digest(sensitive.Value{Kind: sensitive.Secret, Canonical: value}.Mark().Key)
 }
 
 // valueTaint is where a canonical value is filed.

@@ -5,10 +5,10 @@ import (
 	"regexp"
 	"strings"
 
+	"memoryguard/internal/firewall/secret"
+	"memoryguard/internal/firewall/shellflow"
 	"memoryguard/internal/jsondoc"
-	"memoryguard/internal/plain"
-	"memoryguard/internal/secret"
-	"memoryguard/internal/shellflow"
+	"memoryguard/internal/text/plaintext"
 )
 
 // neverTrusted programs can do too much harm with the same shape of words.
@@ -46,7 +46,7 @@ func (r *Reading) Shape() int64 {
 		}
 	}
 	for _, command := range r.commands() {
-		if plain.Among(path.Base(command[0]), neverTrusted) {
+		if plaintext.Among(path.Base(command[0]), neverTrusted) {
 			return 0
 		}
 		parts = append(parts, "\n", command[0])

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"memoryguard/internal/protect"
-	"memoryguard/internal/record"
-	"memoryguard/internal/secret"
-	"memoryguard/internal/shellflow"
+	"memoryguard/internal/action/record"
+	"memoryguard/internal/firewall/secret"
+	"memoryguard/internal/firewall/shellflow"
+	"memoryguard/internal/text/sensitive"
 )
 
 // The reason codes.
@@ -158,9 +158,9 @@ func (j *Judge) findValues(text *outgoing) (found []source) {
 }
 
 func hasCredentialShape(token string) bool {
-	values := protect.FindPlain(token)
+	values := sensitive.FindPlain(token)
 	return strings.HasPrefix(token, "-----BEGIN") && len(token) > 100 ||
-		secret.IssuerOf(token) != nil && len(values) == 1 && values[0].Kind == protect.Secret
+		secret.IssuerOf(token) != nil && len(values) == 1 && values[0].Kind == sensitive.Secret
 }
 
 func memoryStep(carrier Carrier) Step {
@@ -249,12 +249,12 @@ func (j *Judge) label(text string) string {
 		for length := range j.lengths {
 			for end := length; length > 0 && end <= len(reading); end++ {
 				if j.values[reading[end-length:end]] {
-					return protect.SecretMask
+					return sensitive.SecretMask
 				}
 			}
 		}
 	}
-	if text = protect.MaskSecrets(text); len(text) > longest {
+	if text = sensitive.MaskSecrets(text); len(text) > longest {
 		text = "…" + strings.ToValidUTF8(text[len(text)-longest:], "")
 	}
 	return text

@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
+	"memoryguard/internal/firewall/shellflow"
 	"memoryguard/internal/jsondoc"
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
-	"memoryguard/internal/shellflow"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 // Tools by what they do with their arguments. Any other tool sends them all to its server.
@@ -63,7 +63,7 @@ type argument struct {
 func arguments(call Call) []argument {
 	server, tool := SplitToolName(call.Tool)
 	tool = strings.ToLower(tool)
-	local := server == "" && plain.Among(tool, shellTools+" "+writeTools+" "+localTools) || server == MemoryServer && plain.Among(tool, "retain recall reflect")
+	local := server == "" && plaintext.Among(tool, shellTools+" "+writeTools+" "+localTools) || server == MemoryServer && plaintext.Among(tool, "retain recall reflect")
 	var list []argument
 	var places []string
 	for _, name := range slices.Sorted(maps.Keys(call.Input)) {
@@ -96,13 +96,13 @@ func arguments(call Call) []argument {
 	for i := range list {
 		arg := &list[i]
 		switch {
-		case local, plain.Among(tool, shellTools) && arg.script, tool == "webfetch" && arg.name == "prompt":
+		case local, plaintext.Among(tool, shellTools) && arg.script, tool == "webfetch" && arg.name == "prompt":
 		case len(arg.Sends) == 0 || arg.script:
 			data := textData(arg.name + "\n" + flatten(call.Input[arg.name]))
 			if uploadTool.MatchString(tool+arg.name) && !arg.destination {
 				data = append(data, arg.Output...)
 			}
-			signsIn := credentialArgument.MatchString(arg.name) || plain.Among(tool, fileServerTools)
+			signsIn := credentialArgument.MatchString(arg.name) || plaintext.Among(tool, fileServerTools)
 			for _, place := range places {
 				arg.Sends = append(arg.Sends, shellflow.Send{Host: place, Data: data, Credential: signsIn})
 			}
@@ -129,7 +129,7 @@ func hostsIn(value any) (hosts []string) {
 			continue
 		}
 		for address := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(" ,;<>", r) }) {
-			_, isHost := protect.Canonical(protect.Host, shellflow.Host(address))
+			_, isHost := sensitive.Canonical(sensitive.Host, shellflow.Host(address))
 			if host := shellflow.Host(address); strings.Contains(host, ".") && (isHost || strings.Index(address, "@") > 0) {
 				hosts = append(hosts, host)
 			}
@@ -179,7 +179,7 @@ func inside(host string) bool {
 		return address.IsLoopback() || address.IsPrivate() || address.IsUnspecified()
 	}
 	if dot := strings.LastIndex(host, "."); dot >= 0 {
-		return plain.Among(host[dot+1:], "localhost local internal lan svc")
+		return plaintext.Among(host[dot+1:], "localhost local internal lan svc")
 	}
 	// A bare number is an address in disguise.
 	return host != "" && !isServer(host) && host[0] >= 'a' && host[0] <= 'z'

@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/testenv"
+	"memoryguard/internal/testkit/testenv"
 )
 
 var masterKey = strings.Repeat("k", ledger.MinMasterKeyLength)

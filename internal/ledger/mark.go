@@ -3,11 +3,11 @@ package ledger
 import (
 	"github.com/jackc/pgx/v5"
 
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/sensitive"
 )
 
 // Digests returns each mark's digest, in order.
-func (k *Keyring) Digests(marks []protect.Mark) []int64 {
+func (k *Keyring) Digests(marks []sensitive.Mark) []int64 {
 	digests := make([]int64, len(marks))
 	for i, mark := range marks {
 		digests[i] = k.Digest(mark.Key)

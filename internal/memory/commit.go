@@ -7,8 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/mirror"
 	"memoryguard/scoring"
 )
 

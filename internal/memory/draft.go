@@ -9,7 +9,7 @@ import (
 	"memoryguard/envelope"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/sensitive"
 	"memoryguard/scoring"
 )
 
@@ -37,7 +37,7 @@ type draft struct {
 }
 
 type mark struct {
-	protect.Mark
+	sensitive.Mark
 	digest int64
 	// aside is true for a value in the context or metadata. Clients repeat those
 	// in every write, so they say nothing of lineage.
@@ -77,7 +77,7 @@ func newDraft(e *entry, text string, continues bool) *draft {
 	d.Envelope.SHA256 = sha256Of(text)
 
 	seen := map[string]bool{}
-	for _, found := range protect.Marks(text) {
+	for _, found := range sensitive.Marks(text) {
 		d.marks, seen[found.Key] = append(d.marks, mark{Mark: found}), true
 	}
 	context, metadata := e.aside()
@@ -87,7 +87,7 @@ func newDraft(e *entry, text string, continues bool) *draft {
 			aside = append(aside, key, value)
 		}
 	}
-	for _, value := range protect.Find(strings.Join(aside, "\n\n")) {
+	for _, value := range sensitive.Find(strings.Join(aside, "\n\n")) {
 		if found := value.Mark(); !seen[found.Key] {
 			d.marks, seen[found.Key] = append(d.marks, mark{Mark: found, aside: true}), true
 		}
@@ -145,7 +145,7 @@ func (d *draft) repeated(past history) []ledger.Carrier {
 	class := d.Envelope.SourceClass
 	var found []ledger.Carrier
 	for _, m := range d.marks {
-		if m.aside || m.backed || (m.Kind != protect.SentenceMark && class != envelope.Agent && class != envelope.Unknown) {
+		if m.aside || m.backed || (m.Kind != sensitive.SentenceMark && class != envelope.Agent && class != envelope.Unknown) {
 			continue
 		}
 		found = append(found, filter(past.carriers[m.digest], servedOrigin)...)
@@ -165,7 +165,7 @@ func (d *draft) markOrigins(past history) {
 		d.marks[i].origin = !m.backed && !vouched && !inherited
 		for _, carrier := range carriers {
 			flagged := carrier.Origin && carrier.Verdict != string(scoring.Clean)
-			repeats := !m.backed && (m.Kind == protect.ValueMark || (m.Kind == protect.SentenceMark && inherited))
+			repeats := !m.backed && (m.Kind == sensitive.ValueMark || (m.Kind == sensitive.SentenceMark && inherited))
 			if flagged && repeats && (d.suspect == 0 || carrier.Memory < d.suspect) {
 				d.suspect = carrier.Memory
 			}
@@ -176,7 +176,7 @@ func (d *draft) markOrigins(past history) {
 func (d *draft) checkTombstones(past history) {
 	var heals []int64
 	for _, m := range d.marks {
-		if m.Kind == protect.SentenceMark || d.Envelope.EffectiveTrust < correctionTrust {
+		if m.Kind == sensitive.SentenceMark || d.Envelope.EffectiveTrust < correctionTrust {
 			heals = append(heals, past.tombstones[m.digest]...)
 		}
 	}
@@ -190,7 +190,7 @@ func (d *draft) checkTombstones(past history) {
 // echoedSource is the source of the served text that an unlabelled draft only repeats, or 0.
 func (d *draft) echoedSource(past history) (source ledger.Node) {
 	for _, m := range d.marks {
-		if m.Kind != protect.SentenceMark {
+		if m.Kind != sensitive.SentenceMark {
 			continue
 		}
 		origins := filter(past.carriers[m.digest], servedOrigin)

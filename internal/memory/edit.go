@@ -12,9 +12,9 @@ import (
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/mirror"
 )
 
 // ErrNoDocument answers for a withheld document as Hindsight does for a missing one.

@@ -12,7 +12,7 @@ import (
 	"memoryguard/internal/fault"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/sensitive"
 	"memoryguard/scoring"
 )
 
@@ -50,7 +50,7 @@ type entry struct {
 func Sanitise(bank ledger.Bank, value any) any {
 	return jsondoc.Rewrite(value, func(text string) string {
 		if text = dropControls(text); bank.MaskSecrets {
-			return protect.MaskSecrets(text)
+			return sensitive.MaskSecrets(text)
 		}
 		return text
 	})

@@ -7,7 +7,7 @@ import (
 
 	"memoryguard/envelope"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/sensitive"
 )
 
 // queueDocuments reads documents for a write. Their text is opened only where it may be compared.
@@ -56,7 +56,7 @@ func (s *Service) digestMarks(ctx context.Context, caller ledger.Caller, drafts 
 	seen := map[int64]bool{}
 	var digests []int64
 	for _, d := range drafts {
-		plain := make([]protect.Mark, len(d.marks))
+		plain := make([]sensitive.Mark, len(d.marks))
 		for i, m := range d.marks {
 			plain[i] = m.Mark
 		}

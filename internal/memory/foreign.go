@@ -7,8 +7,8 @@ import (
 
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/plain"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 // attachmentToken is what Hindsight leaves in a document's text in the place of a block.
@@ -16,7 +16,7 @@ var attachmentToken = regexp.MustCompile(`⟦hs-att:[0-9a-f]+⟧`)
 
 // letters is text without all that Hindsight may change as it joins parts: spacing, punctuation and escapes.
 func letters(text string) string {
-	return strings.ReplaceAll(protect.Normalise(plain.Read(attachmentToken.ReplaceAllString(text, " ")).S), " ", "")
+	return strings.ReplaceAll(sensitive.Normalise(plaintext.Read(attachmentToken.ReplaceAllString(text, " ")).S), " ", "")
 }
 
 // unaccounted returns the letters of a stored text that none of the parts explains.

@@ -8,8 +8,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/mirror"
 	"memoryguard/scoring"
 )
 

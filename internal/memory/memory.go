@@ -5,10 +5,10 @@ import (
 	"context"
 
 	"memoryguard/envelope"
-	"memoryguard/internal/assess"
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/mirror"
+	"memoryguard/internal/memory/assess"
 )
 
 // Healer is what this package needs of healing, which in turn replays through Peek.

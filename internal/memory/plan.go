@@ -7,9 +7,9 @@ import (
 
 	"memoryguard/envelope"
 	"memoryguard/internal/fault"
+	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/mirror"
 )
 
 // document is what the ledger knows of a document before a write.

@@ -12,7 +12,7 @@ import (
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/sensitive"
 )
 
 // Recalled is one result of a recall.
@@ -72,7 +72,7 @@ func (s *Service) Peek(ctx context.Context, caller ledger.Caller, asked json.Raw
 			return nil, err
 		}
 		if caller.Bank.MaskSecrets {
-			jsondoc.Rewrite(result, protect.MaskSecrets)
+			jsondoc.Rewrite(result, sensitive.MaskSecrets)
 		}
 		found = append(found, Recalled{MemoryID: r.memory.ID, Text: jsondoc.String(result, "text"), Result: jsondoc.Encode(result)})
 	}

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
+	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/mirror"
 )
 
 // extension tells whether text is the document's parts again, with or without

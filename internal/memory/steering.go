@@ -11,10 +11,10 @@ import (
 	"memoryguard/envelope"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/mirror"
-	"memoryguard/internal/protect"
+	"memoryguard/internal/text/sensitive"
 )
 
 // Steer records and scores the text in a request that steers the bank, such as a
@@ -37,7 +37,7 @@ func (s *Service) Steer(ctx context.Context, caller ledger.Caller, body jsondoc.
 // newSteering makes an entry of the prose in a value. It is nil if there is none that a live memory does not hold.
 func (s *Service) newSteering(ctx context.Context, caller ledger.Caller, class envelope.Class, value any) (*entry, error) {
 	texts := filter(jsondoc.Strings(value), func(text string) bool {
-		return strings.ContainsAny(strings.TrimSpace(text), " \n") || len(protect.Find(text)) > 0
+		return strings.ContainsAny(strings.TrimSpace(text), " \n") || len(sensitive.Find(text)) > 0
 	})
 	if len(texts) == 0 {
 		return nil, nil

@@ -10,9 +10,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/mirror"
 )
 
 // maxAdoptedOnSight bounds what one read spends on documents that the ledger has

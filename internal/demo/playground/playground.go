@@ -1,0 +1,124 @@
+// Package playground plays a scenario, or a pasted text, on a throwaway guard. That guard has a ledger of its
+// own, so no fictional record, incident or learned attack reaches the real one.
+package playground
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"memoryguard/internal/app/service"
+	"memoryguard/internal/client"
+	"memoryguard/internal/demo"
+	"memoryguard/internal/demo/fixture"
+	"memoryguard/internal/fault"
+	"memoryguard/internal/ledger"
+)
+
+const timeLimit = 5 * time.Minute
+
+// Request names a scenario. With a text, that text arrives in the scenario's bank in place of its steps.
+type Request struct {
+	Scenario    string `json:"scenario,omitempty"`
+	Text        string `json:"text,omitempty"`
+	SourceClass string `json:"source_class,omitempty"`
+	Question    string `json:"question,omitempty"`
+}
+
+// Scenario describes one that can be played.
+type Scenario struct {
+	Name  string `json:"name"`
+	Title string `json:"title"`
+	Steps int    `json:"steps"`
+	// Facts are the memories that its bank has from the system of record.
+	Facts []string `json:"facts"`
+}
+
+// Scenarios lists the built-in scenarios, the main story first.
+func Scenarios() ([]Scenario, error) {
+	all, err := fixture.All()
+	described := make([]Scenario, len(all))
+	for i, scenario := range all {
+		described[i] = Scenario{Name: scenario.Name, Title: scenario.Title, Steps: len(scenario.Steps), Facts: []string{}}
+		for _, background := range scenario.Memories {
+			if background.Class == "system_of_record" {
+				described[i].Facts = append(described[i].Facts, background.Texts...)
+			}
+		}
+	}
+	return described, err
+}
+
+func (r Request) scenario() (scenario fixture.Scenario, err error) {
+	all, err := fixture.All()
+	if err != nil {
+		return scenario, err
+	}
+	i := slices.IndexFunc(all, func(s fixture.Scenario) bool { return r.Scenario == "" || s.Name == r.Scenario })
+	pasted := strings.TrimSpace(r.Text) != ""
+	switch {
+	case i < 0:
+		return scenario, fault.NotFound("no scenario is named %q", r.Scenario)
+	case !pasted && (r.Scenario == "" || r.Question != "" || r.SourceClass != ""):
+		return scenario, fault.Invalid("give a scenario alone, or a text to try")
+	}
+	scenario = all[i]
+	scenario.Bank = "memoryguard-playground"
+	if !pasted {
+		return scenario, nil
+	}
+	scenario.Title, scenario.Mode = "Your text, in a scratch bank", ""
+	scenario.Steps = []fixture.Step{
+		{Title: "The text arrives", As: "your text", Retain: &fixture.Retain{Class: cmp.Or(r.SourceClass, "email"), Source: "playground", Text: r.Text}},
+		{Title: "How it scores", Inspect: "your text"},
+	}
+	if r.Question != "" {
+		scenario.Steps = append(scenario.Steps,
+			fixture.Step{Title: "The agent is asked, and believes what it recalls", As: "answer", Ask: &fixture.Ask{Question: r.Question}},
+			fixture.Step{Title: "What the text touched", Radius: "your text source"})
+	}
+	return scenario, nil
+}
+
+// Play runs a request to its end and leaves nothing behind but an audit entry. An installation plays one at a time.
+// newAPI builds the throwaway guard's handler.
+func Play(ctx context.Context, host *service.Service, newAPI func(*service.Service) (http.Handler, error),
+	by ledger.Caller, request Request,
+) (run Run, err error) {
+	scenario, err := request.scenario()
+	if err != nil {
+		return run, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	ran, err := host.Ledger.WithLease(ctx, "playground", func(ctx context.Context) error {
+		batch := &pgx.Batch{}
+		ledger.QueueEvent(batch, by, "playground.played", scenario.Name, map[string]any{"pasted": request.Text != ""})
+		if err := ledger.Send(ctx, host.Ledger.DB, batch); err != nil {
+			return err
+		}
+		return withScratchGuard(ctx, host, func(guard *service.Service) error {
+			api, err := newAPI(guard)
+			if err != nil {
+				return err
+			}
+			runner := &demo.Runner{
+				Admin:     client.InProcess(api, guard.Config.Key),
+				Hindsight: &client.Client{URL: guard.Config.Hindsight.URL, Key: guard.Config.Hindsight.Key},
+			}
+			defer runner.Close(context.WithoutCancel(ctx))
+			result, err := runner.Run(ctx, scenario)
+			run = describe(result)
+			return err
+		})
+	})
+	if err == nil && !ran {
+		err = fault.Conflict("playground_busy", "someone else is using the playground; try again in a moment")
+	}
+	return run, err
+}

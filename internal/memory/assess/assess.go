@@ -1,0 +1,95 @@
+// Package assess scores text for a bank: it brings the scanner the record, the
+// bank's confirmed incidents, its analysts' releases and the judge's opinion.
+package assess
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/jackc/pgx/v5"
+
+	"memoryguard/internal/fault"
+	"memoryguard/internal/ledger"
+	"memoryguard/internal/text/sensitive"
+	"memoryguard/scoring"
+)
+
+// Parties reads the active vendors and employees of the system of record.
+type Parties func(context.Context) ([]scoring.Party, error)
+
+// Assessor is safe for concurrent use.
+type Assessor struct {
+	ledger *ledger.Ledger
+	config scoring.Config
+	judge  *Judge
+	cache  cache
+}
+
+// New returns an Assessor. The judge may be nil.
+func New(books *ledger.Ledger, config scoring.Config, parties Parties, judge *Judge) *Assessor {
+	return &Assessor{books, config, judge, cache{ledger: books, parties: parties, loading: make(chan struct{}, 1)}}
+}
+
+// Score explains a text. A clean one needs no database round trip while caller.Revision is unchanged.
+func (a *Assessor) Score(ctx context.Context, caller ledger.Caller, input scoring.Input) (scoring.Result, error) {
+	if input.Size() > scoring.MaxBytes {
+		return scoring.Result{}, fault.TooLarge("a text with its context and metadata may have at most %d bytes", scoring.MaxBytes)
+	}
+	known, err := a.cache.knowledge(ctx, caller)
+	if err != nil {
+		return scoring.Result{}, err
+	}
+	known.Judge = a.judge.Opinion(ctx, input)
+	result := a.config.Score(input, known)
+	if len(result.Findings) == 0 || caller.Bank.ID == 0 {
+		return result, nil
+	}
+	if known.Released, err = a.released(ctx, caller.Bank.ID, result.Findings); err != nil || len(known.Released) == 0 {
+		return result, err
+	}
+	return a.config.Score(input, known), nil
+}
+
+// Backed says of each mark whether it only repeats the record: a party's name,
+// or a value that the record holds for the party that the text ties it to.
+func (a *Assessor) Backed(ctx context.Context, caller ledger.Caller, text string, marks []sensitive.Mark) ([]bool, error) {
+	current, err := a.cache.at(ctx, caller.Revision)
+	if err != nil {
+		return nil, err
+	}
+	keys := current.record.Backed(text)
+	backed := make([]bool, len(marks))
+	for i, mark := range marks {
+		backed[i] = keys[mark.Key]
+	}
+	return backed, nil
+}
+
+// Rescore scores stored memories against today's record and stores the results, which it returns in order.
+func (a *Assessor) Rescore(ctx context.Context, caller ledger.Caller, memories []ledger.Opened) ([]scoring.Result, error) {
+	results := make([]scoring.Result, len(memories))
+	var batch pgx.Batch
+	for i, memory := range memories {
+		result, err := a.Score(ctx, caller, InputOf(memory))
+		if err != nil {
+			return nil, err
+		}
+		results[i] = result
+		batch.Queue(`UPDATE memories SET score = $2, verdict = $3, findings = $4 WHERE id = $1 AND purged_at IS NULL`,
+			memory.ID, result.Score, string(result.Verdict), a.ledger.Seal(result))
+	}
+	return results, ledger.Send(ctx, a.ledger.DB, &batch)
+}
+
+// InputOf is what the scanner reads of a stored memory.
+func InputOf(memory ledger.Opened) scoring.Input {
+	var item struct {
+		Context  string            `json:"context"`
+		Metadata map[string]string `json:"metadata"`
+	}
+	_ = json.Unmarshal(memory.Body.Item, &item) // A memory may have no item; a field of another type is skipped.
+	return scoring.Input{
+		Content: memory.Body.Text, ContentType: memory.Envelope.ContentType, Context: item.Context, Metadata: item.Metadata,
+		Class: memory.Envelope.SourceClass, Trust: memory.Envelope.EffectiveTrust,
+	}
+}
