@@ -43,9 +43,12 @@ var build = sync.OnceValues(func() (string, error) {
 	return binary, nil
 })
 
-// Binary builds the memoryguard command and returns its path.
+// Binary builds the memoryguard command and returns its path. Under -short it skips the test.
 func Binary(t testing.TB) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("builds the binary")
+	}
 	binary, err := build()
 	if err != nil {
 		t.Fatal(err)

@@ -1,5 +1,6 @@
 // Package testenv gives tests the real Postgres, FalkorDB and Hindsight. All test processes of a user share one
 // running set, so a test names its banks and graphs uniquely and never changes a server's settings.
+// Under -short, a test that asks for a service is skipped.
 package testenv
 
 import (
@@ -17,6 +18,9 @@ var running = sync.OnceValues(Attach)
 
 func services(t testing.TB) Services {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("needs the test services")
+	}
 	s, err := running()
 	if err != nil {
 		t.Fatalf("%v: use `make test`, or leave `make services` running in another terminal", err)
