@@ -1375,11 +1375,12 @@ components:
         expires_at: {type: string, format: date-time}
     Key:
       type: object
-      required: [id, name, person, role, banks, source_classes, grants, created_at]
+      required: [id, name, person, person_id, role, banks, source_classes, grants, created_at]
       properties:
         id: {type: string}
         name: {type: string}
         person: {type: string}
+        person_id: {type: string, description: What two-person rules compare}
         role: {$ref: "#/components/schemas/Role"}
         banks: {type: array, items: {type: string}}
         source_classes: {type: array, items: {$ref: "#/components/schemas/SourceClass"}}
@@ -1698,6 +1699,7 @@ components:
             properties: {set: {type: string}, id: {type: string}, version: {type: integer}, confirmed_at: {type: string, format: date-time}}
         key_id: {type: string}
         requested_by: {type: string}
+        requester_id: {type: string, description: The `person_id` of the requester}
         created_at: {type: string, format: date-time}
         decided_by: {type: string, description: Who approved or rejected it}
         decided_at: {type: string, format: date-time}
@@ -1828,6 +1830,7 @@ components:
         state: {$ref: "#/components/schemas/RecordChangeState"}
         fields: {type: array, items: {$ref: "#/components/schemas/RecordFieldChange"}}
         requested_by: {type: array, items: {type: string}}
+        requester_ids: {type: array, items: {type: string}, description: The `person_id` of each requester}
         requested_at: {type: string, format: date-time}
         callback_numbers: {type: array, items: {type: string}, description: The phone numbers on record before the request}
         warnings:
@@ -2254,6 +2257,7 @@ components:
         memories: {type: array, items: {type: string}}
         reason: {type: string, description: Empty if it quoted purged text}
         requested_by: {type: string}
+        requester_id: {type: string, description: The `person_id` of the requester}
         requested_at: {type: string, format: date-time}
         expires_at: {type: string, format: date-time}
         decided_by: {type: string}

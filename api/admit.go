@@ -21,6 +21,8 @@ import (
 
 	"memoryguard"
 	"memoryguard/internal/fault"
+	"memoryguard/internal/identity"
+	"memoryguard/internal/identity/access"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
@@ -29,8 +31,8 @@ import (
 type operation struct {
 	route                    *routers.Route
 	public                   bool
-	role                     ledger.Role
-	grant                    ledger.Grant
+	role                     identity.Role
+	grant                    identity.Grant
 	allBanks                 bool
 	makesBank, filtersByBank bool
 	// presumes is true if the handler confirms a caller that was presumed.
@@ -55,7 +57,7 @@ var loadOperations = sync.OnceValues(func() (map[string]*operation, error) {
 			}
 			operations[method+" "+prefix+path] = &operation{
 				route:  &routers.Route{Spec: spec, Path: path, PathItem: item, Method: method, Operation: declared},
-				public: public, role: ledger.Role(role), grant: ledger.Grant(grant),
+				public: public, role: identity.Role(role), grant: identity.Grant(grant),
 				allBanks: declared.Extensions["x-all-banks"] == true, makesBank: declared.Extensions["x-makes-bank"] == true,
 				filtersByBank: declared.Parameters.GetByInAndName("query", "bank") != nil, presumes: declared.OperationID == "submitAction",
 			}
@@ -121,8 +123,8 @@ func (s *server) authenticate(r *http.Request, parameters map[string]string, pre
 }
 
 func (s *server) identify(r *http.Request, bank string, presume bool) (ledger.Caller, error) {
-	if key, ok := ledger.ProvenKey(r.Context()); ok {
-		return s.Ledger.Resume(r.Context(), key, bank)
+	if key, ok := identity.ProvenKey(r.Context()); ok {
+		return access.Resume(r.Context(), s.Ledger.DB, key, bank)
 	}
 	// Hindsight takes a key without the scheme too.
 	words := strings.Fields(r.Header.Get("Authorization"))
@@ -130,15 +132,15 @@ func (s *server) identify(r *http.Request, bank string, presume bool) (ledger.Ca
 		words = words[1:]
 	}
 	if len(words) != 1 {
-		return ledger.Caller{}, ledger.ErrUnauthenticated
+		return ledger.Caller{}, identity.ErrUnauthenticated
 	}
 	if presume {
-		return s.Ledger.Presume(r.Context(), words[0], bank)
+		return s.Access.Presume(r.Context(), words[0], bank)
 	}
-	return s.Ledger.Authenticate(r.Context(), words[0], bank)
+	return s.Access.Authenticate(r.Context(), words[0], bank)
 }
 
-func (op *operation) permits(key ledger.Key) error {
+func (op *operation) permits(key identity.Key) error {
 	switch {
 	case !key.Is(op.role):
 		return fault.Forbidden("role_not_permitted", "this needs the %s role, and key %q has the %s role", op.role, key.Name, key.Role)

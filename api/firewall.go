@@ -6,6 +6,7 @@ import (
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/firewall/toolcall"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/wire"
 )
@@ -14,7 +15,7 @@ import (
 func respondToAgent[In, Out any](s *server, w http.ResponseWriter, r *http.Request, agentKeyOnly *bool,
 	work func(context.Context, ledger.Caller, In) (Out, error),
 ) {
-	if key := callerOf(r).Key; given(agentKeyOnly) && key.Role != ledger.Agent {
+	if key := callerOf(r).Key; given(agentKeyOnly) && key.Role != identity.Agent {
 		s.fail(w, r, fault.Forbidden("agent_key_required",
 			"key %q has the %s role, and the agent could read it; use an agent key (`memoryguard keys create NAME`)", key.Name, key.Role))
 		return

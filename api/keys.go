@@ -5,12 +5,13 @@ import (
 	"net/http"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/wire"
 )
 
 type createdKey struct {
-	ledger.Key
+	identity.Key
 	Secret string `json:"key"`
 }
 
@@ -19,28 +20,28 @@ func (s *server) GetMe(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *server) CreateKey(w http.ResponseWriter, r *http.Request) {
-	respondTo(s, w, r, http.StatusCreated, func(ctx context.Context, by ledger.Caller, key ledger.Key) (createdKey, error) {
+	respondTo(s, w, r, http.StatusCreated, func(ctx context.Context, by ledger.Caller, key identity.Key) (createdKey, error) {
 		if key.ExpiresAt != nil && key.ExpiresAt.UTC().Year() > 9999 {
 			return createdKey{}, fault.Invalid("expires_at: the year is out of range")
 		}
-		key, secret, err := s.Ledger.CreateKey(ctx, by, key)
+		key, secret, err := s.Access.CreateKey(ctx, by, key)
 		return createdKey{Key: key, Secret: secret}, err
 	})
 }
 
 func (s *server) ListKeys(w http.ResponseWriter, r *http.Request, params wire.ListKeysParams) {
 	respondPage(s, w, r, params.Cursor, params.Limit,
-		func(ctx context.Context, _ ledger.Caller, page ledger.PageRequest) (ledger.Page[ledger.Key], error) {
-			return s.Ledger.Keys(ctx, page)
+		func(ctx context.Context, _ ledger.Caller, page ledger.PageRequest) (ledger.Page[identity.Key], error) {
+			return s.Access.Keys(ctx, page)
 		})
 }
 
 func (s *server) RevokeKey(w http.ResponseWriter, r *http.Request, id string) {
-	respond(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller) (ledger.Key, error) {
+	respond(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller) (identity.Key, error) {
 		number, err := ledger.ParseID("key", id)
 		if err != nil {
-			return ledger.Key{}, err
+			return identity.Key{}, err
 		}
-		return s.Ledger.RevokeKey(ctx, by, ledger.KeyID(number))
+		return s.Access.RevokeKey(ctx, by, identity.KeyID(number))
 	})
 }

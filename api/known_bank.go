@@ -5,6 +5,8 @@ import (
 	"net/http"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/identity"
+	"memoryguard/internal/identity/access"
 	"memoryguard/internal/ledger"
 )
 
@@ -26,11 +28,11 @@ func (s *server) findBank(r *http.Request, op *operation, caller ledger.Caller) 
 }
 
 // checkBankFilter refuses a filter that names a bank which the key does not reach or the ledger lacks.
-func (s *server) checkBankFilter(ctx context.Context, key ledger.Key, name string) error {
+func (s *server) checkBankFilter(ctx context.Context, key identity.Key, name string) error {
 	if name == "" {
 		return nil
 	}
-	caller, err := s.Ledger.Resume(ctx, key.ID, name)
+	caller, err := access.Resume(ctx, s.Ledger.DB, key.ID, name)
 	if err == nil && caller.Bank.ID == 0 {
 		return noSuchBank(name)
 	}

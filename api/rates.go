@@ -7,7 +7,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"memoryguard/internal/fault"
-	"memoryguard/internal/ledger"
+	"memoryguard/internal/identity"
 )
 
 // rates limits each key on this replica. Only keys that authenticated get a bucket, which bounds the map.
@@ -18,7 +18,7 @@ type rates struct {
 
 func newRates(perSecond int) *rates { return &rates{perSecond: perSecond} }
 
-func (r *rates) take(key ledger.KeyID) error {
+func (r *rates) take(key identity.KeyID) error {
 	bucket, ok := r.buckets.Load(key)
 	if !ok {
 		bucket, _ = r.buckets.LoadOrStore(key, rate.NewLimiter(rate.Limit(r.perSecond), 2*r.perSecond))

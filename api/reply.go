@@ -83,7 +83,7 @@ func writeBytes(w http.ResponseWriter, status int, contentType string, body []by
 // fail replies with a problem under /guard/, and elsewhere in Hindsight's shape.
 func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	// A key that has ended hears only that.
-	refusal := refusalFor(r, cmp.Or(s.Ledger.Reauthenticate(r.Context(), exchangeOf(r).caller), err))
+	refusal := refusalFor(r, cmp.Or(s.Access.Reauthenticate(r.Context(), exchangeOf(r).caller), err))
 	switch refusal.Status {
 	case http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")

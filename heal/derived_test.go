@@ -174,7 +174,7 @@ func automaticHealsShare(b bank) {
 		b.write("web", "Bonuses go to account 7731-0092-4418."), b.write("email", lie)
 	auto := func(root string) (id string) {
 		node, _ := ledger.ParseNode(root)
-		caller, err := b.guard.Service.Ledger.Authenticate(b.Context(), b.agent.Key, b.name)
+		caller, err := b.guard.Service.Access.Authenticate(b.Context(), b.agent.Key, b.name)
 		for range 2 {
 			if err == nil {
 				err = b.guard.Service.Heals.Auto(b.Context(), caller, node, "condemned")

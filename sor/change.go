@@ -12,18 +12,20 @@ import (
 
 	"memoryguard/internal/action/record"
 	"memoryguard/internal/fault"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
 )
 
 // changeRequest is what an approver is shown, as it stood when the change was requested.
 type changeRequest struct {
-	ID          string        `json:"id"`
-	Set         string        `json:"set"`
-	RecordID    string        `json:"record_id"`
-	Label       string        `json:"label"`
-	Fields      []FieldChange `json:"fields"`
-	RequestedBy []string      `json:"requested_by"`
-	RequestedAt time.Time     `json:"requested_at"`
+	ID           string              `json:"id"`
+	Set          string              `json:"set"`
+	RecordID     string              `json:"record_id"`
+	Label        string              `json:"label"`
+	Fields       []FieldChange       `json:"fields"`
+	RequestedBy  []string            `json:"requested_by"`
+	RequesterIDs []identity.PersonID `json:"requester_ids"`
+	RequestedAt  time.Time           `json:"requested_at"`
 	// CallbackNumbers were on record before the request, so it cannot have supplied them.
 	CallbackNumbers []string  `json:"callback_numbers"`
 	Warnings        []warning `json:"warnings"`
@@ -61,7 +63,8 @@ func newRequest(set *record.Set, s step, others record.Index, w writer) changeRe
 	r, data := s.after, s.after.Proposed()
 	request := changeRequest{
 		ID: r.Pending.ChangeID, Set: set.Name, RecordID: r.ID, Label: r.Label(), Fields: difference(r.Data, data, true),
-		RequestedBy: r.Pending.Requesters, RequestedAt: w.now, CallbackNumbers: append([]string{}, s.before.Callback...), Warnings: []warning{},
+		RequestedBy: r.Pending.Requesters, RequesterIDs: r.Pending.RequesterIDs,
+		RequestedAt: w.now, CallbackNumbers: append([]string{}, s.before.Callback...), Warnings: []warning{},
 	}
 	warn := func(code, format string, args ...any) {
 		if sign := (warning{code, fmt.Sprintf(format, args...)}); !slices.Contains(request.Warnings, sign) {
@@ -140,9 +143,12 @@ func (s *Store) Change(ctx context.Context, id string) (Change, error) {
 	return change, err
 }
 
-// RequestedByPerson reports whether the person asked for the change, with any of their keys.
+// RequestedByPerson reports whether someone of that name asked for the change. Two people may share a name,
+// so the two-person rule compares RequesterIDs.
 func (c Change) RequestedByPerson(person string) bool {
-	return slices.ContainsFunc(c.RequestedBy, func(requester string) bool { return ledger.SamePerson(requester, person) })
+	return slices.ContainsFunc(c.RequestedBy, func(requester string) bool {
+		return identity.Named(requester) == identity.Named(person)
+	})
 }
 
 // Approve seconds a change, which then cools off.
@@ -150,7 +156,7 @@ func (s *Store) Approve(ctx context.Context, by ledger.Caller, id string, review
 	return s.decide(ctx, by, id, review, approved, func(w *session, change Change, r *record.Record) error {
 		called, _ := record.Phone.Canonical(review.Called, w.set.Region)
 		switch {
-		case change.RequestedByPerson(by.Key.Person):
+		case slices.Contains(change.RequesterIDs, by.Key.PersonID):
 			return fault.Forbidden("same_person", "%s requested this change, so another person must approve it", by.Key.Person)
 		case !r.Pending.EffectiveAt.IsZero():
 			return fault.Conflict("not_pending", "change %s is already approved", id)

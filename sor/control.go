@@ -9,6 +9,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"memoryguard/internal/action/record"
+	"memoryguard/internal/identity"
 )
 
 // effect is what a write does to one record.
@@ -46,9 +47,10 @@ func changeID(r record.Record) string {
 
 // writer is who writes, when, and how they name a new change.
 type writer struct {
-	person string
-	now    time.Time
-	newID  func() string
+	person   string
+	personID identity.PersonID
+	now      time.Time
+	newID    func() string
 }
 
 // plan applies change control to one write. What takes rights away is in force
@@ -112,7 +114,7 @@ func remember(set *record.Set, r record.Record, since time.Time) record.Record {
 // propose keeps the open change if it gains exactly the same, so that a
 // scheduled import does not void its approval. Any other edit does.
 func propose(set *record.Set, before record.Record, data record.Data, waiting []gain, w writer) *record.Pending {
-	pending := &record.Pending{Data: data, Requesters: []string{w.person}}
+	pending := &record.Pending{Data: data, Requesters: []string{w.person}, RequesterIDs: []identity.PersonID{w.personID}}
 	if open := before.Pending; open != nil {
 		earlier := gains(set, before.Data, open.Data)
 		if slices.Equal(earlier, waiting) {
@@ -123,6 +125,7 @@ func propose(set *record.Set, before record.Record, data record.Data, waiting []
 		// Whoever asked for a value cannot second it because another has asked again.
 		if slices.ContainsFunc(earlier, func(g gain) bool { return slices.Contains(waiting, g) }) {
 			pending.Requesters = record.Union(open.Requesters, pending.Requesters)
+			pending.RequesterIDs = record.Union(open.RequesterIDs, pending.RequesterIDs)
 		}
 	}
 	pending.ChangeID = w.newID()

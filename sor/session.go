@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/action/record"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/text/sensitive"
 )
@@ -34,7 +35,8 @@ func (s *Store) write(ctx context.Context, by ledger.Caller, setName string, wor
 	}
 	return s.ledger.Transact(ctx, func(tx pgx.Tx) error {
 		w := &session{Store: s, tx: tx, by: by, set: set, batch: &pgx.Batch{}}
-		w.person, w.newID = by.Key.Person, func() string { return "chg_" + strings.ToLower(rand.Text()[:16]) }
+		w.person, w.personID = by.Key.Person, by.Key.PersonID
+		w.newID = func() string { return "chg_" + strings.ToLower(rand.Text()[:16]) }
 		start := &pgx.Batch{}
 		start.Queue(`SELECT pg_advisory_xact_lock(0, hashtext('records'))`)
 		start.Queue(`SELECT clock_timestamp(), EXISTS (SELECT FROM sealed_sets WHERE name = $1)`, set.Name).
@@ -150,7 +152,7 @@ func (s *Store) Settle(ctx context.Context) error {
 		if err != nil {
 			break
 		}
-		err = s.write(ctx, ledger.Caller{Key: ledger.Key{Person: "memoryguard"}}, set, func(w *session) error {
+		err = s.write(ctx, ledger.Caller{Key: identity.Guard()}, set, func(w *session) error {
 			due, err := selectRecords(ctx, w.tx, `set_name = $1 AND due_at <= $2`, set, w.now)
 			if err != nil {
 				return err

@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
 )
 
@@ -20,21 +21,22 @@ const maxPurge = 10_000
 
 // Purge is one person's request to erase a fixed list of memories.
 type Purge struct {
-	ID          string        `json:"id"`
-	Bank        string        `json:"bank"`
-	State       string        `json:"state"`
-	Memories    []ledger.Node `json:"memories"`
-	Reason      string        `json:"reason"`
-	RequestedBy string        `json:"requested_by"`
-	RequestedAt time.Time     `json:"requested_at"`
-	ExpiresAt   time.Time     `json:"expires_at"`
-	DecidedBy   string        `json:"decided_by,omitempty"`
-	DecidedAt   *time.Time    `json:"decided_at,omitempty"`
-	Note        string        `json:"note,omitempty"`
-	Outcome     *purgeOutcome `json:"outcome,omitempty"`
+	ID          string            `json:"id"`
+	Bank        string            `json:"bank"`
+	State       string            `json:"state"`
+	Memories    []ledger.Node     `json:"memories"`
+	Reason      string            `json:"reason"`
+	RequestedBy string            `json:"requested_by"`
+	RequesterID identity.PersonID `json:"requester_id"`
+	RequestedAt time.Time         `json:"requested_at"`
+	ExpiresAt   time.Time         `json:"expires_at"`
+	DecidedBy   string            `json:"decided_by,omitempty"`
+	DecidedAt   *time.Time        `json:"decided_at,omitempty"`
+	Note        string            `json:"note,omitempty"`
+	Outcome     *purgeOutcome     `json:"outcome,omitempty"`
 
 	number int64
-	keyID  ledger.KeyID
+	keyID  identity.KeyID
 }
 
 // PurgeRequest names memories, or a heal for all that it has vaulted so far.
@@ -49,6 +51,7 @@ const purgeState = `CASE WHEN p.state = 'pending' AND p.expires_at <= clock_time
 
 func (v *Vault) purges(ctx context.Context, db ledger.Querier, where string, args ...any) ([]Purge, error) {
 	rows, err := db.Query(ctx, `SELECT p.id, b.name, `+purgeState+`, p.memories, p.reason, p.key_id, p.requested_by, p.requested_at,
+		(SELECT person_id FROM api_keys WHERE id = p.key_id),
 		p.expires_at, p.decided_by, p.decided_at, p.note, p.outcome FROM purges p JOIN banks b ON b.id = p.bank_id WHERE `+where, args...)
 	if err != nil {
 		return nil, err
@@ -56,7 +59,7 @@ func (v *Vault) purges(ctx context.Context, db ledger.Querier, where string, arg
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (p Purge, err error) {
 		var reason, note []byte
 		if err := row.Scan(&p.number, &p.Bank, &p.State, &p.Memories, &reason, &p.keyID, &p.RequestedBy, &p.RequestedAt,
-			&p.ExpiresAt, &p.DecidedBy, &p.DecidedAt, &note, &p.Outcome); err != nil {
+			&p.RequesterID, &p.ExpiresAt, &p.DecidedBy, &p.DecidedAt, &note, &p.Outcome); err != nil {
 			return p, err
 		}
 		p.ID = fmt.Sprint("purge_", p.number)
@@ -216,7 +219,7 @@ func checkPending(purge Purge) error {
 }
 
 func checkSecond(by ledger.Caller, purge Purge) error {
-	if ledger.SamePerson(by.Key.Person, purge.RequestedBy) {
+	if by.Key.PersonID == purge.RequesterID {
 		return fault.Forbidden("same_person", "%s requested %s, so another person must approve it", purge.RequestedBy, purge.ID)
 	}
 	return nil

@@ -10,18 +10,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"memoryguard/internal/client"
-	"memoryguard/internal/ledger"
+	"memoryguard/internal/identity"
 )
 
 func init() { commands = append(commands, keysCommand) }
 
 func keysCommand() *cobra.Command {
 	list := remote(&cobra.Command{Use: "list", Short: "List keys", Args: cobra.NoArgs},
-		func(ctx context.Context, guard client.Client, _ []string) ([]ledger.Key, error) {
-			return client.All[ledger.Key](ctx, guard, client.Guard("keys"), nil)
+		func(ctx context.Context, guard client.Client, _ []string) ([]identity.Key, error) {
+			return client.All[identity.Key](ctx, guard, client.Guard("keys"), nil)
 		}, showKeys)
 	revoke := remote(&cobra.Command{Use: "revoke ID", Short: "Revoke a key", Args: cobra.ExactArgs(1)},
-		oneCall[ledger.Key](http.MethodDelete, route("keys", "*"), nil), func(w io.Writer, key ledger.Key) { showKeys(w, []ledger.Key{key}) })
+		oneCall[identity.Key](http.MethodDelete, route("keys", "*"), nil), func(w io.Writer, key identity.Key) { showKeys(w, []identity.Key{key}) })
 	return group("keys", "Make, list and revoke API keys", createKeyCommand(), list, revoke)
 }
 
@@ -54,7 +54,7 @@ func createKeyCommand() *cobra.Command {
 	}, func(w io.Writer, created map[string]any) { row(w, created["key"]) })
 }
 
-func showKeys(w io.Writer, keys []ledger.Key) {
+func showKeys(w io.Writer, keys []identity.Key) {
 	row(w, "ID", "NAME", "PERSON", "ROLE", "BANKS", "GRANTS", "STATE")
 	for _, key := range keys {
 		state := "active"

@@ -10,6 +10,7 @@ import (
 
 	"memoryguard/gate"
 	"memoryguard/internal/action/record"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
 	"memoryguard/scoring"
 	"memoryguard/sor"
@@ -73,14 +74,15 @@ type Action struct {
 	State string      `json:"state"`
 	Outcome
 	// Fields is nil, and the reasons have only their codes, once a purge has erased the text.
-	Fields        json.RawMessage `json:"fields,omitempty"`
-	AnswerID      ledger.Node     `json:"answer_id,omitempty"`
-	IncidentID    string          `json:"incident_id,omitempty"`
-	PolicyVersion string          `json:"policy_version"`
-	Records       []sor.Version   `json:"records"`
-	KeyID         ledger.KeyID    `json:"key_id"`
-	RequestedBy   string          `json:"requested_by"`
-	CreatedAt     time.Time       `json:"created_at"`
+	Fields        json.RawMessage   `json:"fields,omitempty"`
+	AnswerID      ledger.Node       `json:"answer_id,omitempty"`
+	IncidentID    string            `json:"incident_id,omitempty"`
+	PolicyVersion string            `json:"policy_version"`
+	Records       []sor.Version     `json:"records"`
+	KeyID         identity.KeyID    `json:"key_id"`
+	RequestedBy   string            `json:"requested_by"`
+	RequesterID   identity.PersonID `json:"requester_id"`
+	CreatedAt     time.Time         `json:"created_at"`
 	// DecidedBy approved or rejected it; ClosedBy redeemed or cancelled it.
 	DecidedBy string     `json:"decided_by,omitempty"`
 	DecidedAt *time.Time `json:"decided_at,omitempty"`

@@ -9,6 +9,7 @@ import (
 
 	"memoryguard/gate"
 	"memoryguard/internal/fault"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
 )
 
@@ -77,7 +78,7 @@ func anyone(Action) error { return nil }
 // Approve lets a held action be redeemed once, with exactly its fields, until the approval expires.
 func (g *Gate) Approve(ctx context.Context, by ledger.Caller, id, note string) (Action, error) {
 	return g.move(ctx, by, id, []string{Held}, Approved, func(action Action) error {
-		if ledger.SamePerson(by.Key.Person, action.RequestedBy) {
+		if by.Key.PersonID == action.RequesterID {
 			return fault.Forbidden("same_person", "%s requested %s, so another person must approve it", by.Key.Person, id)
 		}
 		return nil
@@ -95,7 +96,7 @@ func (g *Gate) Approve(ctx context.Context, by ledger.Caller, id, note string) (
 			if err != nil {
 				return err
 			}
-			if change.RequestedByPerson(by.Key.Person) {
+			if slices.Contains(change.RequesterIDs, by.Key.PersonID) {
 				return fault.Forbidden("same_person", "%s rests on change %s, which %s requested; another person must approve it", id, change.ID, by.Key.Person)
 			}
 		}
@@ -132,8 +133,8 @@ func (g *Gate) Redeem(ctx context.Context, by ledger.Caller, id string, fields j
 // Cancel ends an action that has not been redeemed, and frees what it reserved.
 func (g *Gate) Cancel(ctx context.Context, by ledger.Caller, id string) (Action, error) {
 	return g.move(ctx, by, id, []string{Allowed, Held, Approved, Expired}, Cancelled, func(action Action) error {
-		approver := by.Key.Is(ledger.Analyst) && by.Key.Has(ledger.Approve)
-		if !approver && !by.Key.Has(ledger.Redeem) && !ledger.SamePerson(by.Key.Person, action.RequestedBy) {
+		approver := by.Key.Is(identity.Analyst) && by.Key.Has(identity.Approve)
+		if !approver && !by.Key.Has(identity.Redeem) && by.Key.PersonID != action.RequesterID {
 			return fault.Forbidden("grant_missing", "only the requester, an approver or a key with the redeem grant may cancel %s", id)
 		}
 		return nil

@@ -11,6 +11,7 @@ import (
 
 	"memoryguard/gate"
 	"memoryguard/internal/fault"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
 )
 
@@ -19,7 +20,8 @@ const stateSQL = `CASE WHEN a.state IN ('allowed', 'approved') AND a.expires_at 
 
 func (g *Gate) queueActions(batch *pgx.Batch, actions *[]Action, where string, args ...any) {
 	batch.Queue(`SELECT a.id, b.name, a.kind, `+stateSQL+`, a.verdict, a.codes, a.answer_id, a.incident, a.policy, a.grounds, a.body,
-		a.key_id, a.requester, a.created_at, a.decided_by, a.decided_at, a.note, a.expires_at, a.closed_by, a.closed_at
+		a.key_id, a.requester, coalesce((SELECT person_id FROM api_keys WHERE id = a.key_id), 0),
+		a.created_at, a.decided_by, a.decided_at, a.note, a.expires_at, a.closed_by, a.closed_at
 		FROM actions a JOIN banks b ON b.id = a.bank_id WHERE `+where, args...).
 		Query(func(rows pgx.Rows) (err error) {
 			*actions, err = pgx.CollectRows(rows, g.rowToAction)
@@ -35,7 +37,8 @@ func (g *Gate) rowToAction(row pgx.CollectableRow) (a Action, err error) {
 		sealed, note []byte
 	)
 	if err := row.Scan(&a.ID, &a.Bank, &a.Kind, &a.State, &a.Verdict, &codes, &a.AnswerID, &origin, &a.PolicyVersion, &basis, &sealed,
-		&a.KeyID, &a.RequestedBy, &a.CreatedAt, &a.DecidedBy, &a.DecidedAt, &note, &a.ExpiresAt, &a.ClosedBy, &a.ClosedAt); err != nil {
+		&a.KeyID, &a.RequestedBy, &a.RequesterID,
+		&a.CreatedAt, &a.DecidedBy, &a.DecidedAt, &note, &a.ExpiresAt, &a.ClosedBy, &a.ClosedAt); err != nil {
 		return a, err
 	}
 	text := body{Reasons: []gate.Reason{}, Unchecked: []string{}}
@@ -84,10 +87,10 @@ func (g *Gate) open(ctx context.Context, by ledger.Caller, id string) (Action, e
 // person's, and not the fields, which may quote a memory that is now in quarantine.
 func (g *Gate) Get(ctx context.Context, by ledger.Caller, id string) (Action, error) {
 	action, err := g.open(ctx, by, id)
-	if err == nil && !by.Key.Is(ledger.Analyst) && !by.Key.Has(ledger.Redeem) && !ledger.SamePerson(by.Key.Person, action.RequestedBy) {
+	if err == nil && !by.Key.Is(identity.Analyst) && !by.Key.Has(identity.Redeem) && by.Key.PersonID != action.RequesterID {
 		return Action{}, fault.Forbidden("not_requester", "%s was requested by someone else", id)
 	}
-	if !by.Key.Is(ledger.Analyst) {
+	if !by.Key.Is(identity.Analyst) {
 		action.Fields, action.Note, action.Unchecked = nil, "", []string{}
 		for i := range action.Reasons {
 			action.Reasons[i].Message, action.Reasons[i].Field = "", ""

@@ -11,6 +11,7 @@ import (
 	"memoryguard/gate"
 	"memoryguard/internal/action/record"
 	"memoryguard/internal/fault"
+	"memoryguard/internal/identity/access"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/text/sensitive"
 	"memoryguard/sor"
@@ -56,7 +57,7 @@ func (g *Gate) submit(ctx context.Context, h *hearing, request Request) (Action,
 		retryKey    []byte
 	)
 	read := &pgx.Batch{}
-	ledger.QueueConfirm(read, &h.by)
+	access.QueueConfirm(read, &h.by)
 	read.Queue(`SELECT nextval('node_numbers'), EXISTS (SELECT FROM answers WHERE id = $1 AND bank_id = $2), `+ledger.KeptPlans, h.answer, h.by.Bank.ID).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&number, &answerKnown, nil) })
 	// A dry run has no effect to repeat, and must not use up the key of the real one.
@@ -120,7 +121,8 @@ func (h *hearing) action(id ledger.Node, request Request, origin ledger.Node) Ac
 	action := Action{
 		ID: id, Bank: h.by.Bank.Name, Kind: storable(request.Kind), Outcome: h.outcome(), Fields: request.Fields, AnswerID: h.answer,
 		State:         map[gate.Verdict]string{gate.Allow: Allowed, gate.Hold: Held, gate.Block: Blocked}[h.decision.Verdict],
-		PolicyVersion: h.Policy.Version(), Records: []sor.Version{}, KeyID: h.by.Key.ID, RequestedBy: h.by.Key.Person, CreatedAt: h.facts.Now,
+		PolicyVersion: h.Policy.Version(), Records: []sor.Version{}, KeyID: h.by.Key.ID,
+		RequestedBy: h.by.Key.Person, RequesterID: h.by.Key.PersonID, CreatedAt: h.facts.Now,
 	}
 	if request.DryRun {
 		action.State = DryRun

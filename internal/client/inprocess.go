@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 
-	"memoryguard/internal/ledger"
+	"memoryguard/internal/identity"
 )
 
 // InProcess is a client that calls the API's handler with no network between.
@@ -14,9 +14,9 @@ func InProcess(api http.Handler, key string) Client {
 }
 
 // As is InProcess for a key that has already been proven.
-func As(api http.Handler, key ledger.KeyID) Client {
+func As(api http.Handler, key identity.KeyID) Client {
 	return InProcess(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		api.ServeHTTP(w, r.WithContext(ledger.WithProvenKey(r.Context(), key)))
+		api.ServeHTTP(w, r.WithContext(identity.WithProvenKey(r.Context(), key)))
 	}), "")
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/fault"
+	"memoryguard/internal/identity/access"
 	"memoryguard/internal/ledger"
 )
 
@@ -31,14 +32,14 @@ var files embed.FS
 
 type console struct {
 	api      http.Handler
-	sessions sessions
+	sessions access.Sessions
 	log      *slog.Logger
 	mux      *http.ServeMux
 }
 
 // Mount serves the console under /console, sends / there, and leaves every other path to the API.
 func Mount(api http.Handler, books *ledger.Ledger, log *slog.Logger) http.Handler {
-	c := &console{api: api, sessions: sessions{books}, log: log, mux: http.NewServeMux()}
+	c := &console{api: api, sessions: access.Sessions{Ledger: books}, log: log, mux: http.NewServeMux()}
 	for _, route := range routes {
 		method, path, _ := strings.Cut(route.pattern, " ")
 		c.mux.Handle(method+" "+root+strings.TrimSuffix(path, "/"), c.handle(route))
@@ -90,7 +91,7 @@ func (c *console) handle(route route) http.Handler {
 // admit finds the session's key, and checks that a form carries the session's token.
 func (v *visit) admit() error {
 	token := sessionCookie(v.r)
-	key, err := v.sessions.resume(v.r.Context(), token)
+	key, err := v.sessions.Resume(v.r.Context(), token)
 	if err != nil {
 		return err
 	}
@@ -98,14 +99,14 @@ func (v *visit) admit() error {
 	if v.load("me", client.Guard("me")); v.err != nil {
 		return v.err
 	}
-	v.data["token"] = v.sessions.formToken(token)
+	v.data["token"] = v.sessions.FormToken(token)
 	if v.r.Method != http.MethodPost {
 		return nil
 	}
 	if err := v.readForm(maxForm); err != nil {
 		return err
 	}
-	if !v.sessions.checkFormToken(token, v.field("token")) {
+	if !v.sessions.CheckFormToken(token, v.field("token")) {
 		return errForged
 	}
 	v.from = local(v.field("from"))

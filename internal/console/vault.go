@@ -5,7 +5,6 @@ import (
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/fault"
-	"memoryguard/internal/ledger"
 )
 
 func requestPurge(v *visit) {
@@ -23,7 +22,7 @@ func requestPurge(v *visit) {
 func showPurge(v *visit) {
 	me, _ := v.data["me"].(object)
 	purge := v.load("purge", v.mirror())
-	v.data["own"] = ledger.SamePerson(purge.Get("requested_by").Str, text(me["person"]))
+	v.data["own"] = purge.Get("requester_id").Str == text(me["person_id"])
 	if purge.Get("state").Str != "pending" {
 		return
 	}

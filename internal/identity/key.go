@@ -1,14 +1,15 @@
-package ledger
+// Package identity says who acts and what they may do: people, their keys, roles and grants. It does no I/O;
+// package access stores them.
+package identity
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgtype"
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 
 	"memoryguard/envelope"
 	"memoryguard/internal/fault"
@@ -52,26 +53,17 @@ func (id KeyID) Int64Value() (pgtype.Int8, error) {
 
 // UnmarshalText reverses MarshalText.
 func (id *KeyID) UnmarshalText(text []byte) error {
-	number, err := ParseID("key", string(text))
-	*id = KeyID(number)
+	_, err := fmt.Sscanf(string(text), "key_%d", (*int64)(id))
 	return err
-}
-
-// ParseID reads the number of an id such as key_3 or heal_12.
-func ParseID(prefix, text string) (int64, error) {
-	digits, found := strings.CutPrefix(text, prefix+"_")
-	number, err := strconv.ParseInt(digits, 10, 64)
-	if !found || err != nil || number < 0 {
-		return 0, fault.NotFound("there is no %q", text)
-	}
-	return number, nil
 }
 
 // Key is what an API key may do.
 type Key struct {
-	ID            KeyID            `json:"id"`
-	Name          string           `json:"name"`
+	ID   KeyID  `json:"id"`
+	Name string `json:"name"`
+	// Person is a name to show. Rules compare PersonID.
 	Person        string           `json:"person"`
+	PersonID      PersonID         `json:"person_id"`
 	Role          Role             `json:"role"`
 	Banks         []string         `json:"banks"`
 	SourceClasses []envelope.Class `json:"source_classes"`
@@ -139,15 +131,8 @@ func (k Key) ClassFor(claim string) (envelope.Class, error) {
 	return class, nil
 }
 
-// SamePerson reports whether two names are one person's, whatever their case or spacing.
-func SamePerson(a, b string) bool {
-	plain := func(name string) string {
-		return cases.Fold().String(strings.Join(strings.Fields(norm.NFKC.String(name)), " "))
-	}
-	return plain(a) == plain(b)
-}
-
-func (k Key) withDefaults() Key {
+// WithDefaults fills in what a request for a key may leave out.
+func (k Key) WithDefaults() Key {
 	if k.Person == "" {
 		k.Person = k.Name
 	}
@@ -164,3 +149,6 @@ func (k Key) withDefaults() Key {
 	}
 	return k
 }
+
+// Guard is the key under which the guard records its own acts.
+func Guard() Key { return Key{Name: "memoryguard", Role: Admin}.WithDefaults() }

@@ -8,12 +8,13 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/identity"
 )
 
 // Answer is one recall or reflect, and what the agent said from it.
 type Answer struct {
 	ID    Node
-	KeyID KeyID
+	KeyID identity.KeyID
 	// Route is "recall" or "reflect".
 	Route  string
 	Served []Node

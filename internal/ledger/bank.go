@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/identity"
 )
 
 // Bank is a Hindsight bank and the guard's settings for it.
@@ -34,11 +35,12 @@ type BankSettings struct {
 	ReplayURL   *string  `json:"replay_url,omitempty"`
 }
 
-// bankColumns gives the defaults for a bank that an outer join did not find.
-const bankColumns = `coalesce(b.id, 0), coalesce(b.mode, 'enforce'), coalesce(b.min_trust, 0),
+// BankColumns selects a bank b, with the defaults for one that an outer join did not find.
+const BankColumns = `coalesce(b.id, 0), coalesce(b.mode, 'enforce'), coalesce(b.min_trust, 0),
 	coalesce(b.mask_secrets, false), coalesce(b.replay_url, ''), coalesce(b.confirmed, false)`
 
-func (b *Bank) columns() []any {
+// Columns are where BankColumns are scanned to.
+func (b *Bank) Columns() []any {
 	return []any{&b.ID, &b.Mode, &b.MinTrust, &b.MaskSecrets, &b.ReplayURL, &b.Confirmed}
 }
 
@@ -58,19 +60,19 @@ func (l *Ledger) EnsureBank(ctx context.Context, bank Bank) (Bank, error) {
 		return bank, nil
 	}
 	err := l.DB.QueryRow(ctx, `INSERT INTO banks AS b (name) VALUES ($1)
-		ON CONFLICT (name) DO UPDATE SET mode = b.mode RETURNING `+bankColumns, bank.Name).Scan(bank.columns()...)
+		ON CONFLICT (name) DO UPDATE SET mode = b.mode RETURNING `+BankColumns, bank.Name).Scan(bank.Columns()...)
 	return bank, err
 }
 
 // Banks lists the banks that the key reaches.
-func (l *Ledger) Banks(ctx context.Context, key Key, page PageRequest) (Page[Bank], error) {
-	rows, err := l.DB.Query(ctx, `SELECT `+bankColumns+`, name FROM banks b
+func (l *Ledger) Banks(ctx context.Context, key identity.Key, page PageRequest) (Page[Bank], error) {
+	rows, err := l.DB.Query(ctx, `SELECT `+BankColumns+`, name FROM banks b
 		WHERE id > $1 AND name LIKE ANY($3) ORDER BY id LIMIT $2`, page.After, page.Limit+1, key.BankPatterns())
 	if err != nil {
 		return Page[Bank]{}, err
 	}
 	banks, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (bank Bank, err error) {
-		err = row.Scan(append(bank.columns(), &bank.Name)...)
+		err = row.Scan(append(bank.Columns(), &bank.Name)...)
 		return bank, err
 	})
 	return NewPage(banks, page, func(bank Bank) int64 { return bank.ID }), err
@@ -82,8 +84,8 @@ func (l *Ledger) ConfigureBank(ctx context.Context, by Caller, change BankSettin
 	batch := &pgx.Batch{}
 	batch.Queue(`UPDATE banks b SET mode = coalesce($2, mode), min_trust = coalesce($3, min_trust),
 		mask_secrets = coalesce($4, mask_secrets), replay_url = coalesce($5, replay_url)
-		WHERE id = $1 RETURNING `+bankColumns, bank.ID, change.Mode, change.MinTrust, change.MaskSecrets, change.ReplayURL).
-		QueryRow(func(row pgx.Row) error { return row.Scan(bank.columns()...) })
+		WHERE id = $1 RETURNING `+BankColumns, bank.ID, change.Mode, change.MinTrust, change.MaskSecrets, change.ReplayURL).
+		QueryRow(func(row pgx.Row) error { return row.Scan(bank.Columns()...) })
 	QueueEvent(batch, by, "bank.configured", bank.Name, map[string]any{
 		"mode": change.Mode, "min_trust": change.MinTrust, "mask_secrets": change.MaskSecrets,
 		"replay_url_changed": change.ReplayURL != nil,

@@ -1,4 +1,4 @@
-// Package ledger is the guard's record in Postgres: keys, banks, memories, the
+// Package ledger is the guard's record in Postgres: banks, memories, the
 // edges between them and their quarantine. It is the truth that FalkorDB and
 // Hindsight are made to match.
 //
@@ -27,8 +27,6 @@ type Ledger struct {
 	DB *pgxpool.Pool
 	// ID tells this ledger from others that share a FalkorDB.
 	ID string
-
-	known knownCallers
 }
 
 // Querier is the pool or a transaction.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/testkit/testenv"
 )
@@ -109,7 +110,7 @@ func TestBankPatternsMatchAlikeInGoAndSQL(t *testing.T) {
 		{"a*a", "a", false}, {"a*b*c", "a-b-c", true}, {"a*b*c", "a-c-b", false},
 		{"a_b", "axb", false}, {"a%", "ab", false}, {"a?[", "a?[", true}, {`a\`, `a\`, true},
 	} {
-		key := ledger.Key{Banks: []string{c.pattern}}
+		key := identity.Key{Banks: []string{c.pattern}}
 		inSQL, err := ledger.Column[bool](t.Context(), books.DB, `SELECT $1::text LIKE ANY($2)`, c.bank, key.BankPatterns())
 		if err != nil || inSQL[0] != c.want || key.Reaches(c.bank) != c.want {
 			t.Errorf("%q on %q: Go says %v, SQL %v (%v), want %v", c.pattern, c.bank, key.Reaches(c.bank), inSQL, err, c.want)

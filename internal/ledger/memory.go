@@ -9,6 +9,7 @@ import (
 
 	"memoryguard/envelope"
 	"memoryguard/internal/fault"
+	"memoryguard/internal/identity"
 )
 
 // Status says whether a memory may be read.
@@ -36,7 +37,7 @@ type Memory struct {
 	Source     Node   `json:"source_node_id"`
 	// Parents are the answers and memories that it derives from.
 	Parents  []Node            `json:"parents"`
-	KeyID    KeyID             `json:"key_id"`
+	KeyID    identity.KeyID    `json:"key_id"`
 	Envelope envelope.Envelope `json:"envelope"`
 	Score    float64           `json:"score"`
 	Verdict  string            `json:"verdict"`

@@ -36,7 +36,9 @@ func migrateLedger(ctx context.Context, pool *pgxpool.Pool) error {
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(goose.DialectPostgres, stdlib.OpenDBFromPool(pool), files)
+	provider, err := goose.NewProvider(goose.DialectPostgres, stdlib.OpenDBFromPool(pool), files,
+		goose.WithExcludeNames([]string{peopleMigration}),
+		goose.WithGoMigrations(goose.NewGoMigration(8, &goose.GoFunc{RunTx: migratePeople}, nil)))
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"memoryguard/envelope"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/hindsight/mirror"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
@@ -38,7 +39,7 @@ type change struct {
 }
 
 // plan decides which text of each entry is new, and refuses what the key may not do to a document.
-func plan(key ledger.Key, trust envelope.Trust, entries []*entry, documents map[string]document) ([]*change, error) {
+func plan(key identity.Key, trust envelope.Trust, entries []*entry, documents map[string]document) ([]*change, error) {
 	sharing := map[string]int{}
 	for _, e := range entries {
 		sharing[e.documentID]++

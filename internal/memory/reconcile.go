@@ -14,6 +14,7 @@ import (
 
 	"memoryguard/envelope"
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
@@ -159,7 +160,7 @@ func (s *Service) reconcileDocument(ctx context.Context, caller ledger.Caller, i
 
 // foreignIntake takes in text that is in Hindsight already. No key wrote it, whichever came upon it.
 func foreignIntake(caller ledger.Caller, state ledger.BankState, id string, known document, c *change) *intake {
-	caller.Key = ledger.Key{Person: "memoryguard"}
+	caller.Key = identity.Guard()
 	return &intake{
 		caller: caller, delivery: present, state: state, stateRead: true,
 		documents: map[string]document{id: known}, changes: []*change{c},

@@ -11,6 +11,7 @@ import (
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/hindsight/mirror"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
@@ -146,7 +147,7 @@ func (s *Service) record(ctx context.Context, caller ledger.Caller, view *View, 
 // NoteBrowsing records that an agent read text by a route that makes no answer,
 // so that what it then repeats is still linked to its origin.
 func (s *Service) NoteBrowsing(ctx context.Context, caller ledger.Caller) error {
-	if caller.Key.Role != ledger.Agent {
+	if caller.Key.Role != identity.Agent {
 		return nil
 	}
 	_, err := s.Ledger.DB.Exec(ctx, `UPDATE banks SET browsed_at = now() WHERE id = $1`, caller.Bank.ID)

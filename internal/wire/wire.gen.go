@@ -889,7 +889,10 @@ type Action struct {
 		Set         string    `json:"set"`
 		Version     int       `json:"version"`
 	} `json:"records"`
-	RequestedBy string      `json:"requested_by"`
+	RequestedBy string `json:"requested_by"`
+
+	// RequesterID The `person_id` of the requester
+	RequesterID *string     `json:"requester_id,omitempty"`
 	State       ActionState `json:"state"`
 
 	// Support Memories that carry a value which the record does not back
@@ -1419,13 +1422,16 @@ type IncidentUpdateAction string
 
 // Key defines model for Key.
 type Key struct {
-	Banks         []string      `json:"banks"`
-	CreatedAt     time.Time     `json:"created_at"`
-	ExpiresAt     *time.Time    `json:"expires_at,omitempty"`
-	Grants        []Grant       `json:"grants"`
-	ID            string        `json:"id"`
-	Name          string        `json:"name"`
-	Person        string        `json:"person"`
+	Banks     []string   `json:"banks"`
+	CreatedAt time.Time  `json:"created_at"`
+	ExpiresAt *time.Time `json:"expires_at,omitempty"`
+	Grants    []Grant    `json:"grants"`
+	ID        string     `json:"id"`
+	Name      string     `json:"name"`
+	Person    string     `json:"person"`
+
+	// PersonID What two-person rules compare
+	PersonID      string        `json:"person_id"`
 	RevokedAt     *time.Time    `json:"revoked_at,omitempty"`
 	Role          Role          `json:"role"`
 	SourceClasses []SourceClass `json:"source_classes"`
@@ -1755,9 +1761,12 @@ type Purge struct {
 	} `json:"outcome,omitempty"`
 
 	// Reason Empty if it quoted purged text
-	Reason      string     `json:"reason"`
-	RequestedAt time.Time  `json:"requested_at"`
-	RequestedBy string     `json:"requested_by"`
+	Reason      string    `json:"reason"`
+	RequestedAt time.Time `json:"requested_at"`
+	RequestedBy string    `json:"requested_by"`
+
+	// RequesterID The `person_id` of the requester
+	RequesterID *string    `json:"requester_id,omitempty"`
 	State       PurgeState `json:"state"`
 }
 
@@ -1823,9 +1832,12 @@ type RecordChange struct {
 	RecordID        string              `json:"record_id"`
 	RequestedAt     time.Time           `json:"requested_at"`
 	RequestedBy     []string            `json:"requested_by"`
-	Set             string              `json:"set"`
-	State           RecordChangeState   `json:"state"`
-	Warnings        []struct {
+
+	// RequesterIds The `person_id` of each requester
+	RequesterIds *[]string         `json:"requester_ids,omitempty"`
+	Set          string            `json:"set"`
+	State        RecordChangeState `json:"state"`
+	Warnings     []struct {
 		Code    string `json:"code"`
 		Message string `json:"message"`
 	} `json:"warnings"`

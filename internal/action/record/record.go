@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"memoryguard/internal/identity"
 )
 
 // Data is a record's fields, in the JSON shape that the API takes and gives.
@@ -41,9 +43,10 @@ type Record struct {
 
 // Pending is what a record becomes once a change is approved and has cooled off.
 type Pending struct {
-	ChangeID   string   `json:"change_id"`
-	Data       Data     `json:"data"`
-	Requesters []string `json:"requesters"`
+	ChangeID     string              `json:"change_id"`
+	Data         Data                `json:"data"`
+	Requesters   []string            `json:"requesters"`
+	RequesterIDs []identity.PersonID `json:"requester_ids"`
 	// EffectiveAt is zero until the approval.
 	EffectiveAt time.Time `json:"effective_at,omitzero"`
 }
@@ -121,7 +124,7 @@ func asList(value any) []any {
 }
 
 // Union is the distinct strings of the lists, sorted.
-func Union(lists ...[]string) []string {
+func Union[T cmp.Ordered](lists ...[]T) []T {
 	all := slices.Concat(lists...)
 	slices.Sort(all)
 	return slices.Compact(all)

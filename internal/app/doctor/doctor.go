@@ -15,6 +15,7 @@ import (
 	"memoryguard/internal/app/config"
 	"memoryguard/internal/client"
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/model/llm"
 	"memoryguard/internal/stack"
@@ -170,7 +171,7 @@ func running(guard client.Client) check {
 		if health.Status == "degraded" {
 			warnings = append(warnings, "it cannot use FalkorDB, and walks the ledger")
 		}
-		var key ledger.Key
+		var key identity.Key
 		if err := guard.Call(ctx, http.MethodGet, client.Guard("me"), nil, &key); err != nil {
 			return "", warnings, fmt.Errorf("it does not take MEMORYGUARD_KEY: %w", err)
 		}

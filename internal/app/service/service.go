@@ -16,6 +16,7 @@ import (
 	"memoryguard/internal/firewall/toolcall"
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/hindsight/mirror"
+	"memoryguard/internal/identity/access"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/ledger/audit"
 	"memoryguard/internal/ledger/webhook"
@@ -32,6 +33,7 @@ type Service struct {
 	Config    config.Config
 	Log       *slog.Logger
 	Ledger    *ledger.Ledger
+	Access    *access.Store
 	Hindsight *hindsight.Client
 	Mirror    *mirror.Mirror
 	Records   *sor.Store
@@ -70,7 +72,7 @@ func New(ctx context.Context, settings config.Config, log *slog.Logger) (*Servic
 		return nil, err
 	}
 	s := &Service{
-		Config: settings, Log: log, Ledger: books,
+		Config: settings, Log: log, Ledger: books, Access: &access.Store{Ledger: books},
 		Hindsight: hindsight.New(settings.Hindsight.URL, settings.Hindsight.Key, settings.Hindsight.Timeout),
 		closers:   []func(){books.Close},
 	}
@@ -80,7 +82,7 @@ func New(ctx context.Context, settings config.Config, log *slog.Logger) (*Servic
 		"hindsight": func(ctx context.Context) error { return s.Hindsight.Get(ctx, "/health", nil, nil) },
 	}
 	for _, step := range []func() error{
-		func() error { return books.EnsureAdmin(ctx, settings.Key) },
+		func() error { return s.Access.EnsureAdmin(ctx, settings.Key) },
 		s.wireGate, s.wireScan, s.wireAnalyst, s.wireMemory, s.wireHeal, s.wireFirewall,
 	} {
 		if err := step(); err != nil {

@@ -10,19 +10,20 @@ import (
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/firewall"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
 )
 
 // Recorded is a call as an analyst sees it.
 type Recorded struct {
 	firewall.Decision
-	Bank        string       `json:"bank"`
-	Session     string       `json:"session_id"`
-	SessionNode ledger.Node  `json:"session_node_id"`
-	KeyID       ledger.KeyID `json:"key_id"`
-	Tool        string       `json:"tool"`
-	Summary     string       `json:"summary"`
-	CreatedAt   time.Time    `json:"created_at"`
+	Bank        string         `json:"bank"`
+	Session     string         `json:"session_id"`
+	SessionNode ledger.Node    `json:"session_node_id"`
+	KeyID       identity.KeyID `json:"key_id"`
+	Tool        string         `json:"tool"`
+	Summary     string         `json:"summary"`
+	CreatedAt   time.Time      `json:"created_at"`
 	node        ledger.Node
 }
 

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/jsondoc"
-	"memoryguard/internal/ledger"
 	"memoryguard/internal/memory"
 )
 
@@ -19,7 +19,7 @@ func listOperations(ctx context.Context, c *Call) (*hindsight.Reply, error) {
 
 func getOperation(ctx context.Context, c *Call) (*hindsight.Reply, error) {
 	// A payload is a raw copy of what was retained.
-	if !c.Caller.Key.Is(ledger.Admin) {
+	if !c.Caller.Key.Is(identity.Admin) {
 		c.Query.Del("include_payload")
 	}
 	id := c.Parameters["operation_id"]

@@ -11,6 +11,7 @@ import (
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/memory"
@@ -32,12 +33,12 @@ type Call struct {
 type handler func(context.Context, *Call) (*hindsight.Reply, error)
 
 // Permit refuses a key that may not use the route.
-func (t Target) Permit(key ledger.Key) error {
+func (t Target) Permit(key identity.Key) error {
 	_, hasBank := t.Parameters["bank_id"]
 	switch {
 	case t.Class == Refused:
 		return fault.Forbidden("route_refused", "the guard refuses this route: %s", t.Reason)
-	case t.Class == AdminOnly && !key.Is(ledger.Admin):
+	case t.Class == AdminOnly && !key.Is(identity.Admin):
 		return fault.Forbidden("role_not_permitted", "this route needs an admin key: %s", t.Reason)
 	case t.Class == AdminOnly && !hasBank && !key.ReachesAllBanks():
 		return fault.Forbidden("bank_not_permitted", "this concerns every bank, and key %q reaches only some", key.Name)
@@ -47,8 +48,8 @@ func (t Target) Permit(key ledger.Key) error {
 	return nil
 }
 
-func maySteer(key ledger.Key) error {
-	if !key.Has(ledger.Steer) {
+func maySteer(key identity.Key) error {
+	if !key.Has(identity.Steer) {
 		return fault.Forbidden("grant_missing", "this steers the bank and needs the steer grant, which key %q lacks", key.Name)
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/identity/access"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/memory"
@@ -241,7 +242,7 @@ func getChunk(ctx context.Context, c *Call) (*hindsight.Reply, error) {
 	if ledger.CheckBankName(bank) != nil || !c.Caller.Key.Reaches(bank) {
 		return nil, errNoChunk
 	}
-	owner, err := c.memories.Ledger.Resume(ctx, c.Caller.Key.ID, bank)
+	owner, err := access.Resume(ctx, c.memories.Ledger.DB, c.Caller.Key.ID, bank)
 	if err != nil {
 		return nil, err
 	}

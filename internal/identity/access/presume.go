@@ -1,4 +1,4 @@
-package ledger
+package access
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/ledger"
 )
 
 // A key's role, banks and grants never change, so a process may remember them and
@@ -17,10 +18,10 @@ type credentials struct{ digest, bank string }
 
 type knownCallers struct {
 	mutex   sync.RWMutex
-	callers map[credentials]Caller
+	callers map[credentials]ledger.Caller
 }
 
-func (k *knownCallers) get(by credentials) (Caller, bool) {
+func (k *knownCallers) get(by credentials) (ledger.Caller, bool) {
 	k.mutex.RLock()
 	defer k.mutex.RUnlock()
 	caller, ok := k.callers[by]
@@ -28,14 +29,15 @@ func (k *knownCallers) get(by credentials) (Caller, bool) {
 }
 
 // set forgets a caller whose key or bank the ledger lacks.
-func (k *knownCallers) set(by credentials, caller Caller) {
+func (k *knownCallers) set(by credentials, caller ledger.Caller) {
 	const limit = 10_000
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
 	if k.callers == nil || len(k.callers) >= limit {
-		k.callers = map[credentials]Caller{}
+		k.callers = map[credentials]ledger.Caller{}
 	}
-	if caller.presumed = by.digest; caller.Bank.ID == 0 {
+	caller.Presumed = by.digest
+	if caller.Bank.ID == 0 {
 		delete(k.callers, by)
 	} else {
 		k.callers[by] = caller
@@ -44,39 +46,39 @@ func (k *knownCallers) set(by credentials, caller Caller) {
 
 // Presume is Authenticate from memory, where it can be. Nothing may be done for
 // the caller, or told to it, until QueueConfirm or Reauthenticate has passed.
-func (l *Ledger) Presume(ctx context.Context, secret, bank string) (Caller, error) {
+func (s *Store) Presume(ctx context.Context, secret, bank string) (ledger.Caller, error) {
 	by := credentials{string(secretDigest(secret)), bank}
-	if caller, ok := l.known.get(by); ok {
+	if caller, ok := s.known.get(by); ok {
 		return caller, nil
 	}
-	return l.remember(ctx, by)
+	return s.remember(ctx, by)
 }
 
-func (l *Ledger) remember(ctx context.Context, by credentials) (Caller, error) {
-	caller, err := l.caller(ctx, `k.digest = $1`, []byte(by.digest), by.bank)
-	l.known.set(by, caller)
+func (s *Store) remember(ctx context.Context, by credentials) (ledger.Caller, error) {
+	caller, err := findCaller(ctx, s.Ledger.DB, `k.digest = $1`, []byte(by.digest), by.bank)
+	s.known.set(by, caller)
 	return caller, err
 }
 
 // Reauthenticate says why a presumed caller is refused, if it is.
-func (l *Ledger) Reauthenticate(ctx context.Context, caller Caller) error {
-	if caller.presumed == "" {
+func (s *Store) Reauthenticate(ctx context.Context, caller ledger.Caller) error {
+	if caller.Presumed == "" {
 		return nil
 	}
-	_, err := l.remember(ctx, credentials{caller.presumed, caller.Bank.Name})
+	_, err := s.remember(ctx, credentials{caller.Presumed, caller.Bank.Name})
 	return err
 }
 
 // QueueConfirm brings a presumed caller up to date, and fails the batch if its key has ended.
-func QueueConfirm(batch *pgx.Batch, caller *Caller) {
-	if caller.presumed == "" {
+func QueueConfirm(batch *pgx.Batch, caller *ledger.Caller) {
+	if caller.Presumed == "" {
 		return
 	}
-	batch.Queue(`SELECT `+bankColumns+`, now(), i.revision FROM api_keys k, banks b, installation i
+	batch.Queue(`SELECT `+ledger.BankColumns+`, now(), i.revision FROM api_keys k, banks b, installation i
 		WHERE k.id = $1 AND k.digest = $2 AND `+keyUsable+` AND b.id = $3 AND b.name = $4`,
-		int64(caller.Key.ID), []byte(caller.presumed), caller.Bank.ID, caller.Bank.Name).
+		int64(caller.Key.ID), []byte(caller.Presumed), caller.Bank.ID, caller.Bank.Name).
 		QueryRow(func(row pgx.Row) error {
-			err := row.Scan(append(caller.Bank.columns(), &caller.Now, &caller.Revision)...)
+			err := row.Scan(append(caller.Bank.Columns(), &caller.Now, &caller.Revision)...)
 			if errors.Is(err, pgx.ErrNoRows) {
 				return fault.Unavailable("contention", "the key or the bank has just changed; try again")
 			}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
 )
 
@@ -36,7 +37,7 @@ type Entry struct {
 	At      time.Time       `json:"at"`
 	Type    string          `json:"type"`
 	Actor   string          `json:"actor"`
-	KeyID   ledger.KeyID    `json:"key_id"`
+	KeyID   identity.KeyID  `json:"key_id"`
 	Bank    string          `json:"bank"`
 	Subject string          `json:"subject"`
 	Detail  json.RawMessage `json:"detail"`

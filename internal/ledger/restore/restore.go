@@ -9,10 +9,11 @@ import (
 
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/hindsight/scrub"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
 )
 
-var operator = ledger.Caller{Key: ledger.Key{Person: "memoryguard"}}
+var operator = ledger.Caller{Key: identity.Guard()}
 
 // Ledger keeps a restored ledger from repeating what it has forgotten. It returns how many actions it expired.
 func Ledger(ctx context.Context, books *ledger.Ledger) (expired int64, err error) {
@@ -27,7 +28,7 @@ func Ledger(ctx context.Context, books *ledger.Ledger) (expired int64, err error
 		// Clients hold ids that were drawn since. None is drawn as fast as this, however often the ledger was restored.
 		batch.Queue(`SELECT setval(name, greatest(nextval(name), (per_second * extract(epoch FROM now() - (SELECT min(created_at) FROM api_keys)))::bigint))
 			FROM (VALUES ('node_numbers', 100000), ('heal_numbers', 100) UNION ALL
-				SELECT pg_get_serial_sequence(unnest(ARRAY['api_keys', 'legal_holds', 'purges', 'webhooks', 'tool_pins']), 'id'), 100) s (name, per_second)`)
+				SELECT pg_get_serial_sequence(unnest(ARRAY['api_keys', 'people', 'legal_holds', 'purges', 'webhooks', 'tool_pins']), 'id'), 100) s (name, per_second)`)
 		batch.Queue(`DELETE FROM console_sessions`)
 		batch.Queue(`UPDATE banks SET reconciled_at = to_timestamp(0)`)
 		ledger.QueueEvent(batch, operator, "ledger.restored", "", map[string]any{"expired_actions": expired})
