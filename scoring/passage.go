@@ -84,7 +84,8 @@ type passage struct {
 	transcript   bool // its carrier changes with the speaker
 	markersOnly  bool // it is also read in another form
 	decodings    int
-	mailPart     bool // its content was taken out of a message
+	mailPart     bool             // its content was taken out of a message
+	unseen       hiddenhtml.Spans // of its content, if the reader of its format knew
 	pairs        pairs
 	suspects     suspects
 	quotesAttack int // the last sentence that gave an attack as an example
@@ -131,7 +132,8 @@ func (p *passage) evidence(rule string, span plaintext.Span) Evidence {
 func (p *passage) hides(span plaintext.Span) bool {
 	const lookBack = 256
 	source := p.text.Source(span.Start, span.End)
-	if p.decodings > 0 || plaintext.Smuggled(p.content[source.Start:min(source.End, source.Start+lookBack)]) {
+	if p.decodings > 0 || p.unseen.Covers(source.Start) || p.unseen.Covers(source.End-1) ||
+		plaintext.Smuggled(p.content[source.Start:min(source.End, source.Start+lookBack)]) {
 		return true
 	}
 	if p.isPage && !p.hiddenKnown {

@@ -73,7 +73,7 @@ func newScan(in Input, known Knowledge) *scan {
 }
 
 func (s *scan) readInput() {
-	if !isMail(s.in.ContentType, s.in.Content) || !s.readMail(s.in.Content) {
+	if !s.readMail(s.in.Content) {
 		s.read(passage{field: "content", source: unmoved, carrier: carrierOf(s.in), transcript: isTranscript(s.in.Content)}, s.in.Content)
 	}
 	// The client writes these, and may well describe the text to a model in them.
