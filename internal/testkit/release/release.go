@@ -9,7 +9,19 @@
 //
 //	MEMORYGUARD_TEST_PIN=$(git rev-parse --short HEAD) go test ./cmd/memoryguard -run Released
 //
-// The listings of abc1a75 were made by copying this package and that test into its checkout.
+// # The stored data
+//
+// The file stored.json is every row of a ledger that the release wrote while it played the story in story_test.go,
+// with the documents that it left in Hindsight and the checksums of its migrations. Its keys are made up for the
+// test. To write it, extend the story by what the release newly stores, and run in its checkout
+//
+//	MEMORYGUARD_TEST_PIN=$(git rev-parse --short HEAD) go test ./internal/testkit/release -run WriteTheStory
+//
+// The test loads those rows into the release's schema and starts today's guard on them, so every later migration
+// runs. Loading moves all times but the audit chain's forward by the dump's age, so nothing has expired.
+//
+// The files of abc1a75, which is older than this package, were made by copying the package and
+// cmd/memoryguard/released_test.go into its checkout, with the import paths of that commit.
 package release
 
 import (
