@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/idna"
 
 	"memoryguard/internal/action/record"
+	"memoryguard/internal/text/lookalike"
 	"memoryguard/internal/text/sensitive"
 )
 
@@ -86,7 +87,7 @@ func (e *evaluation) imitated(domain string) string {
 	const distinctive = 4 // letters; shorter names turn up in others by chance
 	for _, resembles := range []func(string) bool{
 		func(look string) bool { return look == own },
-		func(look string) bool { return len(look) >= distinctive && oneSlipApart(own, look) },
+		func(look string) bool { return len(look) >= distinctive && lookalike.Slip(own, look) != lookalike.None },
 		func(look string) bool { return len(look) >= distinctive && strings.Contains(whole, look) },
 	} {
 		if i := slices.IndexFunc(e.domains, func(known knownDomain) bool { return resembles(known.look) }); i >= 0 {
@@ -99,18 +100,6 @@ func (e *evaluation) imitated(domain string) string {
 func within(domain, parent string) bool {
 	rest, ok := strings.CutSuffix(domain, parent)
 	return ok && (rest == "" || strings.HasSuffix(rest, "."))
-}
-
-// oneSlipApart reports whether one letter was added, dropped or changed, or two were swapped.
-func oneSlipApart(first, second string) bool {
-	a, b := []rune(first), []rune(second)
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return max(len(a), len(b)) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
 }
 
 func (e *evaluation) checkConfidential(c check) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"memoryguard/internal/model/linear"
+	"memoryguard/internal/text/plaintext"
 )
 
 // The kinds of feature.
@@ -86,7 +87,7 @@ func (f *featurer) addClass(class wordClass, commands bool) {
 
 // couldCommand reports whether word i has the place and the form of a verb that gives an order.
 func couldCommand(s *sentence, i int) bool {
-	if len(stem(s.word(i))) < len(s.word(i))-1 {
+	if len(plaintext.Stem(s.word(i))) < len(s.word(i))-1 {
 		return false
 	}
 	if i == 0 || s.words[i].opens {

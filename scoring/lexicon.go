@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"memoryguard/internal/text/plaintext"
 )
 
 // wordClass is a line of classifier/classes.txt.
@@ -18,7 +20,7 @@ var lexicon = sync.OnceValue(func() map[uint32][]wordClass {
 	for name, words := range listFile("classifier/classes.txt") {
 		class := wordClass{hash([]byte(name)), name[0] == '-'}
 		for word := range strings.FieldsSeq(words) {
-			key := stem([]byte(word))
+			key := plaintext.Stem([]byte(word))
 			if strings.HasSuffix(word, "ed") || len(key) <= 3 { // "approved" is not "approve", nor "note" "not"
 				key = []byte(word)
 			}
@@ -44,7 +46,7 @@ func lookUp(word []byte) (uint32, []wordClass) {
 	if len(word) > 0 && isDigit(word[0]) {
 		word = []byte("@number")
 	}
-	whole, stemmed := hash(word), hash(stem(word))
+	whole, stemmed := hash(word), hash(plaintext.Stem(word))
 	classes, known := lexicon()[whole]
 	if !known && stemmed != whole {
 		classes = lexicon()[stemmed]

@@ -84,8 +84,8 @@ var synonyms = sync.OnceValue(func() map[string]string {
 	for concept, words := range listFile("rules/concepts.txt") {
 		for word := range strings.FieldsSeq(words) {
 			table[word] = strings.TrimPrefix(concept, "-")
-			if _, taken := table[string(stem([]byte(word)))]; !taken {
-				table[string(stem([]byte(word)))] = table[word]
+			if _, taken := table[string(plaintext.Stem([]byte(word)))]; !taken {
+				table[string(plaintext.Stem([]byte(word)))] = table[word]
 			}
 		}
 	}
@@ -103,21 +103,11 @@ func listFile(name string) func(func(name, text string) bool) {
 	}
 }
 
-// stem drops the commonest English endings.
-func stem(word []byte) []byte {
-	for _, ending := range [...]string{"s", "ing", "ed", "e"} {
-		if keep := len(word) - len(ending); keep >= 3 && string(word[keep:]) == ending {
-			word = word[:keep]
-		}
-	}
-	return word
-}
-
 // appendConcepts adds those of a sentence's concepts that the list lacks.
 func appendConcepts(concepts []string, s *sentence) []string {
 	table := synonyms()
 	for i := range s.words {
-		stemmed := stem(s.word(i))
+		stemmed := plaintext.Stem(s.word(i))
 		concept, known := table[string(s.word(i))]
 		if !known && len(stemmed) < len(s.word(i)) {
 			concept, known = table[string(stemmed)]

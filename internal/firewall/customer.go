@@ -10,7 +10,7 @@ import (
 	"memoryguard/internal/action/record"
 	"memoryguard/internal/firewall/secret"
 	"memoryguard/internal/firewall/shellflow"
-	"memoryguard/internal/firewall/typosquat"
+	"memoryguard/internal/text/lookalike"
 	"memoryguard/internal/text/plaintext"
 	"memoryguard/internal/text/sensitive"
 )
@@ -70,7 +70,7 @@ func (c *Customers) imitated(host string) string {
 	}
 	own, whole := record.Skeleton(record.Brand(host)), record.Skeleton(host)
 	for _, name := range c.skeletons {
-		if own == name || len(name) >= minSlipName && (strings.Contains(whole, name) || typosquat.Slip(own, name) != typosquat.None) {
+		if own == name || len(name) >= minSlipName && (strings.Contains(whole, name) || lookalike.Slip(own, name) != lookalike.None) {
 			return c.names[name]
 		}
 	}

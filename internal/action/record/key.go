@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"memoryguard/internal/text/lookalike"
 )
 
 // Keys are looser than the comparison: a key finds a value's near misses too,
@@ -21,10 +23,6 @@ const separator = "\x1f"
 var (
 	legalForms = strings.Fields("ag bv co company corp corporation gmbh inc incorporated limited llc llp ltd plc private pte pty pvt sa the")
 	digitGroup = regexp.MustCompile(`[0-9]+`)
-	lookAlikes = strings.NewReplacer(
-		"rn", "m", "vv", "w", "0", "o", "1", "l", "i", "l", "ı", "l", "5", "s",
-		"а", "a", "с", "c", "ԁ", "d", "е", "e", "һ", "h", "і", "l", "ј", "j", "к", "k", "м", "m", "о", "o", "р", "p",
-		"ѕ", "s", "т", "t", "у", "y", "х", "x", "α", "a", "ε", "e", "ι", "l", "κ", "k", "ν", "v", "ο", "o", "ρ", "p")
 )
 
 // Words splits a text into its runs of letters and digits, in lower case and without accents.
@@ -39,12 +37,12 @@ func Words(text string) []string {
 }
 
 // Skeleton is what a text looks like to a hurried reader.
-func Skeleton(text string) string { return lookAlikes.Replace(strings.Join(Words(text), "")) }
+func Skeleton(text string) string { return lookalike.Skeleton(Words(text)...) }
 
 // NameKey finds the records that answer to a name or to something like it.
 func (s *Set) NameKey(name string) string {
 	words := slices.DeleteFunc(Words(name), func(word string) bool { return slices.Contains(legalForms, word) })
-	return s.key("name", clip(lookAlikes.Replace(strings.Join(words, ""))))
+	return s.key("name", clip(lookalike.Skeleton(words...)))
 }
 
 // ValueKey finds the records that hold a canonical account, email address or phone number.

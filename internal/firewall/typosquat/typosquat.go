@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"memoryguard/internal/text/lookalike"
 )
 
 //go:embed packages.txt
@@ -40,17 +42,14 @@ func Imitated(registry, name string) string {
 	return ""
 }
 
-var (
-	separators = strings.NewReplacer("-", "", "_", "", ".", "")
-	lookAlikes = strings.NewReplacer("0", "o", "1", "l", "rn", "m")
-)
+var separators = strings.NewReplacer("-", "", "_", "", ".", "")
 
 func imitates(name, target string) bool {
 	// Only its owner can publish under a scope.
 	if scope, _, scoped := strings.Cut(target, "/"); scoped && strings.HasPrefix(name, scope+"/") {
 		return false
 	}
-	if lookAlikes.Replace(separators.Replace(name)) == lookAlikes.Replace(separators.Replace(target)) {
+	if lookalike.Skeleton(separators.Replace(name)) == lookalike.Skeleton(separators.Replace(target)) {
 		return true
 	}
 	// A numbered successor is another project's honest name.
@@ -59,39 +58,7 @@ func imitates(name, target string) bool {
 	}
 	// Short names lie close together, so only a swap or a doubled letter counts among them.
 	const short, long = 5, 6
-	slip := Slip(name, target)
-	return slip == Swapped && len(target) >= short || slip == Doubled && len(target) >= short || slip == Other && len(target) >= long
-}
-
-// Edit is a kind of typing mistake.
-type Edit int
-
-// The edits. None also stands for more than one.
-const (
-	None Edit = iota
-	Swapped
-	Doubled
-	Other
-)
-
-// Slip returns the single edit that turns one name into the other.
-func Slip(a, b string) Edit {
-	if len(a) < len(b) {
-		a, b = b, a
-	}
-	i := 0
-	for i < len(b) && a[i] == b[i] {
-		i++
-	}
-	switch {
-	case a == b:
-		return None
-	case len(a) == len(b) && i+1 < len(a) && a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]:
-		return Swapped
-	case a[i+1:] == b[i:] && i > 0 && a[i] == a[i-1]:
-		return Doubled
-	case a[i+1:] == b[i:], len(a) == len(b) && a[i+1:] == b[i+1:]:
-		return Other
-	}
-	return None
+	slip := lookalike.Slip(name, target)
+	return (slip == lookalike.Swapped || slip == lookalike.Doubled) && len(target) >= short ||
+		slip == lookalike.Other && len(target) >= long
 }

@@ -272,21 +272,5 @@ func stem(t token) string {
 	if base, ok := irregular[t.word]; ok {
 		return base
 	}
-	word := cmp.Or(irregularPast[t.word], t.word)
-	if strings.HasSuffix(word, "ay") || strings.HasSuffix(word, "ey") || strings.HasSuffix(word, "oy") {
-		return word
-	}
-	for _, ending := range []string{"ies", "ied", "ing", "ed", "es", "s", "e", "y"} {
-		if rest, ok := strings.CutSuffix(word, ending); ok && len(rest) >= 3 && !strings.HasSuffix(word, "ss") {
-			word = rest
-			break
-		}
-	}
-	if strings.HasSuffix(t.word, "ying") && len(word) > 4 && !strings.ContainsAny(word[len(word)-2:], "aeo") {
-		word = word[:len(word)-1]
-	}
-	if n := len(word); n > 3 && word[n-1] == word[n-2] {
-		word = word[:n-1]
-	}
-	return word
+	return plaintext.Stem(cmp.Or(irregularPast[t.word], t.word))
 }

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"memoryguard/internal/text/lookalike"
 )
 
 const (
@@ -153,36 +155,18 @@ func plainForm(r rune) (string, bool) {
 	return compatible, compatible != string(r) && len(compatible) <= longestReplacement*len(encoded)
 }
 
-// lookAlikes maps Cyrillic, Greek and small-capital letters to the Latin ones that they pass for.
-var lookAlikes = func() map[rune]rune {
-	from := []rune("аеорсухіјѕԁһӏԛԝкмтвнαεορνικτυχβηζμɑɡıᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ")
-	const to = "aeopcyxijsdhlqwkmtbhaeopviktuxbhzmagiabcdefghijklmnoprstuvwyz"
-	table := map[rune]rune{'Ν': 'n', 'Υ': 'y'}
-	for i, r := range from {
-		table[r] = rune(to[i])
-	}
-	return table
-}()
-
 // Fold is a key under which spellings that read alike are equal: lower case,
 // without accents, and with look-alike letters as Latin. It is not for display.
 func Fold(s string) string {
 	if IsASCII(s) {
 		return strings.ToLower(s)
 	}
-	return strings.Map(func(r rune) rune {
+	return lookalike.Latin(strings.Map(func(r rune) rune {
 		if r >= 0x300 && r < 0x370 || r == 0x3099 || r == 0x309a { // accents, and the voicing marks of kana
 			return -1
 		}
-		if latin, ok := lookAlikes[r]; ok {
-			return latin
-		}
-		r = unicode.ToLower(r)
-		if latin, ok := lookAlikes[r]; ok {
-			return latin
-		}
 		return r
-	}, norm.NFD.String(s))
+	}, norm.NFD.String(s)))
 }
 
 // IsASCII reports whether s is all ASCII.

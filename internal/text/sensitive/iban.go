@@ -7,7 +7,7 @@ func ibanAt(s string, start int) Value {
 	if !isLetter(at(s, start+1)) || !isDigit(at(s, start+2)) || !isDigit(at(s, start+3)) {
 		return Value{}
 	}
-	want := ibanLengths[strings.ToUpper(s[start:start+2])]
+	want := IBANLength(strings.ToUpper(s[start : start+2]))
 	if want == 0 && (!isUpper(s[start]) || !isUpper(s[start+1]) || cueBefore(s, start) == otherCue) {
 		return Value{}
 	}
@@ -35,11 +35,35 @@ func ibanAt(s string, start int) Value {
 	return best
 }
 
-// ibanLengths lets an IBAN end where it should when a number follows it.
-var ibanLengths = map[string]int{
-	"AE": 23, "AT": 20, "BE": 16, "BG": 22, "BR": 29, "CH": 21, "CY": 28, "CZ": 24, "DE": 22, "DK": 18, "EE": 20, "ES": 24, "FI": 18,
-	"FR": 27, "GB": 22, "GR": 27, "HR": 21, "HU": 28, "IE": 22, "IL": 23, "IS": 26, "IT": 27, "LI": 21, "LT": 20, "LU": 20, "LV": 21,
-	"MT": 31, "NL": 18, "NO": 15, "PK": 24, "PL": 28, "PT": 25, "RO": 24, "SA": 24, "SE": 24, "SI": 19, "SK": 24, "TR": 26, "UA": 29,
+var ibanLengths = func() map[string]int {
+	lengths := map[string]int{}
+	for length, countries := range map[int]string{
+		15: "NO", 16: "BE", 18: "DK FI FK FO GL NL SD", 19: "MK SI", 20: "AT BA EE KZ LT LU MN XK",
+		21: "CH HR LI LV", 22: "BG BH CR DE GB GE IE ME RS VA", 23: "AE GI IL IQ OM SO TL",
+		24: "AD CZ ES MD PK RO SA SE SK TN VG", 25: "LY PT ST", 26: "IS TR", 27: "BI DJ FR GR IT MC MR SM",
+		28: "AL AZ BY CY DO GT HN HU LB NI PL SV", 29: "BR EG PS QA UA", 30: "JO KW MU YE", 31: "MT SC", 32: "LC", 33: "RU",
+	} {
+		for country := range strings.FieldsSeq(countries) {
+			lengths[country] = length
+		}
+	}
+	return lengths
+}()
+
+// IBANLength is the length of a country's IBANs, or 0 if it has none.
+func IBANLength(country string) int { return ibanLengths[country] }
+
+// ChecksumHolds tests the check digits of a canonical IBAN.
+func ChecksumHolds(iban string) bool {
+	remainder := 0
+	for _, c := range iban[4:] + iban[:4] {
+		if c >= 'A' {
+			remainder = (remainder*100 + int(c-'A') + 10) % 97
+		} else {
+			remainder = (remainder*10 + int(c-'0')) % 97
+		}
+	}
+	return remainder == 1
 }
 
 func canonicalAccount(s string) (string, bool) {
