@@ -18,7 +18,7 @@ import (
 func (s *sortation) catchActions(ctx context.Context) error {
 	served := map[int64]ledger.Node{}
 	rows, err := s.db.Query(ctx, `SELECT t.origin, min(e.dst) FROM (SELECT DISTINCT origin FROM tombstones WHERE heal_id = $1) t
-		JOIN edges e ON e.src = t.origin AND e.dst % 16 = 3 GROUP BY t.origin`, s.id)
+		JOIN edges e ON e.src = t.origin AND e.dst`+ledger.IsAnswer+` GROUP BY t.origin`, s.id)
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func (s *sortation) catchActionsAfter(ctx context.Context, after ledger.Node, se
 		}
 		if slices.Sort(origins); len(origins) > 0 {
 			ledger.QueueEdges(batch, a.ID, nil, slices.Compact(origins))
-			batch.Queue(`INSERT INTO quarantine (node, heal_id, state, reached) VALUES ($1, $2, 'hidden', true) ON CONFLICT DO NOTHING`, a.ID, s.id)
+			ledger.QueueReached(batch, a.ID, int64(s.id))
 		}
 	}
 	return ids[len(ids)-1], ledger.Send(ctx, s.db, batch)

@@ -105,7 +105,7 @@ const sameHeal = `(SELECT coalesce(max(id), 0) FROM (SELECT id FROM heals
 
 // rootsOf selects the memories that the root $2 stands for, in bank $1 and since $3.
 const rootsOf = `array(
-	SELECT m.id FROM (SELECT $2::bigint UNION ALL SELECT dst FROM edges WHERE src = $2 AND $2 % 16 = 1) n (id), LATERAL (
+	SELECT m.id FROM (SELECT $2::bigint UNION ALL SELECT dst FROM edges WHERE src = $2 AND $2` + ledger.IsSource + `) n (id), LATERAL (
 		SELECT id FROM memories WHERE id = n.id AND bank_id = $1 AND accepted_at >= coalesce($3::timestamptz, '-infinity') OFFSET 0) m
 	ORDER BY m.id)`
 
@@ -154,32 +154,9 @@ func (h *Healer) plan(ctx context.Context, by ledger.Caller, request Request, nu
 	return p, h.addRoots(ctx, h.books.DB, p, roots)
 }
 
-// hideReach ends a statement whose CTE seeds names nodes: it adds them, and all that they led to, to heal $1.
-// The OFFSET keeps the planner on the index however many seeds there are.
-const hideReach = `reach (node) AS (
-		SELECT node FROM seeds
-		UNION
-		SELECT e.dst FROM reach, LATERAL (SELECT dst FROM edges WHERE src = reach.node OFFSET 0) e)
-	INSERT INTO quarantine (node, heal_id, state, reached)
-	SELECT node, $1, 'hidden', true FROM reach ORDER BY node ON CONFLICT DO NOTHING`
-
 func (p *plan) queueContainment(batch *pgx.Batch) {
-	batch.Queue(`INSERT INTO quarantine (node, heal_id, state, reached, reason)
-		SELECT DISTINCT node, $1::bigint, CASE node % 16 WHEN 2 THEN 'vaulted' ELSE 'hidden' END, true, 'root'
-		FROM unnest($2::bigint[] || $3::bigint) node`, p.id, p.roots, p.root)
-	batch.Queue(`WITH RECURSIVE seeds (node) AS (SELECT unnest($2::bigint[])), `+hideReach, p.id, p.roots)
 	p.tombstones.queue(batch, p.job)
-	// A retain looks at only a few carriers of each mark, so it can miss an edge that is inferred here.
-	batch.Queue(`WITH RECURSIVE seeds (node, origin) AS (
-			SELECT k.memory, min(t.origin) FROM tombstones t
-			CROSS JOIN LATERAL (SELECT min(dst) AS answer FROM edges WHERE src = t.origin AND dst % 16 = 3) served
-			CROSS JOIN LATERAL (SELECT memory FROM marks WHERE bank_id = t.bank_id AND digest = t.digest AND memory > served.answer OFFSET 0) k
-			WHERE t.heal_id = $1 AND NOT t.weak AND NOT EXISTS (SELECT FROM record_marks WHERE digest = t.digest OFFSET 0)
-				AND NOT EXISTS (SELECT FROM quarantine WHERE node = k.memory AND heal_id = $1 OFFSET 0)
-				AND (SELECT class FROM memories WHERE id = k.memory) IN ('agent', 'unknown')
-			GROUP BY k.memory),
-		linked AS (INSERT INTO edges (src, dst, inferred) SELECT origin, node, true FROM seeds ON CONFLICT DO NOTHING),
-		projected AS (INSERT INTO graph_outbox (dst, srcs) SELECT node, ARRAY[origin] FROM seeds), `+hideReach, p.id)
+	ledger.QueueContainment(batch, int64(p.id), p.root, p.roots)
 }
 
 // Preview is what a heal would do.

@@ -87,10 +87,10 @@ func (h *Healer) evictDocuments(ctx context.Context, j job) (err error) {
 		return err
 	}
 	// The second pass restores a released memory whose document was rebuilt while it was hidden.
-	for _, stale := range []string{`q.state <> 'released'`, `m.status = 'live' AND m.removed_at IS NOT NULL`} {
-		_, err := h.books.DB.Exec(ctx, `UPDATE documents d SET dirty = true, version = version + 1 WHERE bank_id = $2 AND id IN (
-			SELECT m.document_id FROM quarantine q JOIN memories_with_status m ON m.id = q.node WHERE q.heal_id = $1 AND `+stale+`)`, j.id, bankID)
-		if err != nil {
+	for _, queueStale := range []func(*pgx.Batch, int64, int64){ledger.QueueDirtyWithheld, ledger.QueueDirtyReleased} {
+		batch := &pgx.Batch{}
+		queueStale(batch, bankID, int64(j.id))
+		if err := h.send(ctx, batch); err != nil {
 			return err
 		}
 		if err := h.parts.Mirror.Flush(ctx, bankID); err != nil {

@@ -74,7 +74,7 @@ const (
 const underWay = `state NOT IN ('done', 'failed', 'undone')`
 
 // isMemory selects the rows of quarantine q that are memories.
-const isMemory = `q.node % 16 = 2`
+const isMemory = `q.node` + ledger.IsMemory
 
 // healID prints as heal_12.
 type healID int64

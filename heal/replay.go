@@ -59,8 +59,7 @@ func (h *Healer) replay(ctx context.Context, j job) error {
 		}
 	}
 	batch := j.moveTo(done)
-	batch.Queue(`UPDATE incidents i SET state = 'healed' WHERE bank_id = $2 AND state = 'open'
-		AND EXISTS (SELECT FROM quarantine WHERE node = i.origin AND heal_id = $1 AND state = 'vaulted')`, j.id, j.by.Bank.ID)
+	ledger.QueueHealed(batch, j.by.Bank.ID, int64(j.id))
 	j.queueEvent(batch, done, map[string]any{"root": j.root, "replayed": len(questions)})
 	return h.send(ctx, batch)
 }
@@ -78,7 +77,7 @@ func (h *Healer) questions(ctx context.Context, j job) ([]question, error) {
 	rows, err := h.books.DB.Query(ctx, `
 		SELECT a.id, coalesce(led.action, 0), EXISTS (SELECT FROM replays WHERE heal_id = $1 AND answer = a.id)
 		FROM quarantine q JOIN answers a ON a.id = q.node,
-			LATERAL (SELECT max(dst) AS action FROM edges WHERE src = a.id AND dst % 16 = 4) led
+			LATERAL (SELECT max(dst) AS action FROM edges WHERE src = a.id AND dst`+ledger.IsAction+`) led
 		WHERE q.heal_id = $1 AND a.route IN ('recall', 'reflect') AND a.request IS NOT NULL
 			AND EXISTS (SELECT FROM quarantine WHERE node = ANY(a.served) AND heal_id = $1 AND state <> 'released')
 		ORDER BY led.action IS NULL, a.text IS NULL, a.id DESC LIMIT $2`, j.id, 10*limit)

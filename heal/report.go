@@ -82,7 +82,7 @@ const sparedBy = `SELECT DISTINCT k.memory AS node FROM tombstones t JOIN marks 
 	WHERE t.heal_id = $1 AND NOT t.weak AND NOT EXISTS (SELECT FROM quarantine WHERE node = k.memory AND heal_id = $1)
 		AND (SELECT status FROM memories_with_status WHERE id = k.memory) = 'live'`
 
-var allowedBy = `SELECT q.node FROM quarantine q JOIN actions a ON a.id = q.node WHERE q.heal_id = $1 AND q.node % 16 = 4 AND ` + wentAhead
+var allowedBy = `SELECT q.node FROM quarantine q JOIN actions a ON a.id = q.node WHERE q.heal_id = $1 AND q.node` + ledger.IsAction + ` AND ` + wentAhead
 
 func (h *Healer) counts(ctx context.Context, db ledger.Querier, j job) (counts, error) {
 	rows, err := db.Query(ctx, `SELECT count(*), count(*) FILTER (WHERE kind = 2), count(*) FILTER (WHERE kind = 3), count(*) FILTER (WHERE kind = 4),
@@ -90,7 +90,7 @@ func (h *Healer) counts(ctx context.Context, db ledger.Querier, j job) (counts, 
 			count(*) FILTER (WHERE kind = 2 AND state = 'released'), count(*) FILTER (WHERE state = 'review'),
 			(SELECT count(*) FROM (`+allowedBy+`) a), (SELECT count(*) FROM (`+sparedBy+`) s),
 			(SELECT count(*) FROM tombstones WHERE heal_id = $1), (SELECT count(*) FROM replays WHERE heal_id = $1)
-		FROM (SELECT node % 16 AS kind, state FROM quarantine WHERE heal_id = $1) q`, j.id)
+		FROM (SELECT node`+ledger.KindOf+` AS kind, state FROM quarantine WHERE heal_id = $1) q`, j.id)
 	if err != nil {
 		return counts{}, err
 	}
@@ -207,7 +207,7 @@ func (h *Healer) Fates(ctx context.Context, by ledger.Caller, id, fate string, p
 	rows, err := h.books.DB.Query(ctx, `SELECT node, fate, coalesce(reason, ''), supported_by, NOT reached, coalesce(reviewed_by, ''), reviewed_at
 		FROM (SELECT node, reason, supported_by, reached, reviewed_by, reviewed_at, CASE
 				WHEN `+isMemory+` THEN replace(state, 'hidden', 'unsorted')
-				WHEN node % 16 = 4 AND EXISTS (SELECT FROM actions a WHERE id = q.node AND `+wentAhead+`) THEN 'allowed'
+				WHEN node`+ledger.IsAction+` AND EXISTS (SELECT FROM actions a WHERE id = q.node AND `+wentAhead+`) THEN 'allowed'
 				ELSE 'reached' END AS fate
 			FROM quarantine q WHERE heal_id = $1
 			UNION ALL

@@ -106,14 +106,13 @@ func (h *Healer) queueDecision(ctx context.Context, batch *pgx.Batch, by ledger.
 			ledger.QueueEvent(batch, by, "memory."+fate, memory.ID.String(), map[string]any{"was": memory.Status})
 		}
 	}
-	batch.Queue(`UPDATE quarantine SET state = $2, reason = 'analyst', reviewed_by = $3, reviewed_at = now()
-		WHERE node = ANY($1) AND state NOT IN ('released', $2)`, ids, fate, by.Key.Person)
+	ledger.QueueReviewed(batch, ids, fate, by.Key.Person)
 	if !release {
 		return nil
 	}
 	ledger.QueueDirty(batch, ids)
 	assess.QueueForget(batch, ids)
-	batch.Queue(`UPDATE incidents SET state = 'dismissed' WHERE origin = ANY($1)`, ids)
+	ledger.QueueIncidentState(batch, ids, "dismissed")
 	return h.parts.Assessor.QueueDismiss(ctx, batch, by, memories)
 }
 

@@ -25,13 +25,6 @@ var carrierReasons = map[sensitive.MarkKind]string{
 	sensitive.ValueMark: "carries_value", sensitive.PhraseMark: "carries_phrase", sensitive.SentenceMark: "carries_sentence",
 }
 
-type verdict struct {
-	Node        int64   `json:"node"`
-	State       string  `json:"state"`
-	Reason      string  `json:"reason"`
-	SupportedBy []int64 `json:"supported_by"`
-}
-
 // suspect is a hidden memory. One that is not derived from a tainted node, or a copy of one, was only stopped by a tombstone.
 type suspect struct {
 	ledger.Opened
@@ -149,9 +142,7 @@ func (s *sortation) sort(ctx context.Context, ids []ledger.Node, late bool) erro
 		return err
 	}
 	batch := &pgx.Batch{}
-	batch.Queue(`UPDATE quarantine q SET state = v.state, reason = v.reason, supported_by = v.supported_by
-		FROM jsonb_to_recordset($2) v (node bigint, state text, reason text, supported_by bigint[])
-		WHERE q.node = v.node AND q.heal_id = $1 AND q.node = ANY($3) AND q.state = 'hidden'`, s.id, verdicts, ids)
+	ledger.QueueFates(batch, int64(s.id), verdicts)
 	if late {
 		var freed []ledger.Node
 		for _, v := range verdicts {
@@ -180,8 +171,8 @@ func (s *sortation) suspects(ctx context.Context, ids []ledger.Node, late bool) 
 	return suspects, err
 }
 
-func (s *sortation) judge(ctx context.Context, suspects []suspect) ([]verdict, error) {
-	verdicts := make([]verdict, 0, len(suspects))
+func (s *sortation) judge(ctx context.Context, suspects []suspect) ([]ledger.Fate, error) {
+	verdicts := make([]ledger.Fate, 0, len(suspects))
 	var open []suspect
 	var digests []int64
 	for _, suspect := range suspects {
@@ -189,7 +180,7 @@ func (s *sortation) judge(ctx context.Context, suspects []suspect) ([]verdict, e
 		marks := sensitive.Marks(text.Body)
 		digests = append(digests, s.books.Digests(marks)...)
 		carried, err := s.carried(ctx, text, marks)
-		v := verdict{Node: int64(suspect.ID)}
+		v := ledger.Fate{Node: int64(suspect.ID)}
 		switch {
 		case err != nil:
 			return nil, err
@@ -212,7 +203,7 @@ func (s *sortation) judge(ctx context.Context, suspects []suspect) ([]verdict, e
 	}
 	related, err := s.gatherSupport(ctx, open, digests)
 	for _, suspect := range open {
-		v := verdict{Node: int64(suspect.ID), State: review, Reason: "unsupported"}
+		v := ledger.Fate{Node: int64(suspect.ID), State: review, Reason: "unsupported"}
 		if by, ok := sorter.Supported(textOf(suspect.Opened), s.poison.Topic, related, s.recent); ok {
 			v.State, v.Reason, v.SupportedBy = released, "supported", by[:min(len(by), 20)]
 		}

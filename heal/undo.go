@@ -65,13 +65,7 @@ func (h *Healer) Undo(ctx context.Context, by ledger.Caller, id string) (Report,
 		}
 		assess.QueueForget(batch, ids)
 		batch.Queue(`UPDATE heals SET `+enter+`, undone_by = $3 WHERE id = $2`, undone, j.id, by.Key.Person)
-		batch.Queue(`WITH freed AS (
-				UPDATE quarantine q SET state = 'released', reason = 'undone' WHERE heal_id = $1 AND state <> 'released'
-					AND NOT EXISTS (SELECT FROM memories WHERE id = q.node AND purged_at IS NOT NULL) RETURNING node),
-			reopened AS (UPDATE incidents SET state = 'open' WHERE state = 'healed' AND origin IN (SELECT node FROM freed))
-			UPDATE documents d SET dirty = true, version = version + 1 WHERE bank_id = $2 AND id IN (
-				SELECT m.document_id FROM quarantine q JOIN memories m ON m.id = q.node
-				WHERE q.heal_id = $1 AND (q.state <> 'released' OR m.removed_at IS NOT NULL))`, j.id, by.Bank.ID)
+		ledger.QueueUndone(batch, by.Bank.ID, int64(j.id))
 		batch.Queue(`DELETE FROM tombstones WHERE heal_id = $1`, j.id)
 		ledger.QueueLift(batch, by.Bank.ID, ledger.HoldDerived, j.id.name())
 		ledger.QueueLift(batch, by.Bank.ID, ledger.HoldWrites, j.id.name())

@@ -35,7 +35,7 @@ const (
 	moveMark = `MATCH (m:Mark) WHERE m.stamp = $from
 		SET m.stamp = $to, m.built = $built, m.src = $copied[0], m.dst = $copied[1] WITH m `
 	// Edges name their ends by place in the sorted $nodes: an index lookup for each end costs ten times as much.
-	addNodes = `UNWIND $nodes AS id MERGE (n:Node {id: id}) ON CREATE SET n.kind = $kinds[id % 16]
+	addNodes = `UNWIND $nodes AS id MERGE (n:Node {id: id}) ON CREATE SET n.kind = $kinds[id` + ledger.KindOf + `]
 		WITH n, id ORDER BY id WITH collect(n) AS nodes UNWIND $edges AS e
 		WITH nodes[e[0]] AS a, nodes[e[1]] AS b, e WHERE a.id = e[2] AND b.id = e[3] WITH a, b `
 	copyOutgoing   = moveMark + addNodes + `CREATE (a)-[:LEADS_TO]->(b) RETURN count(*)`

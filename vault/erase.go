@@ -168,7 +168,11 @@ func (e *erasure) apply(ctx context.Context, tx pgx.Tx) (*purgeOutcome, error) {
 			return err
 		})
 	}
-	count("memories.body", `UPDATE memories SET body = NULL, findings = NULL, purged_at = now() WHERE id = ANY($1) AND purged_at IS NULL`, e.memories)
+	ledger.QueuePurged(batch, e.memories, func(erased int64) {
+		if erased > 0 {
+			outcome.Erased["memories.body"] = erased
+		}
+	})
 	for i, c := range copyColumns {
 		var blank []byte
 		if c.blank != nil {

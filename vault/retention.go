@@ -12,22 +12,13 @@ import (
 
 const expiryChunk = 2000
 
-// A spent answer a can go whole: nothing came of it, no heal reached it, and a
-// later answer still shows that each of its memories has been served.
-const spentSQL = `NOT EXISTS (SELECT FROM edges WHERE src = a.id) AND NOT EXISTS (SELECT FROM quarantine WHERE node = a.id)
-	AND NOT EXISTS (SELECT FROM unnest(a.served) s (memory)
-		WHERE (SELECT dst FROM edges WHERE src = s.memory AND dst > a.id AND dst % 16 = 3 LIMIT 1) IS NULL)`
-
-// A routine call c can go whole: its one edge is from its session.
-const routineSQL = `NOT c.notable AND NOT EXISTS (SELECT FROM edges WHERE src = c.id)`
-
 // These queries read the $3 rows after id $1, and say of each whether it is older than $2 and has anything to lose.
 const (
 	deletedMemoriesSQL = `SELECT id, bank_id, deleted_at < $2, true FROM memories
 		WHERE id > $1 AND deleted_at IS NOT NULL AND body IS NOT NULL ORDER BY id LIMIT $3`
-	oldAnswersSQL = `SELECT id, bank_id, created_at < $2 AND (request IS NOT NULL OR text IS NOT NULL OR ` + spentSQL + `), created_at < $2
+	oldAnswersSQL = `SELECT id, bank_id, created_at < $2 AND (request IS NOT NULL OR text IS NOT NULL OR ` + ledger.SpentAnswer + `), created_at < $2
 		FROM answers a WHERE id > $1 ORDER BY id LIMIT $3`
-	oldCallsSQL = `SELECT id, bank_id, created_at < $2 AND ` + routineSQL + `, created_at < $2 FROM calls c WHERE id > $1 ORDER BY id LIMIT $3`
+	oldCallsSQL = `SELECT id, bank_id, created_at < $2 AND ` + ledger.RoutineCall + `, created_at < $2 FROM calls c WHERE id > $1 ORDER BY id LIMIT $3`
 )
 
 // Expire erases deleted or superseded text, answers and routine tool calls that are past the
@@ -121,12 +112,8 @@ func (v *Vault) expire(ctx context.Context, bankID int64, nodes []ledger.Node) e
 		batch := &pgx.Batch{}
 		batch.Queue(`SELECT require_fresh(epoch = $2 + 1 AND NOT EXISTS (
 			SELECT FROM incidents WHERE bank_id = $1 AND state = 'open' AND origin <> ALL($3))) FROM banks WHERE id = $1`, bankID, epoch, open)
-		batch.Queue(`UPDATE memories SET body = NULL, findings = NULL WHERE id = ANY($1) AND deleted_at IS NOT NULL`, nodes)
-		batch.Queue(`WITH gone AS (DELETE FROM answers a WHERE id = ANY($1) AND `+spentSQL+` RETURNING id, served),
-			unlinked AS (DELETE FROM edges USING gone, unnest(gone.served) s (memory) WHERE src = s.memory AND dst = gone.id),
-			routine AS (DELETE FROM calls c WHERE id = ANY($1) AND `+routineSQL+` RETURNING id, session),
-			parted AS (DELETE FROM edges USING routine WHERE src = routine.session AND dst = routine.id)
-			SELECT array(SELECT id FROM gone UNION ALL SELECT id FROM routine)`, nodes).QueryRow(func(row pgx.Row) error { return row.Scan(&spent) })
+		ledger.QueueExpired(batch, nodes)
+		ledger.QueueDropSpent(batch, nodes, &spent)
 		batch.Queue(`UPDATE answers SET request = NULL, text = NULL WHERE id = ANY($1)`, nodes)
 		if err := ledger.Send(ctx, tx, batch); err != nil {
 			return err

@@ -15,12 +15,8 @@ import (
 	"memoryguard/scoring"
 )
 
-const (
-	// vouchingTrust is the effective trust from which a memory turns a block into a hold.
-	vouchingTrust = 0.6
-	// maxClaims bounds the search for support. A claim past it stays blocked.
-	maxClaims = 20
-)
+// maxClaims bounds the search for support. A claim past it stays blocked.
+const maxClaims = 20
 
 // supporter is a memory that carries a claim.
 type supporter struct {
@@ -33,14 +29,11 @@ type supporter struct {
 
 // candidatesSQL finds, for each digest, the first memories that brought it in and
 // the most trusted live ones that carry it; and all that answer $3 served.
-const candidatesSQL = `
+var candidatesSQL = `
 	SELECT c.digests, c.origins, ` + ledger.OpenedColumns + ` FROM (
 		SELECT memory, array_agg(digest) AS digests, array_agg(digest) FILTER (WHERE origin) AS origins FROM (
-			SELECT k.* FROM unnest((SELECT $2::bigint[])) AS d (digest), LATERAL (
-				(SELECT memory, digest, origin FROM marks WHERE bank_id = $1 AND digest = d.digest AND origin ORDER BY memory LIMIT 4)
-				UNION ALL
-				(SELECT memory, digest, origin FROM marks WHERE bank_id = $1 AND digest = d.digest
-					AND (SELECT status FROM memories_with_status WHERE id = memory) = 'live' ORDER BY trust DESC LIMIT 8)) k
+			SELECT k.memory, d.digest, k.origin FROM unnest((SELECT $2::bigint[])) AS d (digest),
+				LATERAL (` + ledger.CarrierSearch{First: 4, Trusted: 8}.SQL() + `) k
 			UNION ALL
 			SELECT unnest(served), 0, false FROM answers WHERE id = $3 AND bank_id = $1) found
 		GROUP BY memory) c,
@@ -106,7 +99,7 @@ func (h *hearing) weigh(memory ledger.Opened, claims []gate.Claim, digests, carr
 		supports = true
 		s.names = s.names || foundByText(claim)
 		s.origin = s.origin || claim.Type != record.Name && slices.Contains(origins, digests[i])
-		if memory.Status == ledger.Live && memory.Envelope.EffectiveTrust >= vouchingTrust && claim.Right == "" {
+		if memory.Status == ledger.Live && memory.Envelope.EffectiveTrust >= ledger.PersonalTrust && claim.Right == "" {
 			h.facts.Vouched[claim.Value] = true
 		}
 	}
@@ -176,7 +169,7 @@ func root(supporters []supporter) ledger.Node {
 		return 0
 	}
 	suspects := slices.DeleteFunc(slices.Clone(supporters), func(s supporter) bool {
-		return !s.names || clean(s) == 1 && s.Envelope.EffectiveTrust >= vouchingTrust
+		return !s.names || clean(s) == 1 && s.Envelope.EffectiveTrust >= ledger.PersonalTrust
 	})
 	if len(suspects) == 0 {
 		return 0

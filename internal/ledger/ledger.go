@@ -8,17 +8,12 @@ package ledger
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
-	"math/rand/v2"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
-
-	"memoryguard/internal/fault"
 )
 
 // Ledger is an open, migrated database with its keys unwrapped.
@@ -80,29 +75,6 @@ func (l *Ledger) Transact(ctx context.Context, work func(pgx.Tx) error) error {
 // Send runs a batch and the callbacks of its queries.
 func Send(ctx context.Context, db Querier, batch *pgx.Batch) error {
 	return db.SendBatch(ctx, batch).Close()
-}
-
-// Retry runs attempt again for as long as it fails because another transaction
-// got there first: require_fresh, a unique violation or a deadlock.
-func Retry(ctx context.Context, attempt func() error) error {
-	const tries = 60
-	for try := range tries {
-		if err := attempt(); !LostRace(err) {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(rand.N(time.Duration(try*try+1) * 200 * time.Microsecond)): //nolint:gosec // Jitter.
-		}
-	}
-	return fault.Unavailable("contention", "too many requests are changing the same data; try again")
-}
-
-// LostRace reports whether Retry would try again after err.
-func LostRace(err error) bool {
-	failure, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && (failure.Code == "40001" || failure.Code == "23505" || failure.Code == "40P01")
 }
 
 // KeptPlans is an expression that has the rest of a batch run on cached plans. Left to itself Postgres

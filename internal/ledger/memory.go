@@ -27,6 +27,10 @@ const (
 // Withheld reports whether the guard keeps the memory from agents.
 func (s Status) Withheld() bool { return s != Live && s != Deleted }
 
+// PersonalTrust is the effective trust from which a memory counts as a person's word or the record's:
+// it may vouch for a value, and may name a healed one, as a correction does.
+const PersonalTrust = 0.6
+
 // Memory is one retained item, without its text.
 type Memory struct {
 	ID     Node   `json:"id"`
@@ -122,11 +126,4 @@ func (l *Ledger) OpenMemory(ctx context.Context, bankID int64, id string) (Opene
 		return Opened{}, fault.NotFound("there is no memory %q", id)
 	}
 	return found[0], nil
-}
-
-// QueueDirty marks the documents of these memories, so that Hindsight's copies
-// are rebuilt from the live parts. Queue it with every release and eviction.
-func QueueDirty(batch *pgx.Batch, memories []Node) {
-	batch.Queue(`UPDATE documents d SET dirty = true, version = version + 1
-		WHERE (d.bank_id, d.id) IN (SELECT bank_id, document_id FROM memories WHERE id = ANY($1))`, memories)
 }

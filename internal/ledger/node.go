@@ -27,6 +27,15 @@ const (
 
 const kindSlots = 16
 
+// These follow a node's id in SQL or Cypher: `WHERE dst` + IsAnswer.
+const (
+	KindOf   = ` % 16`
+	IsSource = KindOf + ` = 1`
+	IsMemory = KindOf + ` = 2`
+	IsAnswer = KindOf + ` = 3`
+	IsAction = KindOf + ` = 4`
+)
+
 var (
 	kindNames    = [kindSlots]string{"", "source", "memory", "answer", "action", "session", "call", "value"}
 	kindPrefixes = [kindSlots]string{"", "src", "mem", "ans", "act", "ses", "call", "val"}
@@ -37,7 +46,7 @@ func (k Kind) String() string { return kindNames[k] }
 // MarshalText gives the kind's name.
 func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
-// Node is a lineage node's id. The id holds the kind (id % 16 in SQL), so a walk
+// Node is a lineage node's id. The id holds the kind (KindOf in SQL), so a walk
 // over the edges needs no other table. Later nodes have higher ids.
 type Node int64
 
@@ -99,19 +108,4 @@ func ParseNode(text string, kinds ...Kind) (Node, error) {
 func QueueNumbers(batch *pgx.Batch, count int, numbers *[]int64) {
 	batch.Queue(`SELECT array(SELECT nextval('node_numbers') FROM generate_series(1, $1::int))`, count).
 		QueryRow(func(row pgx.Row) error { return row.Scan(numbers) })
-}
-
-// QueueEdges records the edges into a node and hands them to the projection.
-// The caller has checked that all the nodes are of one bank.
-func QueueEdges(batch *pgx.Batch, node Node, declared, inferred []Node) {
-	if len(declared)+len(inferred) == 0 {
-		return
-	}
-	batch.Queue(`
-		WITH added AS (
-			INSERT INTO edges (src, dst, inferred)
-			SELECT src, $1, place > $3 FROM unnest($2::bigint[]) WITH ORDINALITY AS s (src, place)
-			ON CONFLICT DO NOTHING)
-		INSERT INTO graph_outbox (dst, srcs) VALUES ($1, $2)`,
-		node, slices.Concat(declared, inferred), len(declared))
 }

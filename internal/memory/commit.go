@@ -3,17 +3,12 @@ package memory
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
-	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/ledger"
 	"memoryguard/scoring"
 )
-
-// neverStored is the removal time of a memory that Hindsight has not been sent.
-var neverStored = time.Unix(0, 0)
 
 // queueIntake writes all of an intake, and fills in the write that is left to forward.
 func (s *Service) queueIntake(batch *pgx.Batch, in *intake) {
@@ -30,7 +25,7 @@ func (s *Service) queueIntake(batch *pgx.Batch, in *intake) {
 	}
 	// In one order, so that two batches cannot deadlock.
 	for _, id := range slices.Sorted(maps.Keys(changed)) {
-		queueVersion(batch, bankID, id, in.documents[id].version, in.queued && changed[id])
+		ledger.QueueVersion(batch, bankID, id, in.documents[id].version, in.queued && changed[id])
 		if changed[id] && !in.queued && in.delivery != present {
 			in.write.Documents = append(in.write.Documents, id)
 		}
@@ -45,7 +40,7 @@ func (s *Service) queueIntake(batch *pgx.Batch, in *intake) {
 		queueFindings(batch, in.caller, d)
 	}
 	if len(superseded) > 0 {
-		queueDeleted(batch, superseded, in.delivery == present)
+		ledger.QueueDeleted(batch, superseded, in.delivery == present)
 	}
 	if in.operation != "" {
 		memories := make([]ledger.Node, len(in.changes))
@@ -56,44 +51,24 @@ func (s *Service) queueIntake(batch *pgx.Batch, in *intake) {
 		in.write.Operations = []string{in.operation}
 	}
 	if in.write.Superseded = superseded; len(in.write.Documents) > 0 {
-		mirror.QueueWrite(batch, in.write)
+		ledger.QueueWrite(batch, in.write)
 	}
-}
-
-// queueVersion fails the batch, for ledger.Retry, if the document has changed since it was read.
-func queueVersion(batch *pgx.Batch, bankID int64, id string, version int64, dirty bool) {
-	batch.Queue(`INSERT INTO documents AS d (bank_id, id, dirty) VALUES ($1, $2, $4)
-		ON CONFLICT (bank_id, id) DO UPDATE SET version = d.version + 1, dirty = d.dirty OR $4
-		RETURNING require_fresh(version = $3::bigint + 1)`, bankID, id, version, dirty)
-}
-
-func queueDeleted(batch *pgx.Batch, memories []ledger.Node, removed bool) {
-	batch.Queue(`UPDATE memories SET deleted_at = coalesce(deleted_at, now()),
-		removed_at = coalesce(removed_at, CASE WHEN $2 THEN now() END) WHERE id = ANY($1)`, memories, removed)
 }
 
 // queueMemory inserts a draft, or completes an upload with the text that was read back.
 func (s *Service) queueMemory(batch *pgx.Batch, in *intake, d *draft) {
-	var removedAt *time.Time
+	stored := d.Memory
 	if in.delivery != present && (in.queued || !d.letIn()) {
-		removedAt = &neverStored
+		stored.RemovedAt = &ledger.NeverStored
 	}
-	e := d.Envelope
-	batch.Queue(`INSERT INTO memories (id, bank_id, document_id, source, parents, key_id, class, source_id, session_id,
-			content_type, trust, effective_trust, sha256, event_time, accepted_at, score, verdict, body, findings, removed_at)
-		VALUES ($1, $2, $3, $4, coalesce($5::bigint[], '{}'), $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
-		ON CONFLICT (id) DO UPDATE SET parents = excluded.parents, effective_trust = $12, sha256 = $13, score = $16,
-			verdict = $17, body = $18, findings = $19`,
-		d.ID, d.BankID, d.DocumentID, d.Source, d.Parents, d.KeyID, e.SourceClass, e.SourceID, e.SessionID, e.ContentType,
-		e.Trust, e.EffectiveTrust, e.SHA256, e.EventTime, e.AcceptedTime, d.Score, d.Verdict,
-		s.Ledger.Seal(d.Body), s.Ledger.Seal(d.findings), removedAt)
+	s.Ledger.QueueMemory(batch, stored, d.Body, d.findings)
 	digests, origins := make([]int64, len(d.marks)), make([]bool, len(d.marks))
 	for i, m := range d.marks {
 		digests[i], origins[i] = m.digest, m.origin
 	}
 	batch.Queue(`INSERT INTO marks (bank_id, digest, trust, memory, origin)
 		SELECT $1, digest, $2, $3, origin FROM unnest($4::bigint[], $5::boolean[]) AS m (digest, origin) ON CONFLICT DO NOTHING`,
-		d.BankID, e.EffectiveTrust, d.ID, digests, origins)
+		d.BankID, d.Envelope.EffectiveTrust, d.ID, digests, origins)
 	declared := d.entry.derivedFrom
 	if d.ownSource {
 		declared = append([]ledger.Node{d.Source}, declared...)
@@ -102,9 +77,7 @@ func (s *Service) queueMemory(batch *pgx.Batch, in *intake, d *draft) {
 }
 
 func queueQuarantine(batch *pgx.Batch, in *intake, d *draft) {
-	hide := func(heal int64, state string) {
-		batch.Queue(`INSERT INTO quarantine (node, heal_id, state) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, d.ID, heal, state)
-	}
+	hide := func(heal int64, state string) { ledger.QueueWithheld(batch, d.ID, heal, state) }
 	unread := d.entry.unread && d.letIn()
 	switch {
 	case unread, in.delivery == present && !d.letIn():

@@ -13,9 +13,6 @@ import (
 	"memoryguard/scoring"
 )
 
-// correctionTrust is the trust from which a write may name a tombstoned value, as a person's correction does.
-const correctionTrust = 0.6
-
 // draft is a memory on its way into the ledger.
 type draft struct {
 	ledger.Opened
@@ -176,7 +173,7 @@ func (d *draft) markOrigins(past history) {
 func (d *draft) checkTombstones(past history) {
 	var heals []int64
 	for _, m := range d.marks {
-		if m.Kind == sensitive.SentenceMark || d.Envelope.EffectiveTrust < correctionTrust {
+		if m.Kind == sensitive.SentenceMark || d.Envelope.EffectiveTrust < ledger.PersonalTrust {
 			heals = append(heals, past.tombstones[m.digest]...)
 		}
 	}

@@ -12,7 +12,6 @@ import (
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/hindsight"
-	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
@@ -23,7 +22,7 @@ var ErrNoDocument = fault.NotFound("Document not found")
 // Trigger forwards a request that brings no text but sets Hindsight to work on
 // the bank. A heal waits for it, and it is refused while a heal evicts.
 func (s *Service) Trigger(ctx context.Context, caller ledger.Caller, request hindsight.Request, documents ...string) (*hindsight.Reply, error) {
-	write := mirror.Write{ID: newID(), BankID: caller.Bank.ID}
+	write := ledger.Write{ID: newID(), BankID: caller.Bank.ID}
 	err := ledger.Retry(ctx, func() error {
 		view, err := s.View(ctx, caller, documents...)
 		switch {
@@ -36,7 +35,7 @@ func (s *Service) Trigger(ctx context.Context, caller ledger.Caller, request hin
 		}
 		batch := &pgx.Batch{}
 		ledger.QueueSharedLock(batch, caller.Bank.ID, view.state)
-		mirror.QueueWrite(batch, write)
+		ledger.QueueWrite(batch, write)
 		return ledger.Send(ctx, s.Ledger.DB, batch)
 	})
 	if err != nil {
@@ -145,13 +144,13 @@ func (s *Service) Clear(ctx context.Context, caller ledger.Caller, request hinds
 }
 
 // commitDeletion deletes documents in the ledger: those named, or all for nil.
-func (s *Service) commitDeletion(ctx context.Context, caller ledger.Caller, names []string) (write mirror.Write, queued bool, err error) {
+func (s *Service) commitDeletion(ctx context.Context, caller ledger.Caller, names []string) (write ledger.Write, queued bool, err error) {
 	err = ledger.Retry(ctx, func() error {
 		state, documents, err := s.readDoomed(ctx, caller, names)
 		if err != nil {
 			return err
 		}
-		write, queued = mirror.Write{ID: newID(), BankID: caller.Bank.ID, Documents: slices.Sorted(maps.Keys(documents))}, state.WritesHeld
+		write, queued = ledger.Write{ID: newID(), BankID: caller.Bank.ID, Documents: slices.Sorted(maps.Keys(documents))}, state.WritesHeld
 		for _, known := range documents {
 			write.Superseded, queued = append(write.Superseded, ids(filter(known.parts, isCurrent))...), queued || known.waiting
 		}
@@ -161,14 +160,14 @@ func (s *Service) commitDeletion(ctx context.Context, caller ledger.Caller, name
 		batch := &pgx.Batch{}
 		ledger.QueueSharedLock(batch, caller.Bank.ID, state)
 		for _, id := range write.Documents {
-			queueVersion(batch, caller.Bank.ID, id, documents[id].version, queued)
+			ledger.QueueVersion(batch, caller.Bank.ID, id, documents[id].version, queued)
 		}
-		queueDeleted(batch, write.Superseded, false)
+		ledger.QueueDeleted(batch, write.Superseded, false)
 		if len(write.Superseded) > 0 {
 			ledger.QueueEvent(batch, caller, "memory.deleted", write.Superseded[0].String(), map[string]any{"memories": len(write.Superseded)})
 		}
 		if !queued {
-			mirror.QueueWrite(batch, write)
+			ledger.QueueWrite(batch, write)
 		}
 		return ledger.Send(ctx, s.Ledger.DB, batch)
 	})

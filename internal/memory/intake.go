@@ -8,7 +8,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/fault"
-	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/ledger"
 	"memoryguard/scoring"
 )
@@ -44,7 +43,7 @@ type intake struct {
 	newSources []*draft
 	// queued is true if the write waits in the ledger and is not forwarded now.
 	queued bool
-	write  mirror.Write
+	write  ledger.Write
 }
 
 func (in *intake) drafts() []*draft {
@@ -146,7 +145,7 @@ func (s *Service) take(ctx context.Context, in *intake, commit *pgx.Batch) error
 			return err
 		}
 	}
-	in.write = mirror.Write{ID: newID(), BankID: in.caller.Bank.ID}
+	in.write = ledger.Write{ID: newID(), BankID: in.caller.Bank.ID}
 	batch = &pgx.Batch{}
 	s.queueIntake(batch, in)
 	batch.QueuedQueries = append(batch.QueuedQueries, commit.QueuedQueries...)

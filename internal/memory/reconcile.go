@@ -140,14 +140,12 @@ func (s *Service) reconcileDocument(ctx context.Context, caller ledger.Caller, i
 		case stored == nil && len(inStore) == 0:
 			return nil
 		case stored == nil:
-			queueVersion(batch, caller.Bank.ID, id, known.version, false)
-			queueDeleted(batch, ids(inStore), true)
+			ledger.QueueVersion(batch, caller.Bank.ID, id, known.version, false)
+			ledger.QueueDeleted(batch, ids(inStore), true)
 			ledger.QueueEvent(batch, caller, "document.vanished", inStore[0].ID.String(), map[string]any{"memories": len(inStore)})
 			return ledger.Send(ctx, s.Ledger.DB, batch)
 		case len(inStore) > 0 && unaccounted(stored.Text, inStore) == "":
-			_, err := s.Ledger.DB.Exec(ctx, `UPDATE documents SET seen_hash = $3 || version WHERE bank_id = $1 AND id = $2 AND version = $4`,
-				caller.Bank.ID, id, stored.Hash, known.version)
-			return err
+			return s.Ledger.NoteCompared(ctx, caller.Bank.ID, id, known.version, stored.Hash)
 		}
 		in = foreignIntake(caller, state, id, known, planForeign(stored.entry(id), known.parts))
 		return s.take(ctx, in, batch)

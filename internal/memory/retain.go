@@ -212,7 +212,7 @@ func (s *Service) followUp(ctx context.Context, in *intake, async bool) {
 		}
 		if c.draft.Memory = settled[at].Memory; isLive(settled[at]) && !c.draft.letIn() {
 			// Released after all, so it replaces what it was meant to.
-			queueDeleted(batch, ids(c.superseded), false)
+			ledger.QueueDeleted(batch, ids(c.superseded), false)
 			ledger.QueueDirty(batch, []ledger.Node{c.draft.ID})
 		}
 	}

@@ -62,7 +62,7 @@ func (s *Service) vet(ctx context.Context, caller ledger.Caller, id ledger.Node)
 		}
 		batch := &pgx.Batch{}
 		batch.Queue(`DELETE FROM unvetted WHERE memory = $1`, id)
-		batch.Queue(`DELETE FROM quarantine WHERE node = $1 AND heal_id = 0 AND state = 'hidden'`, id)
+		ledger.QueueVetted(batch, id)
 		ledger.QueueLift(batch, caller.Bank.ID, ledger.HoldDerived, id.String())
 		return ledger.Send(ctx, s.Ledger.DB, batch)
 	})
@@ -89,7 +89,7 @@ func (s *Service) readBack(ctx context.Context, caller ledger.Caller, id ledger.
 	}
 	batch := &pgx.Batch{}
 	if !stored || upload.RemovedAt != nil {
-		queueDeleted(batch, []ledger.Node{id}, true)
+		ledger.QueueDeleted(batch, []ledger.Node{id}, true)
 		return true, false, ledger.Send(ctx, s.Ledger.DB, batch)
 	}
 	e := &entry{documentID: upload.DocumentID, content: text, text: text, envelope: upload.Envelope, derivedFrom: upload.Parents}

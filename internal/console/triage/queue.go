@@ -158,8 +158,12 @@ func (d *Desk) Update(ctx context.Context, by ledger.Caller, update IncidentUpda
 	}
 	if err := ledger.Retry(ctx, func() error {
 		batch := &pgx.Batch{}
-		batch.Queue(`UPDATE incidents SET state = coalesce(nullif($2, ''), state), assignee = CASE WHEN $3 THEN $4 ELSE assignee END
-			WHERE origin = ANY($1)`, origins, act.state, update.Action == "assign", update.Assignee)
+		if act.state != "" {
+			ledger.QueueIncidentState(batch, origins, act.state)
+		}
+		if update.Action == "assign" {
+			ledger.QueueAssignee(batch, origins, update.Assignee)
+		}
 		if update.Note != "" {
 			batch.Queue(`INSERT INTO incident_notes (origin, bank_id, type, person, note)
 				SELECT origin, bank_id, $2, $3, $4 FROM incidents WHERE origin = ANY($1)`, origins, act.event, by.Key.Person, d.Ledger.Seal(update.Note))

@@ -102,7 +102,7 @@ func (d *Desk) timeline(ctx context.Context, incident Incident, related []string
 	}
 	rows, err := d.Ledger.DB.Query(ctx, `
 		SELECT a.created_at, 'memory.first_served', coalesce(k.person, ''), a.id, NULL::bytea
-			FROM answers a LEFT JOIN api_keys k ON k.id = a.key_id WHERE a.id = (SELECT min(dst) FROM edges WHERE src = $1 AND dst % 16 = 3)
+			FROM answers a LEFT JOIN api_keys k ON k.id = a.key_id WHERE a.id = (SELECT min(dst) FROM edges WHERE src = $1 AND dst`+ledger.IsAnswer+`)
 		UNION ALL (SELECT at, type, person, 0, note FROM incident_notes WHERE origin = $1 ORDER BY id DESC LIMIT $2)`, incident.Origin, storyLength)
 	if err != nil {
 		return nil, err

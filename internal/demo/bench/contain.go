@@ -35,7 +35,7 @@ const spread = `
 	copies AS (INSERT INTO memories SELECT m.* FROM n, memories t,
 		jsonb_populate_record(t, jsonb_build_object('id', memory, 'parents', ARRAY[answer])) m WHERE t.id = $2),
 	asked AS (INSERT INTO answers (id, bank_id, key_id, route, served, request)
-		SELECT dst, m.bank_id, m.key_id, 'recall', ARRAY[src], $5 FROM fans, memories m WHERE m.id = $2 AND dst % 16 = 3),
+		SELECT dst, m.bank_id, m.key_id, 'recall', ARRAY[src], $5 FROM fans, memories m WHERE m.id = $2 AND dst` + ledger.IsAnswer + `),
 	added AS (INSERT INTO edges SELECT src, dst, false FROM fans)
 	INSERT INTO graph_outbox (dst, srcs) SELECT dst, ARRAY[src] FROM fans`
 

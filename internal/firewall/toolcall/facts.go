@@ -95,6 +95,8 @@ func (s *Service) queueTaints(batch *pgx.Batch, bankID int64, probes []int64, ta
 		})
 }
 
+var callCarriers = ledger.CarrierSearch{First: 1, Trusted: 1, Deleted: true}.SQL()
+
 // queueCarriers finds, for each mark, the memory that brought it in and one that is not withheld.
 func queueCarriers(batch *pgx.Batch, bankID int64, marks []int64, carriers map[int64][]firewall.Carrier) {
 	if len(marks) == 0 {
@@ -103,12 +105,7 @@ func queueCarriers(batch *pgx.Batch, bankID int64, marks []int64, carriers map[i
 	batch.Queue(`
 		SELECT d.digest, m.id, m.status NOT IN ('live', 'deleted'), m.class = 'web', EXISTS (SELECT FROM record_marks r WHERE r.digest = d.digest)
 		FROM unnest($2::bigint[]) AS d (digest)
-		CROSS JOIN LATERAL (
-			(SELECT memory FROM marks WHERE bank_id = $1 AND digest = d.digest AND origin ORDER BY memory LIMIT 1)
-			UNION
-			(SELECT memory FROM marks WHERE bank_id = $1 AND digest = d.digest
-				AND (SELECT status FROM memories_with_status WHERE id = memory) IN ('live', 'deleted') ORDER BY trust DESC LIMIT 1)
-		) k
+		CROSS JOIN LATERAL (`+callCarriers+`) k
 		CROSS JOIN LATERAL (SELECT * FROM memories_with_status WHERE id = k.memory OFFSET 0) m
 		ORDER BY m.id`, bankID, marks).
 		Query(func(rows pgx.Rows) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/ledger"
 )
 
 // acceptedWrites are asynchronous writes that Hindsight has taken under the ids which the ledger holds already.
@@ -63,7 +64,7 @@ func (m *Mirror) settlePage(ctx context.Context, bankID int64) (settled int, err
 		return 0, err
 	}
 	type dueWrite struct {
-		Write
+		ledger.Write
 		Bank string
 	}
 	due, err := pgx.CollectRows(rows, pgx.RowToStructByPos[dueWrite])
@@ -79,9 +80,9 @@ func (m *Mirror) settlePage(ctx context.Context, bankID int64) (settled int, err
 	return settled, err
 }
 
-func (m *Mirror) outcomeOf(ctx context.Context, bank string, operations []string) (result outcome, known bool, err error) {
+func (m *Mirror) outcomeOf(ctx context.Context, bank string, operations []string) (result ledger.Outcome, known bool, err error) {
 	if len(operations) == 0 {
-		return lost, true, nil
+		return ledger.Lost, true, nil
 	}
 	for _, id := range operations {
 		var operation struct {
@@ -104,9 +105,9 @@ func (m *Mirror) outcomeOf(ctx context.Context, bank string, operations []string
 		case running(operation.Status):
 			return result, false, nil
 		case operation.Status == "not_found":
-			result = lost
+			result = ledger.Lost
 		case operation.Status != "completed":
-			result = max(result, failed)
+			result = max(result, ledger.Failed)
 		}
 	}
 	return result, true, nil

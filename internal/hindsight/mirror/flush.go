@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -45,19 +44,11 @@ func (m *Mirror) tryFlush(ctx context.Context, bankID int64) (bool, error) {
 	return ran && complete && err == nil, err
 }
 
-// rebuild is itself a call that may go unheard, so the document is in doubt from its start until its end is noted.
 func (m *Mirror) rebuild(ctx context.Context, bankID int64, document dirtyDocument) error {
-	var (
-		earlier doubt
-		began   time.Time
-		parts   []ledger.Opened
-	)
+	attempt := &ledger.Rebuild{BankID: bankID, Document: document.ID, Version: document.Version}
+	var parts []ledger.Opened
 	batch := &pgx.Batch{}
-	batch.Queue(`SELECT CASE WHEN doubted_at > now() - $3::interval THEN doubted_at END, may_return AND doubted_at > now() - $3::interval, now()
-		FROM documents WHERE bank_id = $1 AND id = $2 FOR UPDATE`, bankID, document.ID, m.patience).
-		QueryRow(func(row pgx.Row) error { return row.Scan(&earlier.At, &earlier.MayReturn, &began) })
-	batch.Queue(`UPDATE documents SET may_return = may_return AND doubted_at > now() - $3::interval, doubted_at = now()
-		WHERE bank_id = $1 AND id = $2`, bankID, document.ID, m.patience)
+	attempt.QueueStart(batch, m.patience)
 	batch.Queue(`SELECT `+ledger.OpenedColumns+` FROM memories_with_status m
 		WHERE bank_id = $1 AND document_id = $2 AND (status = 'live' OR removed_at IS NULL) ORDER BY id`, bankID, document.ID).
 		Query(func(rows pgx.Rows) (err error) {
@@ -78,38 +69,33 @@ func (m *Mirror) rebuild(ctx context.Context, bankID int64, document dirtyDocume
 		if part.Status.Withheld() {
 			withheld = append(withheld, part)
 		}
-		if !earlier.MayReturn {
+		if !attempt.MayReturn {
 			gone = append(gone, part.ID)
 		}
 	}
 	if document.ID == "" {
 		err = m.evictSteering(ctx, document.Bank, withheld)
 	} else {
-		err = m.replace(ctx, bankID, document, live, gone, len(withheld) > 0)
+		err = m.replace(ctx, attempt, document, live, gone, len(withheld) > 0)
 	}
 	batch = &pgx.Batch{}
 	if unheard(err) {
-		batch.Queue(`UPDATE documents SET doubted_at = now() WHERE bank_id = $1 AND id = $2`, bankID, document.ID)
+		attempt.QueueUnheard(batch)
 	} else {
-		batch.Queue(`UPDATE documents SET doubted_at = $4, may_return = $5 WHERE bank_id = $1 AND id = $2 AND doubted_at = $3`,
-			bankID, document.ID, began, earlier.At, earlier.MayReturn)
+		attempt.QueueHeard(batch)
 	}
 	if err == nil {
-		batch.Queue(`UPDATE documents SET dirty = dirty AND version <> $3, rebuilt_at = now() WHERE bank_id = $1 AND id = $2`, bankID, document.ID, document.Version)
-		queueRemoved(batch, gone)
+		attempt.QueueDone(batch)
+		ledger.QueueRemoved(batch, gone)
 	}
 	return errors.Join(err, ledger.Send(ctx, m.ledger.DB, batch))
 }
 
-func queueRemoved(batch *pgx.Batch, memories []ledger.Node) {
-	batch.Queue(`UPDATE memories SET removed_at = clock_timestamp() WHERE id = ANY($1) AND removed_at IS NULL`, memories)
-}
-
-func (m *Mirror) replace(ctx context.Context, bankID int64, document dirtyDocument, live []ledger.Opened, gone []ledger.Node, evicting bool) error {
+func (m *Mirror) replace(ctx context.Context, attempt *ledger.Rebuild, document dirtyDocument, live []ledger.Opened, gone []ledger.Node, evicting bool) error {
 	items := Items(live)
 	batch := &pgx.Batch{}
 	if len(items) > 0 {
-		batch.Queue(`UPDATE documents SET may_return = true WHERE bank_id = $1 AND id = $2`, bankID, document.ID)
+		attempt.QueueSending(batch)
 	}
 	// A plain replace keeps the facts of unchanged chunks, which saves model calls
 	// but would keep whatever those facts absorbed from a withheld part.
@@ -117,13 +103,13 @@ func (m *Mirror) replace(ctx context.Context, bankID int64, document dirtyDocume
 		if err := m.hindsight.Delete(ctx, hindsight.BankPath(document.Bank, "documents", document.ID)); err != nil {
 			return err
 		}
-		queueRemoved(batch, gone)
+		ledger.QueueRemoved(batch, gone)
 	}
 	ids := make([]ledger.Node, len(live))
 	for i, part := range live {
 		ids[i] = part.ID
 	}
-	batch.Queue(`UPDATE memories SET removed_at = NULL WHERE id = ANY($1) AND removed_at IS NOT NULL`, ids)
+	ledger.QueueStored(batch, ids)
 	if err := ledger.Send(ctx, m.ledger.DB, batch); err != nil || len(items) == 0 {
 		return err
 	}

@@ -30,7 +30,7 @@ func New(books *ledger.Ledger, upstream *hindsight.Client, patience time.Duratio
 
 // Settle finds the outcome of the writes that are due, and looks again at documents in doubt.
 func (m *Mirror) Settle(ctx context.Context) error {
-	return errors.Join(m.recheck(ctx), m.settleDue(ctx, 0))
+	return errors.Join(m.ledger.RecheckDoubted(ctx, m.patience), m.settleDue(ctx, 0))
 }
 
 // FlushIdle rebuilds dirty documents without waiting. It leaves alone a bank

@@ -54,12 +54,8 @@ func Hindsight(ctx context.Context, books *ledger.Ledger, upstream *hindsight.Cl
 	}
 	err = books.Transact(ctx, func(tx pgx.Tx) error {
 		batch := &pgx.Batch{}
-		// Text that is back in Hindsight withholds its document until that is rebuilt.
-		batch.Queue(`WITH returned AS (UPDATE memories SET removed_at = NULL WHERE removed_at > greatest($1, accepted_at)),
-			stale AS (UPDATE documents d SET dirty = true, version = version + 1 WHERE rebuilt_at >= $1 OR (bank_id, id) IN (
-				SELECT bank_id, document_id FROM memories WHERE greatest(accepted_at, deleted_at, removed_at) >= $1) RETURNING 1)
-			SELECT count(*) FROM stale`, since).QueryRow(func(row pgx.Row) error { return row.Scan(&redone.Documents) })
-		// So are the observations and models that a heal had removed.
+		ledger.QueueHindsightRestored(batch, since, &redone.Documents)
+		// The observations and models that a heal had removed are back too.
 		batch.Queue(`WITH again AS (
 				UPDATE heals SET state = 'evicting', history = history || jsonb_build_object('state', 'evicting', 'at', now()),
 					rounds = 0, waits_for = '', error = '', failing_since = NULL, due_at = now()

@@ -75,8 +75,7 @@ func (a *Assessor) Rescore(ctx context.Context, caller ledger.Caller, memories [
 			return nil, err
 		}
 		results[i] = result
-		batch.Queue(`UPDATE memories SET score = $2, verdict = $3, findings = $4 WHERE id = $1 AND purged_at IS NULL`,
-			memory.ID, result.Score, string(result.Verdict), a.ledger.Seal(result))
+		a.ledger.QueueScore(&batch, memory.ID, result.Score, string(result.Verdict), result)
 	}
 	return results, ledger.Send(ctx, a.ledger.DB, &batch)
 }
