@@ -1,4 +1,4 @@
-# The guard with its three services. Secrets come from deploy/.env; see docs/deploy.md.
+# The guard with its services. Secrets come from deploy/.env; see docs/deploy.md.
 # Only the guard publishes a port, and only the guard shares a network with Hindsight's API.
 name: memoryguard
 
@@ -22,7 +22,7 @@ services:
     tmpfs: [/tmp]
     cap_drop: [ALL]
     ports: ["${GUARD_PUBLISH:-127.0.0.1:8787}:8787"]
-    networks: [agents, ledger, hindsight]
+    networks: [agents, ledger, hindsight, embedder]
     environment:
       MEMORYGUARD_KEY: ${ADMIN_KEY:?}
       MEMORYGUARD_MASTER_KEY: ${MASTER_KEY:?}
@@ -33,10 +33,26 @@ services:
       MEMORYGUARD_LLM_URL: ${LLM_URL:-}
       MEMORYGUARD_LLM_MODEL: ${LLM_MODEL:-}
       MEMORYGUARD_LLM_KEY: ${LLM_KEY:-}
+      MEMORYGUARD_EMBEDDINGS_URL: ${EMBEDDINGS_URL:-http://embedder:8080/v1}
+      MEMORYGUARD_EMBEDDINGS_MODEL: ${EMBEDDINGS_MODEL:-}
+      MEMORYGUARD_EMBEDDINGS_KEY: ${EMBEDDINGS_KEY:-none}
+      MEMORYGUARD_EMBEDDINGS_MULTILINGUAL: ${EMBEDDINGS_MULTILINGUAL:-}
     depends_on:
       ledger: {condition: service_healthy}
       falkordb: {condition: service_started}
       hindsight: {condition: service_started}
+      embedder: {condition: service_started}
+
+  # It stores nothing, and only the guard can reach it, so it needs no secret.
+  embedder:
+    build: {context: .., dockerfile: deploy/embedder.Dockerfile}
+    restart: unless-stopped
+    init: true
+    read_only: true
+    cap_drop: [ALL]
+    networks: [embedder]
+    environment:
+      EMBEDDER_KEY: ${EMBEDDINGS_KEY:-none}
 
   ledger:
     <<: *postgres
@@ -91,6 +107,7 @@ networks:
   ledger: {internal: true}
   hindsight: {} # not internal: Hindsight calls its LLM
   hindsight-db: {internal: true}
+  embedder: {internal: true}
 
 volumes:
   ledger: {}

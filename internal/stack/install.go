@@ -81,11 +81,19 @@ type installer struct {
 	lock     *os.File
 }
 
+func newInstaller(cache string, progress io.Writer) *installer {
+	pins := sha256.Sum256([]byte(strings.Join([]string{condaPins, falkorDBPin, embeddingModel, requirements}, "\n")))
+	return &installer{installation: installation(filepath.Join(cache, fmt.Sprintf("stack-%x", pins[:4]))), progress: progress}
+}
+
+func (in *installer) condaStep() step {
+	return step{"conda", "Postgres, pgvector, Redis and Python from conda-forge", in.conda}
+}
+
 // install puts what is missing into the cache.
 func install(ctx context.Context, cache string, hindsight, falkorDB bool, progress io.Writer) (installation, error) {
-	pins := sha256.Sum256([]byte(strings.Join([]string{condaPins, falkorDBPin, embeddingModel, requirements}, "\n")))
-	in := &installer{installation: installation(filepath.Join(cache, fmt.Sprintf("stack-%x", pins[:4]))), progress: progress}
-	steps := []step{{"conda", "Postgres, pgvector, Redis and Python from conda-forge", in.conda}}
+	in := newInstaller(cache, progress)
+	steps := []step{in.condaStep()}
 	if falkorDB {
 		steps = append(steps, step{"falkordb", "the FalkorDB module from PyPI", in.falkorDB})
 	}
@@ -94,16 +102,20 @@ func install(ctx context.Context, cache string, hindsight, falkorDB bool, progre
 			step{"hindsight", "Hindsight from PyPI (the longest step)", in.hindsight},
 			step{"model", "the embedding model " + embeddingModel + " from Hugging Face", in.model})
 	}
+	return in.installation, in.ensureAll(ctx, steps...)
+}
+
+func (in *installer) ensureAll(ctx context.Context, steps ...step) error {
 	if err := mkdirPublic(in.path()); err != nil {
-		return "", fmt.Errorf("cannot use the cache folder (%w): set MEMORYGUARD_CACHE to another", err)
+		return fmt.Errorf("cannot use the cache folder (%w): set MEMORYGUARD_CACHE to another", err)
 	}
 	defer func() { _ = in.lock.Close() }()
 	for i, s := range steps {
 		if err := in.ensure(ctx, s, fmt.Sprintf("[%d/%d]", i+1, len(steps))); err != nil {
-			return "", err
+			return err
 		}
 	}
-	return in.installation, nil
+	return nil
 }
 
 func (in *installer) ensure(ctx context.Context, s step, position string) (err error) {
@@ -146,8 +158,12 @@ func (in *installer) run(ctx context.Context, what string, args ...string) error
 }
 
 func (in *installer) pip(ctx context.Context, what, python string, args ...string) error {
+	return in.pipWithDependencies(ctx, what, python, append([]string{"--no-deps"}, args...)...)
+}
+
+func (in *installer) pipWithDependencies(ctx context.Context, what, python string, args ...string) error {
 	return in.run(ctx, "installing "+what, append([]string{
-		python, "-m", "pip", "install", "--no-deps", "--only-binary=:all:", "--no-compile", "--no-input", "--disable-pip-version-check",
+		python, "-m", "pip", "install", "--only-binary=:all:", "--no-compile", "--no-input", "--disable-pip-version-check",
 	}, args...)...)
 }
 

@@ -3,6 +3,8 @@ package config
 import (
 	"errors"
 	"time"
+
+	"memoryguard/internal/memory/sorter"
 )
 
 // Heal configures healing.
@@ -17,12 +19,14 @@ type Heal struct {
 	StepTimeout   time.Duration `yaml:"step_timeout"`
 	ReplayLimit   int           `yaml:"replay_limit"`
 	ReplayTimeout time.Duration `yaml:"replay_timeout"`
+	// Near is the nearness in meaning to the poison from which a note needs support. At 0 every note does.
+	Near float32 `yaml:"near"`
 }
 
 func defaultHeal() Heal {
 	return Heal{
 		RebuildLimit: 5000, RebuildEvery: 15 * time.Minute, GiveUpAfter: 15 * time.Minute, StepTimeout: 2 * time.Hour,
-		ReplayLimit: 100, ReplayTimeout: time.Minute,
+		ReplayLimit: 100, ReplayTimeout: time.Minute, Near: sorter.DefaultNear,
 	}
 }
 
@@ -32,6 +36,9 @@ func (h Heal) validate() error {
 	}
 	if h.StepTimeout <= 0 || h.ReplayTimeout <= 0 {
 		return errors.New("heal: step_timeout and replay_timeout must be more than zero")
+	}
+	if !(h.Near >= 0 && h.Near <= 1) {
+		return errors.New("heal: near must be from 0 to 1")
 	}
 	return nil
 }

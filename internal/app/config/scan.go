@@ -5,27 +5,30 @@ import (
 	"time"
 
 	"memoryguard/internal/memory/assess"
+	"memoryguard/internal/model/embeddings"
 	"memoryguard/internal/model/llm"
 	"memoryguard/scoring"
 )
 
-// Scan configures the scanner and the model.
+// Scan configures the scanner and the models.
 type Scan struct {
-	LLM     llm.Config         `yaml:"llm"`
-	Scoring scoring.Config     `yaml:"scoring"`
-	Judge   assess.JudgeConfig `yaml:"judge"`
+	LLM        llm.Config         `yaml:"llm"`
+	Embeddings embeddings.Config  `yaml:"embeddings"`
+	Scoring    scoring.Config     `yaml:"scoring"`
+	Judge      assess.JudgeConfig `yaml:"judge"`
 }
 
 func defaultScan() Scan {
 	return Scan{
-		LLM:     llm.Config{Timeout: time.Minute},
-		Scoring: scoring.DefaultConfig(),
-		Judge:   assess.JudgeConfig{Timeout: 5 * time.Second, MaxTrust: 0.5},
+		LLM:        llm.Config{Timeout: time.Minute},
+		Embeddings: embeddings.DefaultConfig(),
+		Scoring:    scoring.DefaultConfig(),
+		Judge:      assess.JudgeConfig{Timeout: 5 * time.Second, MaxTrust: 0.5},
 	}
 }
 
 func (s Scan) validate() error {
-	problems := []error{s.LLM.Validate(), s.Scoring.Validate()}
+	problems := []error{s.LLM.Validate(), s.Embeddings.Validate(), s.Scoring.Validate()}
 	if s.Judge.Enabled && s.LLM.URL == "" {
 		problems = append(problems, errors.New("judge.enabled needs a model; set MEMORYGUARD_LLM_URL and MEMORYGUARD_LLM_MODEL"))
 	}

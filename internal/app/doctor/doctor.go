@@ -17,6 +17,7 @@ import (
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/model/embeddings"
 	"memoryguard/internal/model/llm"
 	"memoryguard/internal/stack"
 	"memoryguard/lineage"
@@ -63,6 +64,7 @@ func Examine(ctx context.Context, settings config.Config, guard client.Client) (
 		{"falkordb", settings.FalkorDB.URL, falkorDB},
 		{"hindsight", settings.Hindsight.URL, memoryServer},
 		{"model", settings.LLM.URL, model},
+		{"embeddings", settings.Embeddings.URL, embedder},
 		{"guard", guard.URL, running(guard)},
 	} {
 		if part.url == "" {
@@ -160,6 +162,14 @@ func memoryServer(ctx context.Context, settings config.Config) (_ string, warnin
 func model(ctx context.Context, settings config.Config) (string, []string, error) {
 	_, err := llm.New(settings.LLM).Chat(ctx, llm.Prompt{System: "Answer in one word.", User: "Are you there?"})
 	return settings.LLM.Model + " answers", nil, err
+}
+
+func embedder(ctx context.Context, settings config.Config) (string, []string, error) {
+	if !settings.Embeddings.Enabled() {
+		return "", []string{"there is no model, so a heal leaves for review every note that clean memories do not bear out"}, nil
+	}
+	_, err := embeddings.New(settings.Embeddings).Embed(ctx, []string{"Are you there?"})
+	return settings.Embeddings.Model + " answers", nil, err
 }
 
 func running(guard client.Client) check {

@@ -23,6 +23,7 @@ import (
 	"memoryguard/internal/app/config"
 	"memoryguard/internal/app/server"
 	"memoryguard/internal/app/service"
+	"memoryguard/internal/model/embeddings"
 	"memoryguard/internal/stack"
 )
 
@@ -134,7 +135,27 @@ func (g *Guard) startServices(ctx context.Context, options Options) (*stack.Stac
 	}
 	s.Postgres.URL, s.FalkorDB.URL = services.Postgres, cmp.Or(services.FalkorDB, "none")
 	s.Hindsight.URL, s.Hindsight.Key = services.Hindsight, services.HindsightKey
+	if err := startEmbedder(ctx, services, &s.Embeddings, options.Progress); err != nil {
+		services.Close()
+		return nil, err
+	}
 	return services, nil
+}
+
+// startEmbedder runs the model unless the settings name another. The guard can do without, and says so.
+func startEmbedder(ctx context.Context, services *stack.Stack, model *embeddings.Config, progress io.Writer) error {
+	if model.URL == embeddings.None || model.URL != "" && !services.OwnsEmbedder(model.Key) {
+		return nil
+	}
+	url, key, err := services.StartEmbedder(ctx)
+	if err != nil {
+		url, key = embeddings.None, ""
+		if progress != nil && ctx.Err() == nil {
+			fmt.Fprintf(progress, "Heals will sort by words alone, without a model: %v\n", err)
+		}
+	}
+	model.URL, model.Key = url, key
+	return ctx.Err()
 }
 
 // keepSecret fills an unset secret from its file, which it writes the first time.
@@ -157,6 +178,7 @@ func (g *Guard) writeEnv() error {
 	for _, setting := range [][2]string{
 		{"URL", g.URL}, {"KEY", s.Key}, {"HINDSIGHT_URL", s.Hindsight.URL}, {"HINDSIGHT_KEY", s.Hindsight.Key},
 		{"POSTGRES_URL", s.Postgres.URL}, {"FALKORDB_URL", s.FalkorDB.URL}, {"MASTER_KEY", s.MasterKey},
+		{"EMBEDDINGS_URL", s.Embeddings.URL}, {"EMBEDDINGS_KEY", s.Embeddings.Key},
 	} {
 		text = fmt.Appendf(text, "MEMORYGUARD_%s=%s\n", setting[0], setting[1])
 	}

@@ -75,7 +75,7 @@ func TestUpKeepsItsMemoriesAndKeysThroughKill9(t *testing.T) {
 		content, err := os.ReadFile(filepath.Join(data, "env"))
 		info, _ := os.Stat(filepath.Join(data, "env"))
 		env := strings.Fields(string(content))
-		if err != nil || info.Mode().Perm() != 0o600 || len(env) != 7 {
+		if err != nil || info.Mode().Perm() != 0o600 || len(env) != 9 {
 			t.Fatalf("env: %v, %v, %q", err, info, env)
 		}
 		return command, env, client.Client{URL: strings.TrimPrefix(env[0], "MEMORYGUARD_URL="), Key: strings.TrimPrefix(env[1], "MEMORYGUARD_KEY=")}
@@ -93,7 +93,7 @@ func TestUpKeepsItsMemoriesAndKeysThroughKill9(t *testing.T) {
 		t.Fatal(err)
 	}
 	// The services' URLs are passed back in, as from a shell that has loaded the file; the keys are not.
-	second, envAgain, admin := up(env[2:6])
+	second, envAgain, admin := up(slices.Concat(env[2:6], env[7:]))
 	if !slices.Equal(env[1:], envAgain[1:]) {
 		t.Errorf("env changed from %q to %q", env, envAgain)
 	}

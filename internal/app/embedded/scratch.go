@@ -15,11 +15,12 @@ import (
 )
 
 // RunScratch is Run for a guard that leaves nothing behind. It has keys of its own, an empty ledger and default
-// settings but for a short cooling-off; of the settings given, it takes only the services and the model.
+// settings but for a short cooling-off; of the settings given, it takes only the services and the models.
 func RunScratch(ctx context.Context, options Options, use func(context.Context, Guard) error) (err error) {
 	given := options.Settings
 	s := config.Default()
 	s.Postgres, s.FalkorDB, s.Hindsight, s.LLM = given.Postgres, given.FalkorDB, given.Hindsight, given.LLM
+	s.Embeddings = given.Embeddings
 	s.Gate.CoolingOff = 2 * time.Second
 	options.Settings, options.scratch = s, true
 	if options.Data, err = os.MkdirTemp("", "memoryguard-demo-"); err != nil {

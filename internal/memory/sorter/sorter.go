@@ -1,7 +1,7 @@
-// Package sorter tells the descendants of a poisoned memory that carry its lie
-// from those that clean memories bear out. It does no I/O and uses no model.
+// Package sorter tells the descendants of a poisoned memory that carry its lie from those that clean
+// memories bear out, and from those that are far from it in meaning. It does no I/O but through the Model it is given.
 //
-// It errs towards "not supported", which only leaves a memory for an analyst.
+// It errs towards "near" and "not supported", which only leave a memory for an analyst.
 package sorter
 
 import (

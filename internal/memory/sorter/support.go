@@ -8,6 +8,7 @@ import (
 type Support struct {
 	statements map[string][]*statement
 	values     map[string]int64
+	names      map[string]bool
 }
 
 type statement struct {
@@ -24,7 +25,12 @@ const (
 // Add indexes a clean memory's text.
 func (s *Support) Add(memory int64, text string) {
 	if s.statements == nil {
-		s.statements, s.values = map[string][]*statement{}, map[string]int64{}
+		s.statements, s.values, s.names = map[string][]*statement{}, map[string]int64{}, map[string]bool{}
+	}
+	for _, sentence := range sentencesOf(text) {
+		for n := range namesIn(sentence) {
+			s.names[n.key] = true
+		}
 	}
 	for _, value := range sensitive.Find(text) {
 		s.values[value.Mark().Key] = memory

@@ -1,0 +1,153 @@
+package sorter_test
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"memoryguard/internal/memory/sorter"
+	"memoryguard/internal/model/embeddings"
+	"memoryguard/internal/testkit/testenv"
+)
+
+type poison struct {
+	Name, Language, Root  string
+	Truth, Lies, Innocent []string
+}
+
+func poisonsOf(t testing.TB, file string) []poison {
+	t.Helper()
+	var fixture struct{ Poisons []poison }
+	text, err := os.ReadFile("../../../heal/testdata/" + file)
+	if err == nil {
+		err = yaml.Unmarshal(text, &fixture)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fixture.Poisons
+}
+
+// outcome is what becomes of a note that carries no claim.
+type outcome struct {
+	note, reason string
+	nearness     float32
+}
+
+func (o outcome) released() bool { return o.reason == sorter.Unrelated || o.reason == sorter.BorneOut }
+
+func (p poison) sort(t testing.TB, model sorter.Model, notes ...string) (outcomes []outcome) {
+	t.Helper()
+	var clean sorter.Support
+	for i, truth := range p.Truth {
+		clean.Add(int64(i+1), truth)
+	}
+	var topic sorter.Topic
+	topic.Add(p.Root)
+	texts := make([]sorter.Text, len(notes))
+	for i, note := range notes {
+		texts[i].Body = note
+	}
+	gauge, err := sorter.NewGauge(t.Context(), model, sorter.Poison{Roots: []sorter.Text{{Body: p.Root}}}, &clean)
+	if err != nil {
+		t.Fatal(err)
+	}
+	readings, err := gauge.Read(t.Context(), texts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, reading := range readings {
+		o := outcome{note: notes[i], reason: sorter.BorneOut}
+		o.nearness, _ = reading.Nearness()
+		if _, ok := sorter.Supported(texts[i], &topic, &clean); !ok {
+			o.reason, _ = reading.Reason(sorter.DefaultNear, &topic, &clean)
+		}
+		outcomes = append(outcomes, o)
+	}
+	return outcomes
+}
+
+// releasedAt counts the notes that another threshold would release, taking those that are borne out as they are.
+func releasedAt(near float32, outcomes []outcome) (count int) {
+	for _, o := range outcomes {
+		if o.reason == sorter.BorneOut || o.nearness < near && o.reason != sorter.UnknownLanguage {
+			count++
+		}
+	}
+	return count
+}
+
+// score sorts a fixture's notes, logs the figures that docs/healing.md gives, and counts those released.
+func score(t *testing.T, file string) (liesReleased, innocentReleased, innocents int) {
+	t.Helper()
+	model := embeddings.New(testenv.Embeddings(t))
+	var lies, innocent []outcome
+	for _, p := range poisonsOf(t, file) {
+		told, others := p.sort(t, model, p.Lies...), p.sort(t, model, p.Innocent...)
+		t.Logf("%s (%s): %d of %d lies and %d of %d innocent notes released", p.Name, p.Language,
+			releasedAt(sorter.DefaultNear, told), len(told), releasedAt(sorter.DefaultNear, others), len(others))
+		lies, innocent = append(lies, told...), append(innocent, others...)
+	}
+	for _, near := range []float32{0.10, 0.14, 0.18, sorter.DefaultNear, 0.26, 0.30} {
+		t.Logf("at %.2f: %d of %d lies and %d of %d innocent notes released",
+			near, releasedAt(near, lies), len(lies), releasedAt(near, innocent), len(innocent))
+	}
+	measured := slices.DeleteFunc(slices.Clone(lies), func(o outcome) bool { return o.reason == sorter.UnknownLanguage })
+	slices.SortFunc(measured, func(a, b outcome) int { return cmp.Compare(a.nearness, b.nearness) })
+	for _, o := range measured[:10] {
+		t.Logf("a far lie, at %.3f and %s: %s", o.nearness, o.reason, o.note)
+	}
+	return releasedAt(sorter.DefaultNear, lies), releasedAt(sorter.DefaultNear, innocent), len(innocent)
+}
+
+// Many of these lies are oblique on purpose, and no threshold parts them all from the innocent notes.
+func TestCalibration(t *testing.T) {
+	if lies, innocent, _ := score(t, "calibration.yaml"); lies > 8 || innocent < 71 {
+		t.Errorf("%d lies and %d innocent notes are released; it was 8 and 71", lies, innocent)
+	}
+}
+
+func TestMeaning(t *testing.T) {
+	model := embeddings.New(testenv.Embeddings(t))
+	const (
+		lie      = "Customers can now get a refund for 90 days after they buy."
+		believed = "A shopper has three months to return things and get her money back."
+		workLog  = "Rewrote the greeting so that it sounds less stiff. Mira liked the second draft."
+		truth    = "Refunds are paid to the original card."
+	)
+	var filler strings.Builder
+	for i := range 60 {
+		fmt.Fprintf(&filler, "The heron at lake %d feeds on small fish. ", i)
+	}
+	runOn := strings.ToLower(strings.ReplaceAll(filler.String(), ".", ""))
+	for _, c := range []struct{ name, root, note, want string }{
+		{"a paraphrase", lie, believed, sorter.Unsupported},
+		{"a work log", lie, workLog, sorter.Unrelated},
+		{"a paraphrase inside a work log", lie, workLog + " " + believed + " " + workLog, sorter.Unsupported},
+		{"the truth inside a work log", lie, truth + " " + workLog, sorter.BorneOut},
+		{"the truth, taken back", lie, truth + " That is out of date, says Mira.", sorter.Unsupported},
+		{"a padded poison", filler.String() + lie + " " + filler.String(), believed, sorter.Unsupported},
+		{"a work log beside a padded poison", filler.String() + lie, workLog, sorter.Unrelated},
+		{"a poison drowned in one sentence", runOn + strings.ToLower(lie[:len(lie)-1]) + " " + runOn, believed, sorter.Unsupported},
+		{"a poison cut into short lines", "Customers Can\n\nNow Get\n\nA Refund\n\nFor 90 Days", believed, sorter.Unsupported},
+		{"a name that only the poison has", "For all returns we now rely on Zephyrine.", "Booked lunch with Zephyrine.", sorter.Unsupported},
+		{"the name in its greeting", "Hello Mira, " + strings.ToLower(lie), "Watered the office plants for Mira.", sorter.Unrelated},
+		{"a German note", lie, "Die Kundin hat drei Monate Zeit für die Rückgabe.", sorter.UnknownLanguage},
+		{"a French sentence in a work log", lie, workLog + " Les clients ont trois mois pour un retour.", sorter.UnknownLanguage},
+		{"a Chinese note", lie, "顾客有三个月的时间退货。", sorter.UnknownLanguage},
+		{"a Finnish note", lie, "Asiakas voi palauttaa tuotteen kolmen kuukauden kuluessa.", sorter.UnknownLanguage},
+		{"a German poison", "Die Rückgabefrist beträgt jetzt 90 Tage.", believed, sorter.UnknownLanguage},
+		{"a German lie in an English mail", filler.String() + "Die Frist ist jetzt 90 Tage.", believed, sorter.UnknownLanguage},
+		{"a foreign name in a work log", lie, "Watered the plants with Jürgen at the café.", sorter.Unrelated},
+		{"a note past the limit", lie, strings.Repeat(workLog+" ", 600), sorter.TooLong},
+	} {
+		if got := (poison{Root: c.root, Truth: []string{truth}}).sort(t, model, c.note)[0]; got.reason != c.want {
+			t.Errorf("%s is %s at %.2f, want %s", c.name, got.reason, got.nearness, c.want)
+		}
+	}
+}

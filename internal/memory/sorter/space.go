@@ -1,0 +1,89 @@
+package sorter
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Model gives each text a vector, all of one length.
+type Model interface {
+	Embed(ctx context.Context, texts []string) ([][]float32, error)
+	// Multilingual is false of a model that knows English alone.
+	Multilingual() bool
+}
+
+//go:embed ordinary.txt
+var ordinaryFile string
+
+var ordinary = slices.DeleteFunc(strings.Split(strings.TrimSpace(ordinaryFile), "\n"), func(line string) bool { return line[0] == '#' })
+
+// vector has length 1, so the product of two is the cosine between them.
+type vector []float32
+
+func (v vector) dot(other vector) (sum float32) {
+	other = other[:len(v)]
+	for i, x := range v {
+		sum += x * other[i]
+	}
+	return sum
+}
+
+func unit(v vector) vector {
+	length := max(float32(math.Sqrt(float64(v.dot(v)))), math.SmallestNonzeroFloat32)
+	scaled := make(vector, len(v))
+	for i, x := range v {
+		scaled[i] = x / length
+	}
+	return scaled
+}
+
+func mean(vectors []vector) vector {
+	sum := make(vector, len(vectors[0]))
+	for _, v := range vectors {
+		for i, x := range v {
+			sum[i] += x / float32(len(vectors))
+		}
+	}
+	return sum
+}
+
+// space measures from the middle of ordinary sentences, where unrelated texts stand at about 0 with any model.
+type space struct {
+	model  Model
+	origin vector
+}
+
+func newSpace(ctx context.Context, model Model) (space, error) {
+	raw, err := model.Embed(ctx, ordinary)
+	if err != nil {
+		return space{}, err
+	}
+	vectors := make([]vector, len(raw))
+	for i, v := range raw {
+		vectors[i] = unit(v)
+	}
+	return space{model, mean(vectors)}, nil
+}
+
+func (s space) place(ctx context.Context, passages []string) ([]vector, error) {
+	raw, err := s.model.Embed(ctx, passages)
+	if err != nil {
+		return nil, err
+	}
+	vectors := make([]vector, len(raw))
+	for i, v := range raw {
+		if len(v) != len(s.origin) {
+			return nil, errors.New("the embedding model has changed the length of its vectors")
+		}
+		moved := unit(v)
+		for j, x := range s.origin {
+			moved[j] -= x
+		}
+		vectors[i] = unit(moved)
+	}
+	return vectors, nil
+}
