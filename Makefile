@@ -2,8 +2,9 @@
 PKG ?= ./...
 TESTFLAGS ?= -race -timeout 15m
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+COMMIT ?= $(shell git rev-parse HEAD 2>/dev/null)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
-BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION) -X main.commit=$(COMMIT)'
 
 # Leaving out debug information shortens every compile and link, and equal flags let the targets share compiled packages.
 test services lint generate schemathesis: export GOFLAGS += -buildvcs=false -trimpath -ldflags=-w -gcflags=memoryguard/...=-dwarf=false

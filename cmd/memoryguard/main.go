@@ -11,9 +11,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// version is set by the linker in release builds.
-var version = "dev"
-
 // commands is filled by each subcommand's file.
 var commands []func() *cobra.Command
 
@@ -31,9 +28,12 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "memoryguard",
 		Short:         "Protect AI agents from poisoned memory",
+		Version:       version + " (commit " + commit + ")",
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.SetVersionTemplate("memoryguard {{.Version}}\n")
+	root.Flags().Bool("version", false, "print the version and the commit")
 	root.AddCommand(&cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
