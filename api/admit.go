@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -184,11 +183,8 @@ func (s *server) validate(w http.ResponseWriter, r *http.Request, op *operation,
 		body = []byte("{}")
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	if err := jsondoc.CheckStrict(body); err != nil {
-		return err
-	}
-	var value any
-	if err := json.Unmarshal(body, &value); err != nil {
+	value, err := jsondoc.Strict{Depth: jsondoc.MaxDepth}.Read(body)
+	if err != nil {
 		return fault.Invalid("the body cannot be read: %v", err)
 	}
 	return invalid(media.Schema.Value.VisitJSON(value, openapi3.VisitAsRequest()))

@@ -7,10 +7,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
 	"unicode/utf8"
-
-	"github.com/tidwall/gjson"
 
 	"memoryguard/internal/fault"
 )
@@ -46,39 +43,6 @@ func Check(data []byte) error {
 		}
 	}
 	return nil
-}
-
-// CheckStrict is Check that also refuses what two readers could take differently:
-// a repeated key, or a NUL.
-func CheckStrict(data []byte) error {
-	if err := Check(data); err != nil {
-		return err
-	}
-	return unambiguous(gjson.ParseBytes(data))
-}
-
-func unambiguous(value gjson.Result) (err error) {
-	if strings.ContainsRune(value.Str, 0) {
-		return fault.Invalid("the body holds a NUL character")
-	}
-	if value.Type != gjson.JSON {
-		return nil
-	}
-	seen := map[string]bool{}
-	value.ForEach(func(key, member gjson.Result) bool {
-		if key.Type == gjson.String {
-			if seen[key.Str] {
-				err = fault.Invalid("the key %q appears twice in one object", key.Str)
-				return false
-			}
-			seen[key.Str] = true
-		}
-		if err = unambiguous(key); err == nil {
-			err = unambiguous(member)
-		}
-		return err == nil
-	})
-	return err
 }
 
 // Decode reads JSON with numbers kept as json.Number. The last of a repeated key wins.

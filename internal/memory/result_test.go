@@ -36,7 +36,8 @@ func TestASplicedResultChangesOnlyTheGuardsKeys(t *testing.T) {
 		for key, value := range memory.Envelope.Stamp("mem_7") {
 			metadata[key] = value
 		}
-		if want["metadata"] = metadata; jsondoc.CheckStrict(spliced) != nil || !reflect.DeepEqual(got, want) {
+		want["metadata"] = metadata
+		if _, err := (jsondoc.Strict{Depth: jsondoc.MaxDepth}).Read(spliced); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s gave %s", given, spliced)
 		}
 	}
