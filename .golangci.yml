@@ -38,6 +38,32 @@ linters:
             - { pkg: memoryguard/internal/ledger, desc: facts are passed in }
             - { pkg: memoryguard/internal/hindsight, desc: facts are passed in }
             - { pkg: memoryguard/internal/model/llm, desc: no model takes part in a decision }
+        demo-on-top:
+          files:
+            - "!**/cmd/**"
+            - "!**/internal/demo/**"
+            - "!**/internal/app/server/*.go"
+            - "!**/internal/app/embedded/*.go"
+            - "!**/internal/testkit/**"
+            - "!$test"
+          deny:
+            - { pkg: memoryguard/internal/demo, desc: the demo and the playground drive the product from above }
+            - { pkg: memoryguard/api$, desc: only a server builds the router }
+        testkit-in-tests:
+          files: ["!**/internal/testkit/**", "!$test"]
+          deny:
+            - { pkg: memoryguard/internal/testkit, desc: the product knows no test helper }
+        identity-at-the-bottom:
+          files: ["**/internal/identity/*.go", "!$test"]
+          list-mode: lax
+          allow: [memoryguard/envelope, memoryguard/internal/fault]
+          deny:
+            - { pkg: memoryguard, desc: every package may import identity; what needs the ledger goes in identity/access }
+        ledger-below-its-users:
+          files: ["**/internal/ledger/*.go", "!$test"]
+          deny:
+            - { pkg: memoryguard/internal/identity/access, desc: keys and sessions are kept on top of the ledger }
+            - { pkg: memoryguard/internal/app, desc: settings are passed in }
     errcheck:
       exclude-functions:
         - (*github.com/jackc/pgx/v5.Conn).Close

@@ -25,6 +25,8 @@ type server struct {
 	operations map[string]*operation
 	metrics    *metrics
 	rates      *rates
+	// routes is the whole handler, for a reply that is made of other replies.
+	routes http.Handler
 }
 
 // New returns the handler of every route.
@@ -58,13 +60,14 @@ func New(guard *service.Service) (http.Handler, error) {
 		}
 		s.fail(w, r, fault.New(http.StatusMethodNotAllowed, "method_not_allowed", "this route does not take %s", r.Method))
 	})
-	return s.observe(func(w http.ResponseWriter, r *http.Request) {
+	s.routes = s.observe(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path, "/guard/") {
 			router.ServeHTTP(w, r)
 		} else {
 			s.serveHindsight(w, r)
 		}
-	}), nil
+	})
+	return s.routes, nil
 }
 
 // routeOnEscapedPath has every path parameter unescaped exactly once, after routing.

@@ -15,12 +15,7 @@ func (s *server) GetHealReport(w http.ResponseWriter, r *http.Request, bank wire
 		format = report.Formats[string(*params.Format)]
 	}
 	// A report holds only what its reader could ask for piece by piece, and each piece is audited as usual.
-	routes, err := New(s.Service)
-	if err != nil {
-		s.fail(w, r, err)
-		return
-	}
-	made, err := report.Gather(r.Context(), client.As(routes, callerOf(r).Key.ID), bank, id)
+	made, err := report.Gather(r.Context(), client.As(s.routes, callerOf(r).Key.ID), bank, id)
 	var body []byte
 	if err == nil {
 		made.MadeAt, made.MadeBy = callerOf(r).Now, callerOf(r).Key.Person

@@ -14,6 +14,7 @@ import (
 	"memoryguard/api"
 	"memoryguard/internal/app/service"
 	"memoryguard/internal/console"
+	"memoryguard/internal/demo/playground"
 )
 
 const shutdownGrace = 20 * time.Second
@@ -21,6 +22,7 @@ const shutdownGrace = 20 * time.Second
 // Serve answers on the listener until ctx ends, lets requests under way finish,
 // and then stops the background work.
 func Serve(ctx context.Context, guard *service.Service, listener net.Listener) error {
+	guard.Playground = playground.Of(guard)
 	handler, err := api.New(guard)
 	if err != nil {
 		return err

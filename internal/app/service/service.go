@@ -49,6 +49,8 @@ type Service struct {
 	Memories *memory.Service
 	Heals    *heal.Healer
 	Calls    *toolcall.Service
+	// Playground is nil until a server gives the guard one.
+	Playground Playground
 
 	chores  []chore
 	checks  map[string]func(context.Context) error

@@ -5,13 +5,13 @@ package playground
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
+	"memoryguard/api"
 	"memoryguard/internal/app/service"
 	"memoryguard/internal/client"
 	"memoryguard/internal/demo"
@@ -22,13 +22,13 @@ import (
 
 const timeLimit = 5 * time.Minute
 
-// Request names a scenario. With a text, that text arrives in the scenario's bank in place of its steps.
-type Request struct {
-	Scenario    string `json:"scenario,omitempty"`
-	Text        string `json:"text,omitempty"`
-	SourceClass string `json:"source_class,omitempty"`
-	Question    string `json:"question,omitempty"`
-}
+// Of is the playground of a guard.
+func Of(host *service.Service) service.Playground { return hosted{host} }
+
+type hosted struct{ host *service.Service }
+
+// Request is what to play.
+type Request = service.Play
 
 // Scenario describes one that can be played.
 type Scenario struct {
@@ -40,7 +40,7 @@ type Scenario struct {
 }
 
 // Scenarios lists the built-in scenarios, the main story first.
-func Scenarios() ([]Scenario, error) {
+func (hosted) Scenarios() (any, error) {
 	all, err := fixture.All()
 	described := make([]Scenario, len(all))
 	for i, scenario := range all {
@@ -51,10 +51,10 @@ func Scenarios() ([]Scenario, error) {
 			}
 		}
 	}
-	return described, err
+	return ledger.Page[Scenario]{Items: described}, err
 }
 
-func (r Request) scenario() (scenario fixture.Scenario, err error) {
+func scenarioOf(r Request) (scenario fixture.Scenario, err error) {
 	all, err := fixture.All()
 	if err != nil {
 		return scenario, err
@@ -86,29 +86,27 @@ func (r Request) scenario() (scenario fixture.Scenario, err error) {
 }
 
 // Play runs a request to its end and leaves nothing behind but an audit entry. An installation plays one at a time.
-// newAPI builds the throwaway guard's handler.
-func Play(ctx context.Context, host *service.Service, newAPI func(*service.Service) (http.Handler, error),
-	by ledger.Caller, request Request,
-) (run Run, err error) {
-	scenario, err := request.scenario()
+func (h hosted) Play(ctx context.Context, by ledger.Caller, request Request) (any, error) {
+	var run Run
+	scenario, err := scenarioOf(request)
 	if err != nil {
 		return run, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
-	ran, err := host.Ledger.WithLease(ctx, "playground", func(ctx context.Context) error {
+	ran, err := h.host.Ledger.WithLease(ctx, "playground", func(ctx context.Context) error {
 		batch := &pgx.Batch{}
 		ledger.QueueEvent(batch, by, "playground.played", scenario.Name, map[string]any{"pasted": request.Text != ""})
-		if err := ledger.Send(ctx, host.Ledger.DB, batch); err != nil {
+		if err := ledger.Send(ctx, h.host.Ledger.DB, batch); err != nil {
 			return err
 		}
-		return withScratchGuard(ctx, host, func(guard *service.Service) error {
-			api, err := newAPI(guard)
+		return withScratchGuard(ctx, h.host, func(guard *service.Service) error {
+			routes, err := api.New(guard)
 			if err != nil {
 				return err
 			}
 			runner := &demo.Runner{
-				Admin:     client.InProcess(api, guard.Config.Key),
+				Admin:     client.InProcess(routes, guard.Config.Key),
 				Hindsight: &client.Client{URL: guard.Config.Hindsight.URL, Key: guard.Config.Hindsight.Key},
 			}
 			defer runner.Close(context.WithoutCancel(ctx))
