@@ -61,6 +61,19 @@ type Body struct {
 	Blocks json.RawMessage `json:"blocks,omitempty"`
 	// Continues is true if Text extends the part before it and was no item of its own.
 	Continues bool `json:"continues,omitempty"`
+	// File is the name of an uploaded file, and Unread says why Text is not its text.
+	File   string `json:"file,omitempty"`
+	Unread string `json:"unread,omitempty"`
+	// Curation is set if the memory records a change to one fact of its document.
+	Curation *Curation `json:"curation,omitempty"`
+}
+
+// Curation says that a fact, known by its words, is no longer to be recalled, or is again.
+// Hindsight forgets that when a document is rebuilt, so the ledger keeps it.
+type Curation struct {
+	Fact   string `json:"fact"`
+	Valid  bool   `json:"valid,omitempty"`
+	Reason string `json:"reason,omitempty"`
 }
 
 // Opened is a memory with its text. That of a purged memory is empty.
@@ -69,6 +82,11 @@ type Opened struct {
 	Body Body `json:"-"`
 	// Findings is the JSON of the scanner's result.
 	Findings json.RawMessage `json:"-"`
+}
+
+// Erased reports whether the text is gone, after a purge or at the end of the retention period.
+func (o Opened) Erased() bool {
+	return o.Body.Text == "" && o.Body.Item == nil && o.Body.Curation == nil
 }
 
 // MemoryColumns selects a Memory from memories_with_status m.
