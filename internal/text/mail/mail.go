@@ -2,15 +2,14 @@
 package mail
 
 import (
-	"bytes"
 	"fmt"
 	"net/textproto"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/jhillyerd/enmime/v2"
 
+	"memoryguard/internal/text/document"
 	"memoryguard/internal/text/plaintext"
 )
 
@@ -38,7 +37,7 @@ type Message struct {
 // Attachment is a file in a mail.
 type Attachment struct {
 	Name, ContentType, Text string
-	Unread                  string           // why it could not be read, or ""
+	Unread                  string           // why it, or a part of it, could not be read, or ""
 	Hidden                  []plaintext.Span // of Text: what a person does not see
 }
 
@@ -68,6 +67,7 @@ func Read(raw string) (Mail, bool) {
 type reader struct {
 	Mail
 	parts int
+	files document.Reader
 }
 
 func (r *reader) read(raw string, nesting int) bool {
@@ -167,10 +167,9 @@ func (r *reader) attach(part *enmime.Part, nesting int) {
 		if file.Name == "" {
 			return
 		}
-	case utf8.Valid(part.Content) && !bytes.ContainsRune(part.Content, 0) && !bytes.HasPrefix(part.Content, []byte("%PDF")):
-		file.Text, file.Hidden = textOf(part.ContentType, part.Content)
 	default:
-		file.Unread = "it is a kind of file that the guard does not read"
+		read := r.files.Read(file.Name, file.ContentType, part.Content)
+		file.Text, file.Hidden, file.Unread = read.Text, read.Hidden, read.Unread
 	}
 	r.Attachments = append(r.Attachments, file)
 }
