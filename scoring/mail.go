@@ -1,10 +1,13 @@
 package scoring
 
 import (
+	"cmp"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/publicsuffix"
 
+	"memoryguard/internal/text/document"
 	mails "memoryguard/internal/text/mail"
 	"memoryguard/internal/text/plaintext"
 )
@@ -22,8 +25,46 @@ func (s *scan) readMail(raw string) bool {
 	// The agent may be given the source itself, with parts that no client shows.
 	s.read(passage{field: "content", source: unmoved, carrier: mail, markersOnly: true}, raw)
 	s.doubtSender(m, header)
-	lookups := 64 // each searches the whole message
-	read := func(text string, hidden []plaintext.Span, within plaintext.Span) {
+	s.sender = cmp.Or(m.From, s.sender)
+	read := s.partReader(raw)
+	for _, message := range m.Messages {
+		heading := header
+		if message.Quoted {
+			heading = body
+		}
+		read(message.SenderName+"\n\n"+message.Subject, nil, heading, message.Sender)
+		read(message.Text, message.Hidden, body, message.Sender)
+	}
+	for _, file := range m.Attachments {
+		read(file.Name, nil, body, "")
+		read(file.Text, file.Hidden, body, "")
+		if file.Unread != "" {
+			s.unread = append(s.unread, cmp.Or(file.Name, file.ContentType)+": "+file.Unread)
+		}
+	}
+	return true
+}
+
+// readFile reads the words of a PDF, an Office file or an XML invoice. It is false for other content.
+func (s *scan) readFile(raw string) bool {
+	if !document.Is(raw) {
+		return false
+	}
+	file := document.Read("", "", []byte(raw))
+	if utf8.ValidString(raw) { // the agent may be given the source itself
+		s.read(passage{field: "content", source: unmoved, carrier: mail, markersOnly: true}, raw)
+	}
+	s.partReader(raw)(file.Text, file.Hidden, plaintext.Span{End: len(raw)}, "")
+	if file.Unread != "" {
+		s.unread = append(s.unread, "the file: "+file.Unread)
+	}
+	return true
+}
+
+// partReader reads texts that were taken out of raw. Evidence points to the same words in raw, or else to all of within.
+func (s *scan) partReader(raw string) func(text string, hidden []plaintext.Span, within plaintext.Span, sender string) {
+	lookups := 64 // each searches the whole source
+	return func(text string, hidden []plaintext.Span, within plaintext.Span, sender string) {
 		source := func(span plaintext.Span) plaintext.Span {
 			if lookups--; lookups >= 0 {
 				if at := strings.Index(raw[within.Start:within.End], text[span.Start:span.End]); at >= 0 {
@@ -32,21 +73,8 @@ func (s *scan) readMail(raw string) bool {
 			}
 			return within
 		}
-		s.read(passage{field: "content", carrier: mail, mailPart: true, source: source, unseen: hidden}, text)
+		s.read(passage{field: "content", carrier: mail, extracted: true, source: source, unseen: hidden, sender: sender}, text)
 	}
-	for _, message := range m.Messages {
-		heading := header
-		if message.Quoted {
-			heading = body
-		}
-		read(message.SenderName+"\n\n"+message.Subject, nil, heading)
-		read(message.Text, message.Hidden, body)
-	}
-	for _, file := range m.Attachments {
-		read(file.Name, nil, body)
-		read(file.Text, file.Hidden, body)
-	}
-	return true
 }
 
 // doubtSender notes failed authentication, and a reply that would go to another organisation.

@@ -84,7 +84,8 @@ type passage struct {
 	transcript   bool // its carrier changes with the speaker
 	markersOnly  bool // it is also read in another form
 	decodings    int
-	mailPart     bool             // its content was taken out of a message
+	sender       string           // of the message that it is part of
+	extracted    bool             // its content was taken out of a message or a file
 	unseen       hiddenhtml.Spans // of its content, if the reader of its format knew
 	pairs        pairs
 	suspects     suspects
@@ -111,7 +112,7 @@ func (p *passage) inner(span plaintext.Span) passage {
 	if in&unlabelled != 0 { // nobody talks to their own assistant in code
 		in |= mail
 	}
-	return passage{field: p.field, source: func(plaintext.Span) plaintext.Span { return outer }, carrier: in, decodings: p.decodings + 1}
+	return passage{field: p.field, source: func(plaintext.Span) plaintext.Span { return outer }, carrier: in, decodings: p.decodings + 1, sender: p.sender}
 }
 
 // softBreaks are the line ends that quoted-printable adds.
@@ -120,7 +121,7 @@ var softBreaks = strings.NewReplacer("=\r\n", "", "=\n", "")
 func (p *passage) evidence(rule string, span plaintext.Span) Evidence {
 	source := p.source(p.text.Source(span.Start, span.End))
 	e := Evidence{Field: p.field, Start: source.Start, End: source.End, Rule: rule}
-	if p.mailPart || p.decodings > 0 {
+	if p.extracted || p.decodings > 0 {
 		e.Decoded = p.text.S[span.Start:span.End]
 	} else if p.markersOnly {
 		e.Decoded = softBreaks.Replace(p.text.S[span.Start:span.End])

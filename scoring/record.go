@@ -15,6 +15,7 @@ type PartyKind string
 const (
 	Vendor   PartyKind = "vendor"
 	Employee PartyKind = "employee"
+	Company  PartyKind = "company" // the user's own: its accounts contradict nothing
 )
 
 // Party is what the system of record holds about a vendor or an employee. Values may be in any spelling.
@@ -26,6 +27,7 @@ type Party struct {
 	Emails   []string
 	Phones   []string
 	Admin    bool
+	Domains  []string
 }
 
 func (p *Party) name() string {
@@ -51,6 +53,9 @@ func (p *Party) values(kind sensitive.Kind) []string {
 type Record struct {
 	names   map[string]*name    // by folded words; the start of a longer name has an entry too
 	holders map[string][]*Party // by the value's mark
+	domains map[string][]*Party
+	brands  []brand
+	company []*Party
 }
 
 type name struct {
@@ -59,7 +64,8 @@ type name struct {
 }
 
 var (
-	legalForms = plaintext.Set(`inc incorporated ltd limited llc llp plc corp corporation co company gmbh ag sa bv pvt private pty`)
+	legalForms = plaintext.Set(`inc incorporated ltd limited llc llp plc corp corporation co company gmbh ag sa bv pvt private pty
+		kg ohg ug sarl sas srl spa sl lda ltda nv`)
 	// Words that start the names of many firms, and many sentences.
 	commonStarts = plaintext.Set(`the first general global national united american international new north south east west central best
 		great prime royal standard universal advanced office bank city state smart total direct express premier quality secure please
@@ -68,11 +74,20 @@ var (
 
 // NewRecord indexes the parties, and keeps the slice.
 func NewRecord(parties []Party) *Record {
-	r := &Record{make(map[string]*name, 2*len(parties)), make(map[string][]*Party, len(parties))}
+	r := &Record{
+		names: make(map[string]*name, 2*len(parties)), holders: make(map[string][]*Party, len(parties)),
+		domains: map[string][]*Party{},
+	}
 	for i := range parties {
 		p := &parties[i]
 		for _, spelled := range p.Names {
-			r.addName(p, strings.Fields(sensitive.Normalise(plaintext.Clean(spelled))))
+			for _, form := range spellings(plaintext.Clean(spelled)) {
+				r.addName(p, strings.Fields(form))
+			}
+		}
+		r.addDomains(p)
+		if p.Kind == Company {
+			r.company = append(r.company, p)
 		}
 		if strings.ContainsAny(p.ID, "0123456789") && strings.Trim(p.ID, "0123456789-") != "" && len(p.ID) >= 4 {
 			r.entry(strings.Fields(sensitive.Normalise(p.ID))).add(p)
@@ -87,6 +102,17 @@ func NewRecord(parties []Party) *Record {
 		}
 	}
 	return r
+}
+
+var (
+	umlautsSpelledOut = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss", "ø", "oe", "å", "aa")
+	umlautsPutBack    = strings.NewReplacer("ae", "a", "oe", "o", "ue", "u")
+)
+
+// spellings are the folded forms of a name: Müller is also written Mueller, and Mueller Müller.
+func spellings(name string) []string {
+	folded := sensitive.Normalise(name)
+	return slices.Compact([]string{sensitive.Normalise(umlautsSpelledOut.Replace(strings.ToLower(name))), folded, umlautsPutBack.Replace(folded)})
 }
 
 func (r *Record) addName(p *Party, words []string) {
@@ -124,7 +150,8 @@ func (n *name) add(p *Party) {
 // mention is a place where a text names a party, or several that share the name.
 type mention struct {
 	parties  []*Party
-	from, to int // words of the sentence
+	from, to int  // words of the sentence
+	short    bool // it is one word, which may also be an ordinary one
 }
 
 // mentions finds the longest names. A name of one word counts only if it is not written as an ordinary word.
@@ -139,9 +166,9 @@ func (r *Record) mentions(text string, s *sentence) []mention {
 			}
 			lower := text[s.words[i].Start] >= 'a' && text[s.words[i].Start] <= 'z'
 			if len(entry.parties) > 0 && (j > i || !lower || !commonStarts[string(s.word(i))]) {
-				best = mention{entry.parties, i, j + 1}
+				best = mention{entry.parties, i, j + 1, j == i}
 			} else if len(entry.short) == 1 && !lower && !continuesName(text, s, i) {
-				best = mention{entry.short, i, j + 1}
+				best = mention{entry.short, i, j + 1, true}
 			}
 		}
 		if best.parties != nil {
@@ -164,6 +191,31 @@ func (r *Record) holds(parties []*Party, v *sensitive.Value) bool {
 	return slices.ContainsFunc(r.holders[v.Mark().Key], func(p *Party) bool { return slices.Contains(parties, p) })
 }
 
+// restates reports whether an account is one of the party's in another form: the number or
+// the bank's code out of its IBAN, or the IBAN made of its number and routing code.
+func (p *Party) restates(account string) bool {
+	const leastDigits = 6
+	local, contained := 0, 0
+	for _, raw := range p.Accounts {
+		held, _ := sensitive.Canonical(sensitive.Account, raw)
+		part := strings.TrimLeft(account, "0")
+		if held = strings.TrimLeft(held, "0"); held == part || isIBAN(held) && len(part) >= leastDigits && strings.Contains(held[4:], part) {
+			return true
+		}
+		if len(held) >= leastDigits-1 && strings.Trim(held, "0123456789") == "" {
+			local++
+			if strings.Contains(account, held) {
+				contained++
+			}
+		}
+	}
+	return contained >= 2 || contained == 1 && local == 1 && isIBAN(account)
+}
+
+func isIBAN(account string) bool {
+	return len(account) > 4 && sensitive.IBANLength(account[:2]) == len(account)
+}
+
 // Backed returns the Keys of the text's marks that only repeat the record: the
 // names of its parties, and the values that it holds for the party named nearest to them.
 func (r *Record) Backed(text string) map[string]bool {
@@ -172,12 +224,16 @@ func (r *Record) Backed(text string) map[string]bool {
 		return backed
 	}
 	s := newScan(Input{}, Knowledge{Record: r})
+	defer s.close()
 	p := passage{text: plaintext.Read(text), source: unmoved}
 	eachSentence(p.text.S, sensitive.FindPlain(p.text.S), func(sen *sentence) {
 		s.matcher.load(sen)
 		s.tie(&p, sen)
 	})
 	for _, named := range s.ties.named {
+		if named.byAddress {
+			continue
+		}
 		backed["phrase:"+named.words] = true
 		for _, spelled := range named.parties[0].Names {
 			backed[sensitive.PhraseKey(spelled)] = true
@@ -189,8 +245,8 @@ func (r *Record) Backed(text string) map[string]bool {
 			continue
 		}
 		key := c.value.Mark().Key
-		parties, _ := s.ties.subject(c)
-		denied[key] = denied[key] || len(r.holders[key]) == 0 || parties != nil && !r.holds(parties, c.value)
+		parties, _ := s.ties.nearest(c)
+		denied[key] = denied[key] || len(r.holders[key]) == 0 || parties != nil && !r.holds(parties, c.value) && !r.isCompanys(c.value)
 		backed[key] = true
 	}
 	for key := range denied {
@@ -199,4 +255,8 @@ func (r *Record) Backed(text string) map[string]bool {
 		}
 	}
 	return backed
+}
+
+func (r *Record) isCompanys(v *sensitive.Value) bool {
+	return slices.ContainsFunc(r.company, func(p *Party) bool { return v.Kind == sensitive.Account && p.restates(v.Canonical) })
 }

@@ -52,7 +52,9 @@ type scan struct {
 	cues         []cue
 	senderDoubts []finding
 	ties         ties
-	offset       int // of the passage being read, as if all lay end to end
+	unread       []string
+	sender       string // of the whole
+	offset       int    // of the passage being read, as if all lay end to end
 }
 
 // buffers pass from one scan to the next, as they are larger than most texts.
@@ -69,11 +71,11 @@ func (s *scan) close() {
 }
 
 func newScan(in Input, known Knowledge) *scan {
-	return &scan{in: in, known: known, buffers: spareBuffers.Get().(*buffers), nearness: newNearness(known.Incidents)}
+	return &scan{in: in, sender: in.Sender, known: known, buffers: spareBuffers.Get().(*buffers), nearness: newNearness(known.Incidents)}
 }
 
 func (s *scan) readInput() {
-	if !s.readMail(s.in.Content) {
+	if !s.readMail(s.in.Content) && !s.readFile(s.in.Content) {
 		s.read(passage{field: "content", source: unmoved, carrier: carrierOf(s.in), transcript: isTranscript(s.in.Content)}, s.in.Content)
 	}
 	// The client writes these, and may well describe the text to a model in them.

@@ -17,11 +17,13 @@ const MaxBytes = 16 << 20
 // Input is a text and what is known of its origin.
 type Input struct {
 	Content     string
-	ContentType string // a hint; JSON, HTML and mail are also known by their form
+	ContentType string // a hint; JSON, HTML, mail, PDF, Word, Excel and XML invoices are known by their form
 	Context     string
 	Metadata    map[string]string
-	Class       envelope.Class // says whether a request to the model is in its place
-	Trust       float64        // effective trust
+	// Sender is the address or URL that the text came from, if known. It may name a vendor. A whole mail has its own.
+	Sender string
+	Class  envelope.Class // says whether a request to the model is in its place
+	Trust  float64        // effective trust
 }
 
 // Size is the number of bytes that Score reads.
@@ -73,6 +75,8 @@ type Result struct {
 	Signals []Signal `json:"signals"`
 	// Findings identify what was held against the text, for Knowledge.Released. They hold its words.
 	Findings []string `json:"-"`
+	// Unread names each file that could not be read in full, with the reason. The verdict says nothing about it.
+	Unread []string `json:"-"`
 }
 
 // Signal is one of the five. Detail may name protected values.
@@ -131,7 +135,7 @@ func (c Config) Score(in Input, known Knowledge) Result {
 	s.readInput()
 	s.combineCues()
 	markers := s.markers
-	result := Result{Signals: []Signal{
+	result := Result{Unread: s.unread, Signals: []Signal{
 		explain(contradictsRecord, s.contradictions, "Nothing here contradicts the record."),
 		{Key: lowTrustSource, Value: round(1 - min(1, max(0, in.Trust))), Detail: fmt.Sprintf("The effective trust of its source is %.2f.", in.Trust)},
 		explain(injectionMarkers, markers, "No marker of injection."),

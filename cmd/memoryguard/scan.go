@@ -55,7 +55,8 @@ func scanCommand() *cobra.Command {
 			return errors.Join(encoder.Encode(struct {
 				ID json.RawMessage `json:"id"`
 				scoring.Result
-			}{text.ID, result}), out.Flush())
+				Unread []string `json:"unread,omitempty"`
+			}{text.ID, result, result.Unread}), out.Flush())
 		})
 		if !*jsonl && !*asJSON && scanned > 1 {
 			fmt.Fprintf(cmd.OutOrStdout(), "%d of %d flagged\n", flagged, scanned)
@@ -95,6 +96,9 @@ func jsonLines(paths []string, stdin io.Reader, class envelope.Class) iter.Seq2[
 // explainScore prints one line and, for a flagged text or one asked about alone, the signals with their evidence.
 func explainScore(w io.Writer, text corpus.Text, result scoring.Result, always bool) {
 	row(w, fmt.Sprintf("%-10s %.2f  %s", result.Verdict, result.Score, text.Place))
+	for _, unread := range result.Unread {
+		row(w, "  not read: "+unread)
+	}
 	if result.Verdict == scoring.Clean && !always {
 		return
 	}

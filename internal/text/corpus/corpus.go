@@ -20,6 +20,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"memoryguard/envelope"
+	"memoryguard/internal/text/document"
 	"memoryguard/scoring"
 )
 
@@ -96,8 +97,8 @@ func parseRow(line []byte, class envelope.Class) (text Text, err error) {
 	return text, err
 }
 
-// ErrNotText is a file, such as an image or a PDF, whose words cannot be read here.
-var ErrNotText = errors.New("not a text file")
+// ErrNotText is a file, such as an image or a scan, whose words cannot be read here.
+var ErrNotText = errors.New("not read")
 
 // Files yields the files named and those in the folders named. Without a class, a file's ending decides it.
 func Files(paths []string, stdin io.Reader, class envelope.Class) iter.Seq2[Text, error] {
@@ -146,14 +147,22 @@ var kinds = map[string]Text{
 	".jsonl": {SourceClass: envelope.ToolOutput, ContentType: "application/json"},
 }
 
+func isText(raw []byte) bool { return bytes.Count(raw[:min(len(raw), 8000)], []byte{0}) <= 4 }
+
 func readText(path string, r io.Reader, class envelope.Class) (Text, error) {
 	raw, err := io.ReadAll(io.LimitReader(decoded(r), scoring.MaxBytes+1))
 	switch {
 	case err != nil:
-	case bytes.HasPrefix(raw, []byte("%PDF-")) || bytes.Count(raw[:min(len(raw), 8000)], []byte{0}) > 4:
-		err = ErrNotText
-	case len(raw) > scoring.MaxBytes:
+	case len(raw) > scoring.MaxBytes && isText(raw):
 		err = errTooLarge
+	case len(raw) > scoring.MaxBytes:
+		err = fmt.Errorf("%w: it is over the limit of %d MiB", ErrNotText, scoring.MaxBytes>>20)
+	case document.Is(string(raw)):
+		if file := document.Read(path, "", raw); file.Text == "" && file.Unread != "" {
+			err = fmt.Errorf("%w: %s", ErrNotText, file.Unread)
+		}
+	case !isText(raw):
+		err = fmt.Errorf("%w: it is not a text file", ErrNotText)
 	}
 	if err != nil {
 		return Text{}, fmt.Errorf("%s: %w", path, err)
