@@ -57,6 +57,10 @@ func (p *Policy) compile() error {
 		v.need(err == nil, "company_domains: %q %v", domain, err)
 		p.doc.CompanyDomains[i] = canonical
 	}
+	for _, account := range p.doc.CompanyAccounts {
+		canonical, err := record.Account.Canonical(account, "")
+		v.need(err == nil && record.Digits(canonical) != "", "company_accounts: %q is not an account number", account)
+	}
 	for _, name := range p.SetNames() {
 		v.where = "sets." + name
 		v.name(name)

@@ -40,6 +40,14 @@ type document struct {
 	Sets           map[string]*record.Set `yaml:"sets"`
 	Kinds          map[string]*kind       `yaml:"kinds"`
 	Tests          tests                  `yaml:"tests" json:"-"`
+
+	// Only the scanner reads these, so no decision's version has them.
+	CompanyAccounts []string `yaml:"company_accounts" json:"-"`
+}
+
+// Company gives the user's own domains and accounts.
+func (p *Policy) Company() (domains, accounts []string) {
+	return p.doc.CompanyDomains, p.doc.CompanyAccounts
 }
 
 type kind struct {

@@ -138,7 +138,7 @@ func (s *Store) Active(ctx context.Context, set string) ([]record.Record, error)
 	return selectRecords(ctx, s.ledger.DB, `set_name = $1 AND state -> 'data' <> 'null' AND NOT state -> 'data' @> '{"active": false}' ORDER BY position`, set)
 }
 
-// Parties is the active vendors and employees, as the scanner wants them.
+// Parties is the company and its active vendors and employees, as the scanner wants them.
 func (s *Store) Parties(ctx context.Context) ([]scoring.Party, error) {
 	var parties []scoring.Party
 	for _, kind := range []struct {
@@ -153,6 +153,7 @@ func (s *Store) Parties(ctx context.Context) ([]scoring.Party, error) {
 			party := scoring.Party{
 				ID: r.ID, Kind: kind.kind, Names: append(r.Data.Texts("name"), r.Data.Texts("aliases")...),
 				Emails: r.Data.Texts("emails"), Phones: r.Data.Texts("phones"), Admin: r.Data.Flag("admin"),
+				Domains: r.Data.Texts("domains"),
 			}
 			for _, account := range r.Data.Values("accounts") {
 				party.Accounts = append(party.Accounts, account.Text)
@@ -163,5 +164,6 @@ func (s *Store) Parties(ctx context.Context) ([]scoring.Party, error) {
 			parties = append(parties, party)
 		}
 	}
-	return parties, nil
+	domains, accounts := s.policy.Company()
+	return append(parties, scoring.Party{Kind: scoring.Company, Domains: domains, Accounts: accounts}), nil
 }
