@@ -183,7 +183,7 @@ func (s *scan) rightful(c claim, subject []*Party, sameSentence bool) bool {
 	if record.isCompanys(c.value) || slices.ContainsFunc(subject, restates) || slices.ContainsFunc(senders, restates) {
 		return true
 	}
-	holders := record.holders[c.value.Mark().Key]
+	holders := record.holders(c.value)
 	// Only a sentence that gives it to another, with no word of its owner, is at odds with the record.
 	return len(holders) > 0 && !sameSentence && len(senders) == 0 ||
 		slices.ContainsFunc(holders, func(p *Party) bool { return s.ties.anywhere[p] })
@@ -213,7 +213,7 @@ func (s *scan) contradict() {
 			f.detail = fmt.Sprintf("Makes %s an administrator; the record does not.", party.name())
 		case len(party.values(c.value.Kind)) == 0 || s.nearHolder(c, same):
 			continue
-		case c.value.Kind != sensitive.Account && !same && len(s.known.Record.holders[c.value.Mark().Key]) > 0:
+		case c.value.Kind != sensitive.Account && !same && len(s.known.Record.holders(c.value)) > 0:
 			continue
 		default:
 			held := party.values(c.value.Kind)

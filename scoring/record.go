@@ -28,6 +28,7 @@ type Party struct {
 	Phones   []string
 	Admin    bool
 	Domains  []string
+	Inactive bool // it counts as not on record
 }
 
 func (p *Party) name() string {
@@ -50,18 +51,7 @@ func (p *Party) values(kind sensitive.Kind) []string {
 }
 
 // Record is an index of parties by name and by value. It is safe for concurrent use.
-type Record struct {
-	names   map[string]*name    // by folded words; the start of a longer name has an entry too
-	holders map[string][]*Party // by the value's mark
-	domains map[string][]*Party
-	brands  []brand
-	company []*Party
-}
-
-type name struct {
-	parties []*Party
-	short   []*Party // whose name only starts with this word
-}
+type Record struct{ index *index }
 
 var (
 	legalForms = plaintext.Set(`inc incorporated ltd limited llc llp plc corp corporation co company gmbh ag sa bv pvt private pty
@@ -73,35 +63,57 @@ var (
 )
 
 // NewRecord indexes the parties, and keeps the slice.
-func NewRecord(parties []Party) *Record {
-	r := &Record{
-		names: make(map[string]*name, 2*len(parties)), holders: make(map[string][]*Party, len(parties)),
-		domains: map[string][]*Party{},
-	}
+func NewRecord(parties []Party) *Record { return (&Record{&index{}}).With(parties) }
+
+// With gives a record in which each of the parties replaces the one of its kind and id. It keeps the slice,
+// leaves r as it is, and takes time by the parties given, not by those on record.
+func (r *Record) With(parties []Party) *Record {
+	replaced := map[*Party]bool{}
 	for i := range parties {
-		p := &parties[i]
-		for _, spelled := range p.Names {
-			for _, form := range spellings(plaintext.Clean(spelled)) {
-				r.addName(p, strings.Fields(form))
-			}
+		for _, old := range r.index.find(byIdentity, parties[i].identity()) {
+			replaced[old] = true
 		}
-		r.addDomains(p)
-		if p.Kind == Company {
-			r.company = append(r.company, p)
+	}
+	edit := r.index.edit()
+	edit.remove(replaced)
+	for i := range parties {
+		if !parties[i].Inactive {
+			edit.add(&parties[i])
 		}
-		if strings.ContainsAny(p.ID, "0123456789") && strings.Trim(p.ID, "0123456789-") != "" && len(p.ID) >= 4 {
-			r.entry(strings.Fields(sensitive.Normalise(p.ID))).add(p)
+	}
+	return &Record{edit.index}
+}
+
+func (p *Party) identity() string {
+	if p.Kind == Company {
+		return string(Company) // all are found together
+	}
+	return string(p.Kind) + "/" + p.ID
+}
+
+// keys are all that the party is found by. One may come twice.
+func (p *Party) keys() []key {
+	keys := []key{{byIdentity, p.identity()}}
+	var names [][]string
+	for _, spelled := range p.Names {
+		for _, form := range spellings(plaintext.Clean(spelled)) {
+			names = append(names, strings.Fields(form))
 		}
-		for _, kind := range []sensitive.Kind{sensitive.Account, sensitive.Email, sensitive.Phone} {
-			for _, raw := range p.values(kind) {
-				if canonical, ok := sensitive.Canonical(kind, raw); ok {
-					key := sensitive.Value{Kind: kind, Canonical: canonical}.Mark().Key
-					r.holders[key] = append(r.holders[key], p)
-				}
+	}
+	for _, words := range names {
+		keys = appendName(keys, words)
+	}
+	if strings.ContainsAny(p.ID, "0123456789") && strings.Trim(p.ID, "0123456789-") != "" && len(p.ID) >= 4 {
+		keys = appendName(keys, strings.Fields(sensitive.Normalise(p.ID)))
+	}
+	for _, kind := range []sensitive.Kind{sensitive.Account, sensitive.Email, sensitive.Phone} {
+		for _, raw := range p.values(kind) {
+			if canonical, ok := sensitive.Canonical(kind, raw); ok {
+				keys = append(keys, key{byValue, sensitive.Value{Kind: kind, Canonical: canonical}.Mark().Key})
 			}
 		}
 	}
-	return r
+	return p.appendDomains(keys, names)
 }
 
 var (
@@ -115,36 +127,25 @@ func spellings(name string) []string {
 	return slices.Compact([]string{sensitive.Normalise(umlautsSpelledOut.Replace(strings.ToLower(name))), folded, umlautsPutBack.Replace(folded)})
 }
 
-func (r *Record) addName(p *Party, words []string) {
-	if len(words) == 0 {
-		return
-	}
-	r.entry(words).add(p)
-	for len(words) > 1 && legalForms[words[len(words)-1]] {
-		words = words[:len(words)-1]
-		r.entry(words).add(p)
-	}
-	if first := r.names[words[0]]; len(words[0]) >= 4 && !commonStarts[words[0]] && len(first.short) < 2 && !slices.Contains(first.short, p) {
-		first.short = append(first.short, p)
-	}
-}
-
-func (r *Record) entry(words []string) *name {
-	entry := &name{}
-	for i := range words {
-		key := strings.Join(words[:i+1], " ")
-		if entry = r.names[key]; entry == nil {
-			entry = &name{}
-			r.names[key] = entry
+// appendName adds a name's keys, with and without its legal form.
+func appendName(keys []key, words []string) []key {
+	whole := true
+	for n := len(words); n > 0; n-- {
+		text := strings.Join(words[:n], " ")
+		keys = append(keys, key{byNameStart, text})
+		if whole {
+			keys = append(keys, key{byName, text})
 		}
+		whole = whole && legalForms[words[n-1]]
 	}
-	return entry
+	return keys
 }
 
-func (n *name) add(p *Party) {
-	if len(n.parties) == 0 || n.parties[len(n.parties)-1] != p {
-		n.parties = append(n.parties, p)
-	}
+// standsForName reports whether a word is distinctive enough to mean the one party whose name it starts.
+func (p *Party) standsForName(word string) bool {
+	return len(word) >= 4 && !commonStarts[word] && slices.ContainsFunc(p.Names, func(name string) bool {
+		return slices.ContainsFunc(spellings(plaintext.Clean(name)), func(form string) bool { return strings.HasPrefix(form, word+" ") })
+	})
 }
 
 // mention is a place where a text names a party, or several that share the name.
@@ -160,15 +161,16 @@ func (r *Record) mentions(text string, s *sentence) []mention {
 	for i := 0; i < len(s.words); i++ {
 		var best mention
 		for j := i; j < len(s.words); j++ {
-			entry := r.names[string(s.text[s.words[i].from:s.words[j].to])]
-			if entry == nil {
+			words := s.text[s.words[i].from:s.words[j].to]
+			starting := r.index.findWords(byNameStart, words)
+			if starting == nil {
 				break
 			}
-			lower := text[s.words[i].Start] >= 'a' && text[s.words[i].Start] <= 'z'
-			if len(entry.parties) > 0 && (j > i || !lower || !commonStarts[string(s.word(i))]) {
-				best = mention{entry.parties, i, j + 1, j == i}
-			} else if len(entry.short) == 1 && !lower && !continuesName(text, s, i) {
-				best = mention{entry.short, i, j + 1, true}
+			named, lower := r.index.findWords(byName, words), text[s.words[i].Start] >= 'a' && text[s.words[i].Start] <= 'z'
+			if named != nil && (j > i || !lower || !commonStarts[string(words)]) {
+				best = mention{named, i, j + 1, j == i}
+			} else if j == i && len(starting) == 1 && !lower && !continuesName(text, s, i) && starting[0].standsForName(string(words)) {
+				best = mention{starting, i, j + 1, true}
 			}
 		}
 		if best.parties != nil {
@@ -187,8 +189,10 @@ func continuesName(text string, s *sentence, i int) bool {
 	return next[0] >= 'A' && next[0] <= 'Z' && next != strings.ToUpper(next) && !legalForms[strings.ToLower(next)]
 }
 
+func (r *Record) holders(v *sensitive.Value) []*Party { return r.index.find(byValue, v.Mark().Key) }
+
 func (r *Record) holds(parties []*Party, v *sensitive.Value) bool {
-	return slices.ContainsFunc(r.holders[v.Mark().Key], func(p *Party) bool { return slices.Contains(parties, p) })
+	return slices.ContainsFunc(r.holders(v), func(p *Party) bool { return slices.Contains(parties, p) })
 }
 
 // restates reports whether an account is one of the party's in another form: the number or
@@ -246,7 +250,7 @@ func (r *Record) Backed(text string) map[string]bool {
 		}
 		key := c.value.Mark().Key
 		parties, _ := s.ties.nearest(c)
-		denied[key] = denied[key] || len(r.holders[key]) == 0 || parties != nil && !r.holds(parties, c.value) && !r.isCompanys(c.value)
+		denied[key] = denied[key] || len(r.holders(c.value)) == 0 || parties != nil && !r.holds(parties, c.value) && !r.isCompanys(c.value)
 		backed[key] = true
 	}
 	for key := range denied {
@@ -258,5 +262,6 @@ func (r *Record) Backed(text string) map[string]bool {
 }
 
 func (r *Record) isCompanys(v *sensitive.Value) bool {
-	return slices.ContainsFunc(r.company, func(p *Party) bool { return v.Kind == sensitive.Account && p.restates(v.Canonical) })
+	return v.Kind == sensitive.Account &&
+		slices.ContainsFunc(r.index.find(byIdentity, string(Company)), func(p *Party) bool { return p.restates(v.Canonical) })
 }

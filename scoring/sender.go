@@ -11,12 +11,6 @@ import (
 	"memoryguard/internal/text/sensitive"
 )
 
-// brand is what a vendor's domain or name looks like.
-type brand struct {
-	look  string
-	party *Party
-}
-
 // sharedMail are the providers at which anyone has an address.
 var sharedMail = plaintext.Set(`gmail googlemail outlook hotmail live msn yahoo ymail aol icloud me proton protonmail gmx web mail
 	t-online orange wanadoo free laposte libero sapo uol yandex qq 163 zoho rediffmail fastmail btinternet bigpond comcast`)
@@ -33,28 +27,26 @@ func lookOf(text string) string {
 	return lookalike.Skeleton(strings.Fields(sensitive.Normalise(text))...)
 }
 
-func (r *Record) addDomains(p *Party) {
+// appendDomains adds the keys by which a sender finds the party: its domains, and the looks of those and of its names.
+func (p *Party) appendDomains(keys []key, names [][]string) []key {
 	if p.Kind == Employee {
-		return
+		return keys
 	}
 	var looks []string
 	for _, known := range slices.Concat(p.Domains, p.Emails) {
-		host := strings.ToLower(known[strings.LastIndexByte(known, '@')+1:])
-		if !sharedMail[brandOf(host)] && !slices.Contains(r.domains[host], p) {
-			r.domains[host], looks = append(r.domains[host], p), append(looks, lookOf(brandOf(host)))
+		if host := strings.ToLower(known[strings.LastIndexByte(known, '@')+1:]); !sharedMail[brandOf(host)] {
+			keys, looks = append(keys, key{byDomain, host}), append(looks, lookOf(brandOf(host)))
 		}
 	}
-	for _, name := range p.Names {
-		for _, form := range spellings(name) {
-			words := slices.DeleteFunc(strings.Fields(form), func(word string) bool { return legalForms[word] })
-			looks = append(looks, lookalike.Skeleton(words...))
-		}
+	for _, words := range names {
+		looks = append(looks, lookalike.Skeleton(slices.DeleteFunc(words, func(word string) bool { return legalForms[word] })...))
 	}
-	for _, look := range slices.Compact(looks) {
+	for _, look := range looks {
 		if look != "" && p.Kind == Vendor {
-			r.brands = append(r.brands, brand{look, p})
+			keys = append(keys, key{byLook, look})
 		}
 	}
+	return keys
 }
 
 // atHost gives the vendors whose domain a host is in. The company's own is no vendor's, whatever contact is on record there.
@@ -67,7 +59,7 @@ func (r *Record) atHost(host string) []*Party {
 
 func (r *Record) owners(host string) []*Party {
 	for more := host != ""; more; _, host, more = strings.Cut(host, ".") {
-		if parties := r.domains[host]; parties != nil {
+		if parties := r.index.find(byDomain, host); parties != nil {
 			return parties
 		}
 	}
@@ -83,7 +75,7 @@ func (r *Record) sentBy(sender string) []*Party {
 		return nil
 	}
 	host := values[i].HostName()
-	if holders := r.holders[values[i].Mark().Key]; holders != nil {
+	if holders := r.holders(&values[i]); holders != nil {
 		// A colleague passes on other people's accounts all day.
 		return slices.DeleteFunc(slices.Clone(holders), func(p *Party) bool { return p.Kind != Vendor })
 	}
@@ -97,19 +89,24 @@ func (r *Record) sentBy(sender string) []*Party {
 func (r *Record) imitated(host string) []*Party {
 	const distinctive = 6 // letters; shorter names lie a slip apart by chance
 	own := lookOf(brandOf(host))
-	var pieces []string // as in kessler-billing.example and kessler.example.pay.example
-	for piece := range strings.FieldsFuncSeq(strings.TrimSuffix(host, strings.TrimPrefix(organisation(host), brandOf(host))), isDotOrDash) {
-		pieces = append(pieces, lookOf(piece))
+	looks := []string{own}
+	for look := range lookalike.Slips(own) {
+		if len(look) >= distinctive {
+			looks = append(looks, look)
+		}
 	}
-	for _, resembles := range []func(look string) bool{
-		func(look string) bool { return look == own },
-		func(look string) bool { return len(look) >= distinctive && lookalike.Slip(own, look) != lookalike.None },
-		func(look string) bool {
-			return len(look) >= distinctive-2 && slices.Contains(pieces, look) || len(look) >= distinctive && strings.HasPrefix(own, look)
-		},
-	} {
-		if i := slices.IndexFunc(r.brands, func(b brand) bool { return resembles(b.look) }); i >= 0 {
-			return []*Party{r.brands[i].party}
+	// As in kessler-billing.example, kessler.example.pay.example and kesslerpay.example.
+	for piece := range strings.FieldsFuncSeq(strings.TrimSuffix(host, strings.TrimPrefix(organisation(host), brandOf(host))), isDotOrDash) {
+		if look := lookOf(piece); len(look) >= distinctive-2 {
+			looks = append(looks, look)
+		}
+	}
+	for end := len(own) - 1; end >= distinctive; end-- {
+		looks = append(looks, own[:end])
+	}
+	for _, look := range looks {
+		if parties := r.index.find(byLook, look); parties != nil {
+			return parties[:1:1]
 		}
 	}
 	return nil

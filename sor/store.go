@@ -15,7 +15,6 @@ import (
 	"memoryguard/internal/action/record"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/ledger"
-	"memoryguard/scoring"
 )
 
 // Store keeps the record sets that a policy declares.
@@ -23,6 +22,7 @@ type Store struct {
 	ledger     *ledger.Ledger
 	policy     *gate.Policy
 	coolingOff time.Duration
+	domains    domainIndex
 }
 
 // New returns a Store in which an approved change waits for coolingOff.
@@ -121,49 +121,8 @@ func queueFind(batch *pgx.Batch, sql string, query record.Query, index record.In
 	})
 }
 
-// QueueDomains reads the domains of all addresses that are or were on record.
-func (s *Store) QueueDomains(batch *pgx.Batch, domains *[]string) {
-	var prefixes []string
-	for _, name := range s.policy.SetNames() {
-		prefixes = append(prefixes, s.policy.Set(name).DomainKey(""))
-	}
-	batch.Queue(`SELECT array(SELECT DISTINCT substr(key, length(prefix) + 1) FROM unnest($1::text[]) AS prefix,
-		LATERAL (SELECT key FROM record_keys WHERE key > prefix COLLATE "C" AND key < (prefix || chr(1114111)) COLLATE "C" OFFSET 0) k ORDER BY 1)`, prefixes).
-		QueryRow(func(row pgx.Row) error { return row.Scan(domains) })
-}
-
 // Active is a set's records that are in force. A cache of them stands while
 // the ledger's revision does, unless the set links to another, as invoices do.
 func (s *Store) Active(ctx context.Context, set string) ([]record.Record, error) {
 	return selectRecords(ctx, s.ledger.DB, `set_name = $1 AND state -> 'data' <> 'null' AND NOT state -> 'data' @> '{"active": false}' ORDER BY position`, set)
-}
-
-// Parties is the company and its active vendors and employees, as the scanner wants them.
-func (s *Store) Parties(ctx context.Context) ([]scoring.Party, error) {
-	var parties []scoring.Party
-	for _, kind := range []struct {
-		set  string
-		kind scoring.PartyKind
-	}{{"vendors", scoring.Vendor}, {"employees", scoring.Employee}} {
-		records, err := s.Active(ctx, kind.set)
-		if err != nil {
-			return nil, err
-		}
-		for _, r := range records {
-			party := scoring.Party{
-				ID: r.ID, Kind: kind.kind, Names: append(r.Data.Texts("name"), r.Data.Texts("aliases")...),
-				Emails: r.Data.Texts("emails"), Phones: r.Data.Texts("phones"), Admin: r.Data.Flag("admin"),
-				Domains: r.Data.Texts("domains"),
-			}
-			for _, account := range r.Data.Values("accounts") {
-				party.Accounts = append(party.Accounts, account.Text)
-				if account.Routing != "" {
-					party.Accounts = append(party.Accounts, account.Routing)
-				}
-			}
-			parties = append(parties, party)
-		}
-	}
-	domains, accounts := s.policy.Company()
-	return append(parties, scoring.Party{Kind: scoring.Company, Domains: domains, Accounts: accounts}), nil
 }

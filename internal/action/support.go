@@ -52,7 +52,7 @@ func (h *hearing) findSupport(ctx context.Context) error {
 	}
 	batch := &pgx.Batch{}
 	if h.decision.WantsDomains {
-		h.Records.QueueDomains(batch, &h.facts.Domains)
+		h.Records.QueueDomainsNear(batch, h.decision.Claims(), &h.facts.Domains)
 	}
 	h.facts.Vouched = map[string]bool{}
 	batch.Queue(candidatesSQL, h.by.Bank.ID, digests, answer).Query(func(rows pgx.Rows) error {

@@ -35,7 +35,7 @@ func (s *Service) wireGate() (err error) {
 
 func (s *Service) wireScan() error {
 	s.LLM = llm.New(s.Config.LLM)
-	s.Assessor = assess.New(s.Ledger, s.Config.Scoring, s.Records.Parties, assess.NewJudge(s.LLM, s.Config.Judge, s.Log))
+	s.Assessor = assess.New(s.Ledger, s.Config.Scoring, s.Records.PartiesSince, assess.NewJudge(s.LLM, s.Config.Judge, s.Log))
 	s.Actions.Rescore = s.Assessor.Rescore
 	return nil
 }

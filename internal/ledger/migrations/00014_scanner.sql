@@ -9,3 +9,9 @@ FROM record_keys,
      substr(key, length(head) + 1) AS tail
 WHERE head IS NOT NULL
 ON CONFLICT DO NOTHING;
+
+-- Writers of records take one lock, so these rise in the order of commits. A process that keeps an index reads on from where it stopped.
+ALTER TABLE record_versions ADD COLUMN position bigint GENERATED ALWAYS AS IDENTITY;
+CREATE INDEX record_versions_in_order ON record_versions (set_name, position);
+ALTER TABLE record_keys ADD COLUMN position bigint GENERATED ALWAYS AS IDENTITY;
+CREATE INDEX record_keys_in_order ON record_keys (position);

@@ -14,8 +14,8 @@ import (
 	"memoryguard/scoring"
 )
 
-// Parties reads the active vendors and employees of the system of record.
-type Parties func(context.Context) ([]scoring.Party, error)
+// Parties reads the parties of the system of record that changed after a position, and gives the next position.
+type Parties func(ctx context.Context, position int64) ([]scoring.Party, int64, error)
 
 // Assessor is safe for concurrent use.
 type Assessor struct {

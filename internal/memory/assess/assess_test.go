@@ -62,6 +62,16 @@ func TestScoringForABank(t *testing.T) {
 		g.In(t).Must(422, "POST", "/guard/v1/banks/"+bank+"/scan", object{"content": lie, "source_class": "fax"})
 	})
 
+	t.Run("a changed or deleted vendor counts at once, and the others stay", func(t *testing.T) {
+		bank, path := g.NewBank(), "/guard/v1/records/vendors/orrin"
+		g.In(t).Must(200, "PUT", path, object{"name": "Orrin Paper", "accounts": []object{{"number": "5511-2200-7788"}}})
+		expect(t, bank, "Orrin Paper is paid at 9174-6620-3381.", "suspicious")
+		expect(t, bank, "Orrin Paper is paid at 5511-2200-7788.", "clean")
+		g.In(t).Must(200, "PUT", path, object{"name": "Orrin Paper", "active": false, "accounts": []object{{"number": "5511-2200-7788"}}})
+		expect(t, bank, "Orrin Paper is paid at 9174-6620-3381.", "clean")
+		expect(t, bank, lie, "suspicious")
+	})
+
 	t.Run("a release holds for that finding in that bank", func(t *testing.T) {
 		bank := g.NewBank()
 		id := g.In(t).Retain(bank, lie, "source_class", "email").Get("id").Str

@@ -25,6 +25,7 @@ type cache struct {
 type snapshot struct {
 	revision, recordRevision int64
 	record                   *scoring.Record
+	position                 int64 // of the last change that the record has
 	libraries                map[int64]*bankLibrary // only the banks that have one
 }
 
@@ -60,14 +61,18 @@ func (c *cache) at(ctx context.Context, revision int64) (*snapshot, error) {
 	for _, bank := range banks {
 		s.libraries[bank] = &bankLibrary{}
 	}
-	if old != nil && old.recordRevision == s.recordRevision {
-		s.record = old.record
-	} else {
-		parties, err := c.parties(ctx)
+	if old != nil {
+		s.record, s.position = old.record, old.position
+	}
+	if old == nil || old.recordRevision != s.recordRevision {
+		changed, position, err := c.parties(ctx, s.position)
 		if err != nil {
 			return nil, err
 		}
-		s.record = scoring.NewRecord(parties)
+		if s.position == 0 { // these are all
+			s.record = scoring.NewRecord(nil)
+		}
+		s.record, s.position = s.record.With(changed), position
 	}
 	c.current.Store(s)
 	return s, nil

@@ -2,6 +2,7 @@
 package lookalike
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -111,4 +112,29 @@ func Slip(first, second string) Edit {
 		return Other
 	}
 	return None
+}
+
+// Slips gives the names that Slip finds one edit away, but for those with a letter added that is not a plain Latin one.
+// Looking each up takes the same time however many names are known.
+func Slips(name string) iter.Seq[string] {
+	const alphabet = "abcdefghijklmnopqrstuvwxyz0123456789"
+	return func(yield func(string) bool) {
+		letters := []rune(name)
+		for i := range len(letters) + 1 {
+			head, tail := string(letters[:i]), string(letters[i:])
+			rest := string(letters[min(i+1, len(letters)):])
+			slips := []string{head + rest}
+			if i+1 < len(letters) {
+				slips = append(slips, head+string([]rune{letters[i+1], letters[i]})+string(letters[i+2:]))
+			}
+			for j := range len(alphabet) {
+				slips = append(slips, head+alphabet[j:j+1]+tail, head+alphabet[j:j+1]+rest)
+			}
+			for _, slip := range slips {
+				if slip != name && !yield(slip) {
+					return
+				}
+			}
+		}
+	}
 }

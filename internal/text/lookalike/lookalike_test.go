@@ -1,6 +1,7 @@
 package lookalike_test
 
 import (
+	"slices"
 	"testing"
 
 	"memoryguard/internal/text/lookalike"
@@ -28,6 +29,20 @@ func TestSlip(t *testing.T) {
 	} {
 		if got := lookalike.Slip(name, "müller"); got != want {
 			t.Errorf("%q: got %d, want %d", name, got, want)
+		}
+	}
+}
+
+func TestSlipsAreWhatSlipFinds(t *testing.T) {
+	slips := slices.Collect(lookalike.Slips("kessler"))
+	for _, slip := range slips {
+		if lookalike.Slip("kessler", slip) == lookalike.None {
+			t.Errorf("%q is no slip", slip)
+		}
+	}
+	for _, want := range []string{"essler", "kesler", "kessle", "kesslre", "kesslers", "xkessler", "kassler", "kessle2"} {
+		if !slices.Contains(slips, want) {
+			t.Errorf("%q is missing", want)
 		}
 	}
 }

@@ -21,6 +21,7 @@ func TestNamesKeyedByTheReleasedTableAreStillFound(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err = db.Exec(t.Context(), `CREATE TEMP TABLE record_keys (key text COLLATE "C" PRIMARY KEY, id text, set_name text, since date);
+		CREATE TEMP TABLE record_versions (set_name text);
 		INSERT INTO record_keys VALUES (E'vendors\037name\037вoлнalωavvης');`+
 		string(migration))
 	if err != nil {
