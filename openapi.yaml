@@ -1899,6 +1899,10 @@ components:
       type: object
       required: [counts, vaulted, released, review, spared, allowed_actions]
       properties:
+        sorted_by:
+          type: string
+          description: By words if no embedding model is configured or it failed, which leaves more for review. Absent until the radius is sorted.
+          enum: [meaning, words]
         counts:
           type: object
           required: [nodes, memories, answers, actions, unsorted, vaulted, released, review, allowed_actions, spared, tombstones, replayed]
@@ -1975,7 +1979,7 @@ components:
         fate: {$ref: "#/components/schemas/HealFate"}
         reason:
           type: string
-          enum: [root, carries_value, carries_phrase, carries_sentence, supported, no_marker, unsupported, unreadable, purged, analyst, undone, repeats_marker]
+          enum: [root, carries_value, carries_phrase, carries_sentence, supported, no_marker, unsupported, unreadable, purged, analyst, undone, repeats_marker, unrelated, unknown_language, too_long, model_failed]
         supported_by: {$ref: "#/components/schemas/NodeIDs"}
         born_hidden: {type: boolean, description: It was written after containment}
         reviewed_by: {type: string}

@@ -178,6 +178,7 @@ const previewSorts = 2000
 var errRolledBack = errors.New("rolled back")
 
 // Preview contains and sorts in a transaction that it rolls back, so it cannot differ from the real thing.
+// It asks the model afterwards.
 func (h *Healer) Preview(ctx context.Context, by ledger.Caller, request Request) (Preview, error) {
 	p, err := h.plan(ctx, by, request, `-nextval('node_numbers')`)
 	if err != nil {
@@ -190,13 +191,14 @@ func (h *Healer) Preview(ctx context.Context, by ledger.Caller, request Request)
 		return Preview{}, ctx.Err()
 	}
 	preview := Preview{Root: p.root}
+	var left postponed
 	err = h.books.Transact(ctx, func(tx pgx.Tx) error {
 		batch := &pgx.Batch{}
 		p.queueContainment(batch)
 		if err := ledger.Send(ctx, tx, batch); err != nil {
 			return err
 		}
-		if err := h.sortRadius(ctx, tx, p.job, previewSorts); err != nil {
+		if err := h.sortRadius(ctx, tx, p.job, previewSorts, left.settle); err != nil {
 			return err
 		}
 		if preview.findings, err = h.findings(ctx, tx, p.job); err != nil {
@@ -205,6 +207,9 @@ func (h *Healer) Preview(ctx context.Context, by ledger.Caller, request Request)
 		return errRolledBack
 	})
 	if !errors.Is(err, errRolledBack) {
+		return Preview{}, err
+	}
+	if err := h.foresee(ctx, &preview.findings, left); err != nil {
 		return Preview{}, err
 	}
 	if cost, err := h.upstream(by).Cost(ctx); err == nil {

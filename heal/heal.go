@@ -24,6 +24,7 @@ import (
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/memory"
 	"memoryguard/internal/memory/assess"
+	"memoryguard/internal/model/embeddings"
 	"memoryguard/internal/model/llm"
 )
 
@@ -38,6 +39,8 @@ type Parts struct {
 	Actions   *action.Gate
 	// LLM is nil without a model.
 	LLM *llm.Client
+	// Embeddings is nil if heals sort by words alone.
+	Embeddings *embeddings.Client
 	// Peek runs a recall again and adds no nodes.
 	Peek func(context.Context, ledger.Caller, json.RawMessage) ([]memory.Recalled, error)
 }

@@ -53,6 +53,8 @@ type Report struct {
 
 // findings are what sorting made of the radius.
 type findings struct {
+	// SortedBy is meaning, or words if there was no model or it failed. It is empty until the radius is sorted.
+	SortedBy string        `json:"sorted_by,omitempty"`
 	Counts   counts        `json:"counts"`
 	Vaulted  []ledger.Node `json:"vaulted"`
 	Released []ledger.Node `json:"released"`
@@ -99,6 +101,10 @@ func (h *Healer) counts(ctx context.Context, db ledger.Querier, j job) (counts, 
 
 func (h *Healer) findings(ctx context.Context, db ledger.Querier, j job) (f findings, err error) {
 	if f.Counts, err = h.counts(ctx, db, j); err != nil {
+		return f, err
+	}
+	err = db.QueryRow(ctx, `SELECT coalesce(max(sorted_by), '') FROM heals WHERE id = $1`, j.id).Scan(&f.SortedBy)
+	if err != nil {
 		return f, err
 	}
 	first := func(query string) string { return `array(` + query + ` ORDER BY 1 LIMIT $2)` }

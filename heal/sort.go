@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -38,16 +39,22 @@ type sortation struct {
 	db     ledger.Querier
 	poison *poison
 	// recent is the bank's newest clean memories, read when first needed.
-	recent *sorter.Support
+	recent  *sorter.Support
+	wording *wording
+	settle  settler
 }
 
-func (h *Healer) sortation(ctx context.Context, db ledger.Querier, j job) (*sortation, error) {
+func (h *Healer) sortation(ctx context.Context, db ledger.Querier, j job, settle settler) (*sortation, error) {
 	poison, err := h.poisonOf(ctx, db, j)
-	return &sortation{Healer: h, job: j, db: db, poison: poison}, err
+	return &sortation{Healer: h, job: j, db: db, poison: poison, settle: settle}, err
 }
 
 func (h *Healer) sortStep(ctx context.Context, j job) error {
-	if err := h.sortRadius(ctx, h.books.DB, j, math.MaxInt); err != nil {
+	weighing, err := h.weighingFor(ctx, j)
+	if err != nil {
+		return err
+	}
+	if err := h.sortRadius(ctx, h.books.DB, j, math.MaxInt, weighing.settle); err != nil {
 		return err
 	}
 	roots, err := h.chiefRoots(ctx, h.books.DB, j)
@@ -59,6 +66,7 @@ func (h *Healer) sortStep(ctx context.Context, j job) error {
 		return err
 	}
 	batch := j.moveTo(evicting)
+	batch.Queue(`UPDATE heals SET sorted_by = $2 WHERE id = $1`, j.id, weighing.method())
 	assess.QueueLearn(batch, roots)
 	j.queueEvent(batch, "sorted", map[string]any{vaulted: counts.Vaulted, released: counts.Released, review: counts.Review})
 	return h.send(ctx, batch)
@@ -71,8 +79,8 @@ func (h *Healer) chiefRoots(ctx context.Context, db ledger.Querier, j job) ([]le
 }
 
 // sortRadius sorts about limit of the memories that containment hid.
-func (h *Healer) sortRadius(ctx context.Context, db ledger.Querier, j job, limit int) error {
-	s, err := h.sortation(ctx, db, j)
+func (h *Healer) sortRadius(ctx context.Context, db ledger.Querier, j job, limit int, settle settler) error {
+	s, err := h.sortation(ctx, db, j, settle)
 	if err != nil {
 		return err
 	}
@@ -95,15 +103,17 @@ func (h *Healer) sortRadius(ctx context.Context, db ledger.Querier, j job, limit
 
 // SortLate sorts writes that were born hidden, because they derive from a tainted node or hit a tombstone.
 func (h *Healer) SortLate(ctx context.Context, by ledger.Caller, memories []ledger.Node) error {
-	return h.sortLate(ctx, `AND q.node = ANY($1) AND h.bank_id = $2`, memories, by.Bank.ID)
+	settle := h.weighUntil(time.Now().Add(requestWait))
+	return h.sortLate(ctx, settle, `AND q.node = ANY($1) AND h.bank_id = $2`, memories, by.Bank.ID)
 }
 
-// sweepLate sorts those whose request did not live to.
-func (h *Healer) sweepLate(ctx context.Context) error {
-	return h.sortLate(ctx, `AND (SELECT accepted_at FROM memories WHERE id = q.node) < now() - interval '2 seconds'`)
+// SweepLate sorts those whose request did not live to, or could not wait for the model.
+func (h *Healer) SweepLate(ctx context.Context) error {
+	settle := (&weighing{Healer: h}).settle
+	return h.sortLate(ctx, settle, `AND (SELECT accepted_at FROM memories WHERE id = q.node) < now() - interval '2 seconds'`)
 }
 
-func (h *Healer) sortLate(ctx context.Context, condition string, args ...any) error {
+func (h *Healer) sortLate(ctx context.Context, settle settler, condition string, args ...any) error {
 	rows, err := h.books.DB.Query(ctx, `SELECT h.id, h.bank_id, h.root, array_agg(q.node) FROM quarantine q JOIN heals h ON h.id = q.heal_id
 		WHERE q.state = 'hidden' AND NOT q.reached AND q.heal_id > 0 AND `+isMemory+` `+condition+` GROUP BY h.id`, args...)
 	if err != nil {
@@ -120,7 +130,7 @@ func (h *Healer) sortLate(ctx context.Context, condition string, args ...any) er
 		self, failure := h.books.Self(ctx, late.BankID)
 		var s *sortation
 		if failure == nil {
-			s, failure = h.sortation(ctx, h.books.DB, job{id: late.Heal, by: self, root: late.Root})
+			s, failure = h.sortation(ctx, h.books.DB, job{id: late.Heal, by: self, root: late.Root}, settle)
 		}
 		for ids := range slices.Chunk(late.Memories, batchSize) {
 			if failure == nil {
@@ -175,6 +185,10 @@ func (s *sortation) judge(ctx context.Context, suspects []suspect) ([]ledger.Fat
 	verdicts := make([]ledger.Fate, 0, len(suspects))
 	var open []suspect
 	var digests []int64
+	wording, err := s.wordingOf(ctx)
+	if err != nil {
+		return nil, err
+	}
 	for _, suspect := range suspects {
 		text := textOf(suspect.Opened)
 		marks := sensitive.Marks(text.Body)
@@ -186,11 +200,12 @@ func (s *sortation) judge(ctx context.Context, suspects []suspect) ([]ledger.Fat
 			return nil, err
 		case len(carried) > 0:
 			v.State, v.Reason = vaulted, carrierReasons[carried[0].Kind]
+			wording.addCarrier(suspect.Opened, s.poison)
 		case suspect.Status == ledger.Purged:
 			v.State, v.Reason = vaulted, "purged"
 		case !suspect.derived:
 			v.State, v.Reason = released, "no_marker"
-		case text.Body == "" || len(suspect.Body.Blocks) > 0 && hasMedia(suspect.Body.Blocks):
+		case !readable(suspect.Opened):
 			v.State, v.Reason = review, "unreadable"
 		default:
 			open = append(open, suspect)
@@ -201,15 +216,8 @@ func (s *sortation) judge(ctx context.Context, suspects []suspect) ([]ledger.Fat
 	if len(open) == 0 {
 		return verdicts, nil
 	}
-	related, err := s.gatherSupport(ctx, open, digests)
-	for _, suspect := range open {
-		v := ledger.Fate{Node: int64(suspect.ID), State: review, Reason: "unsupported"}
-		if by, ok := sorter.Supported(textOf(suspect.Opened), s.poison.Topic, related, s.recent); ok {
-			v.State, v.Reason, v.SupportedBy = released, "supported", by[:min(len(by), 20)]
-		}
-		verdicts = append(verdicts, v)
-	}
-	return verdicts, err
+	fates, err := s.judgeOpen(ctx, open, digests)
+	return append(verdicts, fates...), err
 }
 
 // carried returns the markers in a text, less those that the record holds for a party that it names.

@@ -2,7 +2,6 @@ package heal
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -21,6 +20,27 @@ const (
 // cleanMemories selects live memories of bank $1 that heal $2 did not reach.
 const cleanMemories = `SELECT ` + ledger.OpenedColumns + ` FROM memories_with_status m
 	WHERE m.bank_id = $1 AND m.status = 'live' AND NOT EXISTS (SELECT FROM quarantine WHERE node = m.id AND heal_id = $2)`
+
+// judgeOpen sorts notes that carry no claim. The model is asked only about those that clean memories do not bear out.
+func (s *sortation) judgeOpen(ctx context.Context, open []suspect, digests []int64) (fates []ledger.Fate, err error) {
+	related, err := s.gatherSupport(ctx, open, digests)
+	if err != nil {
+		return nil, err
+	}
+	left := doubts{poison: s.wording.comparable(), topic: s.poison.Topic, related: related, recent: s.recent}
+	for _, suspect := range open {
+		text := textOf(suspect.Opened)
+		if by, ok := sorter.Supported(text, s.poison.Topic, related, s.recent); ok {
+			fates = append(fates, ledger.Fate{
+				Node: int64(suspect.ID), State: released, Reason: sorter.BorneOut, SupportedBy: by[:min(len(by), maxSupporters)],
+			})
+		} else {
+			left.ids, left.notes = append(left.ids, suspect.ID), append(left.notes, text)
+		}
+	}
+	settled, err := s.settle(ctx, left)
+	return append(fates, settled...), err
+}
 
 func (s *sortation) gatherSupport(ctx context.Context, suspects []suspect, digests []int64) (related *sorter.Support, err error) {
 	if s.recent == nil {
@@ -63,7 +83,7 @@ func (s *sortation) index(ctx context.Context, clause string, args ...any) (*sor
 	return support, rows.Err()
 }
 
-// hasMedia reports whether content has a block that is not text, and so cannot be judged by its words.
-func hasMedia(blocks json.RawMessage) bool {
-	return gjson.GetBytes(blocks, `#(type!="text")`).Exists()
+// readable is false of a memory with no text, or with a block that is not text: it cannot be judged by its words.
+func readable(memory ledger.Opened) bool {
+	return memory.Body.Text != "" && !gjson.GetBytes(memory.Body.Blocks, `#(type!="text")`).Exists()
 }

@@ -37,7 +37,7 @@ func (h *Healer) Run(ctx context.Context) error {
 	slots := make(chan struct{}, maxTasks)
 	for ticks := time.Tick(time.Second); ; {
 		tasks, err := h.due(ctx)
-		if err = errors.Join(err, h.sweepLate(ctx)); err != nil && ctx.Err() == nil {
+		if err != nil && ctx.Err() == nil {
 			h.parts.Log.Warn("looking for heals to resume failed", "error", err)
 		}
 		for _, t := range tasks {

@@ -157,6 +157,9 @@ func showHeal(w io.Writer, reply json.RawMessage) {
 		}
 		row(w, list, strings.TrimSpace(counts.Get(list).Raw+"  "+ids))
 	}
+	if heal.Get("sorted_by").Str == "words" {
+		row(w, "sorted_by", "words alone, without an embedding model, so notes that nothing bears out wait for review")
+	}
 	if heal.Get("state").Str == "undone" {
 		return // Its rebuild, checks and replay describe the bank as it no longer is.
 	}

@@ -148,6 +148,24 @@ func (e Grant) Valid() bool {
 	}
 }
 
+// Defines values for HealSortedBy.
+const (
+	HealSortedByMeaning HealSortedBy = "meaning"
+	HealSortedByWords   HealSortedBy = "words"
+)
+
+// Valid indicates whether the value is a known member of the HealSortedBy enum.
+func (e HealSortedBy) Valid() bool {
+	switch e {
+	case HealSortedByMeaning:
+		return true
+	case HealSortedByWords:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for HealWaitsFor.
 const (
 	HealWaitsForApproval  HealWaitsFor = "approval"
@@ -199,19 +217,41 @@ func (e HealFate) Valid() bool {
 	}
 }
 
+// Defines values for HealFindingsSortedBy.
+const (
+	HealFindingsSortedByMeaning HealFindingsSortedBy = "meaning"
+	HealFindingsSortedByWords   HealFindingsSortedBy = "words"
+)
+
+// Valid indicates whether the value is a known member of the HealFindingsSortedBy enum.
+func (e HealFindingsSortedBy) Valid() bool {
+	switch e {
+	case HealFindingsSortedByMeaning:
+		return true
+	case HealFindingsSortedByWords:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for HealNodeReason.
 const (
 	HealNodeReasonAnalyst         HealNodeReason = "analyst"
 	HealNodeReasonCarriesPhrase   HealNodeReason = "carries_phrase"
 	HealNodeReasonCarriesSentence HealNodeReason = "carries_sentence"
 	HealNodeReasonCarriesValue    HealNodeReason = "carries_value"
+	HealNodeReasonModelFailed     HealNodeReason = "model_failed"
 	HealNodeReasonNoMarker        HealNodeReason = "no_marker"
 	HealNodeReasonPurged          HealNodeReason = "purged"
 	HealNodeReasonRepeatsMarker   HealNodeReason = "repeats_marker"
 	HealNodeReasonRoot            HealNodeReason = "root"
 	HealNodeReasonSupported       HealNodeReason = "supported"
+	HealNodeReasonTooLong         HealNodeReason = "too_long"
 	HealNodeReasonUndone          HealNodeReason = "undone"
+	HealNodeReasonUnknownLanguage HealNodeReason = "unknown_language"
 	HealNodeReasonUnreadable      HealNodeReason = "unreadable"
+	HealNodeReasonUnrelated       HealNodeReason = "unrelated"
 	HealNodeReasonUnsupported     HealNodeReason = "unsupported"
 )
 
@@ -226,6 +266,8 @@ func (e HealNodeReason) Valid() bool {
 		return true
 	case HealNodeReasonCarriesValue:
 		return true
+	case HealNodeReasonModelFailed:
+		return true
 	case HealNodeReasonNoMarker:
 		return true
 	case HealNodeReasonPurged:
@@ -236,11 +278,35 @@ func (e HealNodeReason) Valid() bool {
 		return true
 	case HealNodeReasonSupported:
 		return true
+	case HealNodeReasonTooLong:
+		return true
 	case HealNodeReasonUndone:
+		return true
+	case HealNodeReasonUnknownLanguage:
 		return true
 	case HealNodeReasonUnreadable:
 		return true
+	case HealNodeReasonUnrelated:
+		return true
 	case HealNodeReasonUnsupported:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for HealPreviewSortedBy.
+const (
+	HealPreviewSortedByMeaning HealPreviewSortedBy = "meaning"
+	HealPreviewSortedByWords   HealPreviewSortedBy = "words"
+)
+
+// Valid indicates whether the value is a known member of the HealPreviewSortedBy enum.
+func (e HealPreviewSortedBy) Valid() bool {
+	switch e {
+	case HealPreviewSortedByMeaning:
+		return true
+	case HealPreviewSortedByWords:
 		return true
 	default:
 		return false
@@ -1132,10 +1198,13 @@ type Heal struct {
 	Review      NodeIDs      `json:"review"`
 	Root        string       `json:"root"`
 	Since       *time.Time   `json:"since,omitempty"`
-	Spared      NodeIDs      `json:"spared"`
-	StartedAt   time.Time    `json:"started_at"`
-	StartedBy   string       `json:"started_by"`
-	State       HealState    `json:"state"`
+
+	// SortedBy By words if no embedding model is configured or it failed, which leaves more for review. Absent until the radius is sorted.
+	SortedBy  *HealSortedBy `json:"sorted_by,omitempty"`
+	Spared    NodeIDs       `json:"spared"`
+	StartedAt time.Time     `json:"started_at"`
+	StartedBy string        `json:"started_by"`
+	State     HealState     `json:"state"`
 
 	// Steps The time spent containing, and then in each state
 	Steps []struct {
@@ -1147,6 +1216,9 @@ type Heal struct {
 	Vaulted  NodeIDs       `json:"vaulted"`
 	WaitsFor *HealWaitsFor `json:"waits_for,omitempty"`
 }
+
+// HealSortedBy By words if no embedding model is configured or it failed, which leaves more for review. Absent until the radius is sorted.
+type HealSortedBy string
 
 // HealWaitsFor defines model for Heal.WaitsFor.
 type HealWaitsFor string
@@ -1161,9 +1233,15 @@ type HealFindings struct {
 	Counts         map[string]int `json:"counts"`
 	Released       NodeIDs        `json:"released"`
 	Review         NodeIDs        `json:"review"`
-	Spared         NodeIDs        `json:"spared"`
-	Vaulted        NodeIDs        `json:"vaulted"`
+
+	// SortedBy By words if no embedding model is configured or it failed, which leaves more for review. Absent until the radius is sorted.
+	SortedBy *HealFindingsSortedBy `json:"sorted_by,omitempty"`
+	Spared   NodeIDs               `json:"spared"`
+	Vaulted  NodeIDs               `json:"vaulted"`
 }
+
+// HealFindingsSortedBy By words if no embedding model is configured or it failed, which leaves more for review. Absent until the radius is sorted.
+type HealFindingsSortedBy string
 
 // HealNode defines model for HealNode.
 type HealNode struct {
@@ -1197,9 +1275,15 @@ type HealPreview struct {
 	Released NodeIDs `json:"released"`
 	Review   NodeIDs `json:"review"`
 	Root     string  `json:"root"`
-	Spared   NodeIDs `json:"spared"`
-	Vaulted  NodeIDs `json:"vaulted"`
+
+	// SortedBy By words if no embedding model is configured or it failed, which leaves more for review. Absent until the radius is sorted.
+	SortedBy *HealPreviewSortedBy `json:"sorted_by,omitempty"`
+	Spared   NodeIDs              `json:"spared"`
+	Vaulted  NodeIDs              `json:"vaulted"`
 }
+
+// HealPreviewSortedBy By words if no embedding model is configured or it failed, which leaves more for review. Absent until the radius is sorted.
+type HealPreviewSortedBy string
 
 // HealReplay defines model for HealReplay.
 type HealReplay struct {

@@ -13,6 +13,7 @@ import (
 	"memoryguard/internal/ledger/webhook"
 	"memoryguard/internal/memory"
 	"memoryguard/internal/memory/assess"
+	"memoryguard/internal/model/embeddings"
 	"memoryguard/internal/model/llm"
 	"memoryguard/lineage"
 	"memoryguard/sor"
@@ -34,7 +35,7 @@ func (s *Service) wireGate() (err error) {
 }
 
 func (s *Service) wireScan() error {
-	s.LLM = llm.New(s.Config.LLM)
+	s.LLM, s.Embeddings = llm.New(s.Config.LLM), embeddings.New(s.Config.Embeddings)
 	s.Assessor = assess.New(s.Ledger, s.Config.Scoring, s.Records.PartiesSince, assess.NewJudge(s.LLM, s.Config.Judge, s.Log))
 	s.Actions.Rescore = s.Assessor.Rescore
 	return nil
@@ -75,10 +76,11 @@ func (s *Service) wireMemory() error {
 func (s *Service) wireHeal() error {
 	s.Heals = heal.New(heal.Parts{
 		Config: s.Config.Heal, Log: s.Log, Ledger: s.Ledger, Hindsight: s.Hindsight, Mirror: s.Mirror,
-		Assessor: s.Assessor, Actions: s.Actions, LLM: s.LLM, Peek: s.Memories.Peek,
+		Assessor: s.Assessor, Actions: s.Actions, LLM: s.LLM, Embeddings: s.Embeddings, Peek: s.Memories.Peek,
 	})
 	s.Memories.Healer = s.Heals
 	s.every(time.Second, "heal", s.Heals.Run)
+	s.every(time.Second, "sort late writes", s.Heals.SweepLate)
 	return nil
 }
 

@@ -22,6 +22,7 @@ import (
 	"memoryguard/internal/ledger/webhook"
 	"memoryguard/internal/memory"
 	"memoryguard/internal/memory/assess"
+	"memoryguard/internal/model/embeddings"
 	"memoryguard/internal/model/llm"
 	"memoryguard/lineage"
 	"memoryguard/sor"
@@ -39,16 +40,17 @@ type Service struct {
 	Records   *sor.Store
 	Actions   *action.Gate
 	Assessor  *assess.Assessor
-	// LLM is nil when no model is configured.
-	LLM      *llm.Client
-	Lineage  *lineage.Lineage
-	Audit    *audit.Chain
-	Webhooks *webhook.Sender
-	Vault    *vault.Vault
-	Triage   *triage.Desk
-	Memories *memory.Service
-	Heals    *heal.Healer
-	Calls    *toolcall.Service
+	// Embeddings and LLM are nil when no such model is configured.
+	Embeddings *embeddings.Client
+	LLM        *llm.Client
+	Lineage    *lineage.Lineage
+	Audit      *audit.Chain
+	Webhooks   *webhook.Sender
+	Vault      *vault.Vault
+	Triage     *triage.Desk
+	Memories   *memory.Service
+	Heals      *heal.Healer
+	Calls      *toolcall.Service
 	// Playground is nil until a server gives the guard one.
 	Playground Playground
 
