@@ -5,13 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
-	"net"
 	"net/http"
 	"strconv"
 	"strings"
-
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/hindsight"
@@ -118,18 +114,8 @@ func refusalFor(r *http.Request, err error) *fault.Error {
 	switch {
 	case errors.Is(err, hindsight.ErrUnreachable), hindsight.Status(err) != 0:
 		return &fault.Error{Status: http.StatusBadGateway, Code: "hindsight_unavailable", Message: "Hindsight failed or did not answer"}
-	case storeIsDown(err):
-		return &fault.Error{Status: http.StatusServiceUnavailable, Code: "store_unavailable", Message: "the guard cannot reach its database"}
+	case ledger.IsDown(err):
+		return &fault.Error{Status: http.StatusServiceUnavailable, Code: "store_unavailable", Message: "the guard cannot reach or write to its database"}
 	}
 	return &fault.Error{Status: http.StatusInternalServerError, Code: "internal", Message: "the request failed; the guard's log has the cause"}
-}
-
-func storeIsDown(err error) bool {
-	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
-		// Connection exceptions, lack of resources, and shutdown or start-up.
-		return strings.HasPrefix(failure.Code, "08") || strings.HasPrefix(failure.Code, "53") || strings.HasPrefix(failure.Code, "57")
-	}
-	_, network := errors.AsType[net.Error](err)
-	_, connecting := errors.AsType[*pgconn.ConnectError](err)
-	return network || connecting || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) || pgconn.SafeToRetry(err)
 }

@@ -8,8 +8,6 @@ package ledger
 
 import (
 	"context"
-	"fmt"
-	"maps"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -22,6 +20,8 @@ type Ledger struct {
 	DB *pgxpool.Pool
 	// ID tells this ledger from others that share a FalkorDB.
 	ID string
+
+	pool *Pool
 }
 
 // Querier is the pool or a transaction.
@@ -34,30 +34,19 @@ type Querier interface {
 
 // Open connects, brings the schema up to date and unwraps the data keys.
 func Open(ctx context.Context, url, masterKey string, connections int) (_ *Ledger, err error) {
-	config, err := pgxpool.ParseConfig(url)
+	pool, err := Connect(ctx, url, connections)
 	if err != nil {
-		return nil, fmt.Errorf("read the Postgres URL: %w", err)
-	}
-	config.MaxConns = int32(connections)
-	// Compiling a plan costs more than any of the guard's queries take to run.
-	config.ConnConfig.RuntimeParams["jit"] = "off"
-	// By default Postgres keeps the locks of a replica whose host has vanished for two hours.
-	maps.Copy(config.ConnConfig.RuntimeParams, map[string]string{
-		"tcp_keepalives_idle": "10", "tcp_keepalives_interval": "5", "tcp_keepalives_count": "4", "tcp_user_timeout": "30000",
-	})
-	pool, err := pgxpool.NewWithConfig(ctx, config)
-	if err != nil {
-		return nil, fmt.Errorf("connect to Postgres: %w", err)
+		return nil, err
 	}
 	defer func() {
 		if err != nil {
 			pool.Close()
 		}
 	}()
-	if err := migrate(ctx, pool); err != nil {
+	if err := migrate(ctx, pool.Pool); err != nil {
 		return nil, err
 	}
-	ledger := &Ledger{DB: pool}
+	ledger := &Ledger{DB: pool.Pool, pool: pool}
 	if ledger.ID, ledger.Keyring, err = openKeyring(ctx, pool, masterKey); err != nil {
 		return nil, err
 	}
@@ -66,6 +55,9 @@ func Open(ctx context.Context, url, masterKey string, connections int) (_ *Ledge
 
 // Close waits for queries under way and disconnects.
 func (l *Ledger) Close() { l.DB.Close() }
+
+// Writable fails unless Postgres takes writes.
+func (l *Ledger) Writable(ctx context.Context) error { return l.pool.Writable(ctx) }
 
 // Transact runs work in a transaction, which commits if work returns nil.
 func (l *Ledger) Transact(ctx context.Context, work func(pgx.Tx) error) error {

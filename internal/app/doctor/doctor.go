@@ -1,5 +1,5 @@
 // Package doctor checks the guard's services and their settings. It changes
-// nothing, apart from a scratch graph that it deletes.
+// nothing, apart from a scratch graph and a temporary table, which it deletes.
 package doctor
 
 import (
@@ -9,8 +9,6 @@ import (
 	"net/http"
 	"strings"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/app/config"
 	"memoryguard/internal/client"
@@ -85,16 +83,26 @@ func Examine(ctx context.Context, settings config.Config, guard client.Client) (
 }
 
 func postgres(ctx context.Context, settings config.Config) (string, []string, error) {
-	conn, err := pgx.Connect(ctx, settings.Postgres.URL)
+	conn, err := ledger.Connect(ctx, settings.Postgres.URL, 1)
 	if err != nil {
 		return "", nil, err
 	}
-	defer conn.Close(ctx)
+	defer conn.Close()
+	if err := conn.HasRoom(ctx); err != nil {
+		return "", nil, fmt.Errorf("it cannot store a megabyte: %w", err)
+	}
+	var version string
+	if err := conn.QueryRow(ctx, `SHOW server_version`).Scan(&version); err != nil {
+		return "", nil, err
+	}
+	if conn.Pooled {
+		version += ", behind a pooler"
+	}
 	warnings, err := ledger.Column[string](ctx, conn, `SELECT warning FROM (VALUES
 		(current_setting('fsync') = 'off', 'fsync is off: a power cut can corrupt the ledger'),
 		(current_setting('synchronous_commit') = 'off', 'synchronous_commit is off: a crash can lose acknowledged writes'),
 		(current_setting('autovacuum') = 'off', 'autovacuum is off: queries will slow as tables grow'),
-		(current_setting('transaction_read_only') = 'on', 'the database is read-only: the guard needs the primary'),
+		(current_setting('jit') = 'on', 'jit is on, which slows the guard, and a pooler keeps it from turning that off: run ALTER ROLE ' || quote_ident(current_user) || ' SET jit = off'),
 		(current_setting('max_connections')::int < 2 * $1, 'max_connections leaves no room for a second replica: raise it, or lower postgres.connections'),
 		(pg_size_bytes(current_setting('shared_buffers')) * 4 < pg_database_size(current_database()),
 			'shared_buffers is under a quarter of the database: recalls will be slower')
@@ -109,7 +117,7 @@ func postgres(ctx context.Context, settings config.Config) (string, []string, er
 	} else if stored < known {
 		state += fmt.Sprintf(", which the guard will migrate to %d", known)
 	}
-	return "version " + conn.PgConn().ParameterStatus("server_version") + "; " + state, warnings, err
+	return "version " + version + "; " + state, warnings, err
 }
 
 func falkorDB(ctx context.Context, settings config.Config) (string, []string, error) {

@@ -82,7 +82,7 @@ func New(ctx context.Context, settings config.Config, log *slog.Logger) (*Servic
 	}
 	s.Mirror = mirror.New(books, s.Hindsight, settings.Hindsight.Timeout)
 	s.checks = map[string]func(context.Context) error{
-		"postgres":  books.DB.Ping,
+		"postgres":  books.Writable,
 		"hindsight": func(ctx context.Context) error { return s.Hindsight.Get(ctx, "/health", nil, nil) },
 	}
 	for _, step := range []func() error{

@@ -42,6 +42,8 @@ var faults = []fault{
 		r.startReplica(victim)
 	}},
 	{"kill -9 of Postgres", 6, func(r *run) { r.crash(r.postgres) }},
+	{"Postgres read-only", 3, func(r *run) { r.awhile(r.database().readOnly()) }},
+	{"Postgres's disk full", 3, func(r *run) { r.awhile(r.database().fillDisk()) }},
 	{"kill -9 of FalkorDB", 3, func(r *run) { r.crash(r.falkorDB) }},
 	{"kill -9 of Hindsight", 1, func(r *run) { r.crash(r.hindsight) }},
 	{"FalkorDB emptied", 3, func(r *run) { must(r, r.redis.FlushAll(r.Context()).Err()) }},
@@ -77,6 +79,14 @@ type run struct {
 func (r *run) between(least, most int) time.Duration {
 	return time.Duration(least+r.IntN(most-least)) * time.Millisecond
 }
+
+// awhile lets a fault that has begun last for a second or two.
+func (r *run) awhile(end func()) {
+	time.Sleep(r.between(800, 2500))
+	end()
+}
+
+func (r *run) database() database { return database{r.T, r.postgres.Postgres} }
 
 func (r *run) crash(s *service) {
 	s.Kill()
@@ -153,6 +163,7 @@ func TestFaults(t *testing.T) {
 	r.agent = admin.NewKey("agent").Key
 	admin.Must(200, "PUT", "/guard/v1/records/vendors/tilden", object{"name": "Tilden Paper", "accounts": []object{{"number": vendorAccount}}})
 	r.plantHub()
+	r.database().fitSmallDisk()
 	stop := r.run(*seed)
 	injected := map[string]int{}
 	t.Cleanup(func() {
