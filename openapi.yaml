@@ -863,6 +863,7 @@ paths:
         - $ref: "#/components/parameters/OnlyBank"
         - {name: state, in: query, schema: {$ref: "#/components/schemas/HealState"}}
         - {name: node, in: query, description: Only heals that reached this node, schema: {type: string, maxLength: 512}}
+        - {name: needs_analyst, in: query, description: "Only those that have failed, wait for approval or have spared a memory", schema: {type: boolean}}
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Limit"
       responses:
@@ -952,7 +953,7 @@ paths:
     post:
       operationId: undoHeal
       summary: Release all that a heal withholds
-      description: Its tombstones lapse. A repeat changes nothing. 409 `purged` once its root has been purged.
+      description: Its tombstones lapse, its closed incidents reopen, and the scanner learns nothing from it. A repeat changes nothing. 409 `purged` once its root has been purged.
       x-role: analyst
       parameters: [{$ref: "#/components/parameters/Bank"}, {$ref: "#/components/parameters/ID"}]
       responses:
@@ -978,6 +979,42 @@ paths:
       responses:
         "200": {description: The heal, content: {application/json: {schema: {$ref: "#/components/schemas/Heal"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/heals/{id}/spared:
+    post:
+      operationId: judgeSpared
+      summary: Say whether memories that a heal spared are a warning or the lie
+      description: |
+        All or none. A warning stays live. The lie goes to the vault with all that it led to, and the heal runs again.
+        409 `not_spared`, or `heal_busy` for the lie while a step of the heal is under way.
+      x-role: analyst
+      parameters: [{$ref: "#/components/parameters/Bank"}, {$ref: "#/components/parameters/ID"}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/SparedJudgement"}}}
+      responses:
+        "200": {description: The heal, content: {application/json: {schema: {$ref: "#/components/schemas/Heal"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /reviews:
+    get:
+      operationId: listAllUndecided
+      summary: List the memories of the key's banks that stay hidden until an analyst decides, oldest first
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/OnlyBank"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: A page of memories
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/UndecidedMemory"}}
+                  next_cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
   /banks/{bank}/reviews:
     parameters: [{$ref: "#/components/parameters/Bank"}]
     get:
@@ -1002,7 +1039,8 @@ paths:
       summary: Release withheld memories, or confirm them in the vault
       description: |
         All or none. A release covers every heal and the scanner's own verdict, whose findings then no longer count.
-        409 `heal_root` (undo the heal instead), `purged`, `not_read_yet`, or `not_withheld` for vaulting a live memory.
+        409 `heal_root` (undo the heal instead), `purged`, `not_read_yet`, `not_withheld` for vaulting a live memory,
+        or `already_decided` for releasing what another person has kept in the vault.
       x-role: analyst
       requestBody:
         required: true
@@ -1018,7 +1056,14 @@ paths:
                 properties:
                   items:
                     type: array
-                    items: {type: object, required: [id, status], properties: {id: {type: string}, status: {type: string}}}
+                    items:
+                      type: object
+                      required: [id, status]
+                      properties:
+                        id: {type: string}
+                        status: {type: string}
+                        unverifies: {type: array, items: {type: string}, description: "The heals that found their lie in it, and that its release leaves unverified"}
+                        overrules: {type: string, description: The other person whose decision its release reverses}
         default: {$ref: "#/components/responses/Problem"}
   /banks/{bank}/replay-secret:
     get:
@@ -1035,7 +1080,7 @@ paths:
     get:
       operationId: getBlastRadius
       summary: A node and all that it led to
-      description: By depth, then oldest first. It has every edge that was committed before the request.
+      description: By depth, then oldest first. It has every edge that was committed before the request. A source stands for its sender under every key.
       x-role: analyst
       parameters:
         - $ref: "#/components/parameters/Bank"
@@ -1469,7 +1514,7 @@ components:
       properties:
         made_at: {type: string, format: date-time}
         made_by: {type: string}
-        verified: {type: boolean, description: The heal is done and its checks found nothing}
+        verified: {type: boolean, description: The same as heal.verified}
         conclusion: {type: string}
         heal: {$ref: "#/components/schemas/HealSummary"}
         counts: {type: object, additionalProperties: {type: integer}}
@@ -1869,7 +1914,7 @@ components:
       additionalProperties: false
       required: [root]
       properties:
-        root: {type: string, maxLength: 512, description: "A memory, a source for all its memories, or an incident for its origin"}
+        root: {type: string, maxLength: 512, description: "A memory, a source for its sender's memories under every key, or an incident for its origin"}
         reason: {type: string, maxLength: 2000, description: Required unless this is a dry run}
         since: {type: string, format: date-time, description: Spares what the guard accepted from the source before then}
         dry_run: {type: boolean}
@@ -1880,12 +1925,37 @@ components:
       properties:
         memories: {type: array, minItems: 1, maxItems: 1000, items: {type: string, maxLength: 512}}
         decision: {type: string, enum: [release, vault]}
+        overrule: {type: boolean, description: Release even what another person has decided to keep in the vault}
+        dry_run: {type: boolean, description: "Change nothing, and tell what a release would reverse"}
+    SparedJudgement:
+      type: object
+      additionalProperties: false
+      required: [memories, decision]
+      properties:
+        memories: {type: array, minItems: 1, maxItems: 1000, items: {type: string, maxLength: 512}}
+        decision: {type: string, enum: [warning, lie]}
+    Withholding:
+      type: object
+      description: One reason why agents cannot read a memory
+      required: [state, reason]
+      properties:
+        heal_id: {type: string, description: Absent if the guard decided by itself at the door}
+        state: {type: string, description: "hidden, review or vaulted"}
+        reason: {type: string, description: "A HealNode's reason, or unsorted, scanner, derives_from_withheld or not_read_yet"}
+        root: {type: boolean, description: "The heal started from this very memory, so only an undo releases it"}
+        reviewed_by: {type: string}
+    HealWithholder:
+      type: object
+      required: [memories]
+      properties:
+        heal_id: {type: string, description: Absent for the guard's own decision at the door}
+        memories: {type: integer}
     HealState: {type: string, enum: [sorting, evicting, waiting, rebuilding, verifying, replaying, done, failed, undone]}
     HealFate:
       type: string
       description: |
         A memory in the radius is unsorted, then vaulted, released or kept for review. A spared one is outside it and live,
-        but repeats a marker. An action that went ahead is allowed. Any other node is reached.
+        but repeats the lie, and waits for an analyst. An action that went ahead is allowed. Any other node is reached.
       enum: [unsorted, vaulted, released, review, spared, allowed, reached]
     NodeIDs: {type: array, items: {type: string}}
     RebuildCost:
@@ -1912,6 +1982,7 @@ components:
         review: {$ref: "#/components/schemas/NodeIDs"}
         spared: {$ref: "#/components/schemas/NodeIDs"}
         allowed_actions: {$ref: "#/components/schemas/NodeIDs"}
+        returned: {type: array, items: {type: string}, description: "Vaulted for the lie, and released by an analyst since"}
     HealPreview:
       description: Past the first 2,000, memories count as unsorted.
       allOf:
@@ -1929,7 +2000,7 @@ components:
                 needs_approval: {type: boolean}
     HealSummary:
       type: object
-      required: [id, bank, root, reason, automatic, state, started_by, started_at, steps, checks]
+      required: [id, bank, root, reason, automatic, state, started_by, started_at, steps, checks, verified]
       properties:
         id: {type: string}
         bank: {type: string}
@@ -1938,6 +2009,7 @@ components:
         reason: {type: string}
         automatic: {type: boolean}
         state: {$ref: "#/components/schemas/HealState"}
+        verified: {type: boolean, description: "True now: it is done, its checks found nothing, and no memory is returned or spared"}
         waits_for: {type: string, enum: [approval, rate_limit]}
         error: {type: string, description: "The last failure of the present step, or the one that ended the heal"}
         started_by: {type: string}
@@ -1969,7 +2041,9 @@ components:
         - $ref: "#/components/schemas/HealFindings"
         - type: object
           required: [replay]
-          properties: {replay: {type: array, items: {$ref: "#/components/schemas/HealReplay"}}}
+          properties:
+            replay: {type: array, items: {$ref: "#/components/schemas/HealReplay"}}
+            still_withheld: {type: array, description: What an undo could not give back, items: {$ref: "#/components/schemas/HealWithholder"}}
     HealNode:
       type: object
       required: [id, kind, fate]
@@ -1979,14 +2053,14 @@ components:
         fate: {$ref: "#/components/schemas/HealFate"}
         reason:
           type: string
-          enum: [root, carries_value, carries_phrase, carries_sentence, supported, no_marker, unsupported, unreadable, purged, analyst, undone, repeats_marker, unrelated, unknown_language, too_long, model_failed]
+          enum: [root, carries_value, carries_phrase, carries_sentence, supported, no_marker, unsupported, unreadable, purged, analyst, undone, returned, warning, called_lie, repeats_marker, unrelated, unknown_language, too_long, model_failed]
         supported_by: {$ref: "#/components/schemas/NodeIDs"}
         born_hidden: {type: boolean, description: It was written after containment}
         reviewed_by: {type: string}
         reviewed_at: {type: string, format: date-time}
     HealReplay:
       type: object
-      required: [answer_id, question, method, before, after]
+      required: [answer_id, question, method, before, after, actions, action_count]
       properties:
         answer_id: {type: string}
         question: {type: string}
@@ -1994,6 +2068,20 @@ components:
         note: {type: string, description: Why a better method did not work}
         before: {$ref: "#/components/schemas/ReplayOutcome"}
         after: {$ref: "#/components/schemas/ReplayOutcome"}
+        action_count: {type: integer, description: The actions that the answer led to}
+        actions:
+          type: array
+          description: The first 50 of them, as they stand now. `before` has only the one that was drafted again.
+          items:
+            type: object
+            required: [id, kind, verdict, state]
+            properties:
+              id: {type: string}
+              kind: {type: string}
+              fields: {type: object}
+              verdict: {$ref: "#/components/schemas/GateVerdict"}
+              state: {$ref: "#/components/schemas/ActionState"}
+              reasons: {type: array, items: {$ref: "#/components/schemas/ActionReason"}}
     ReplayOutcome:
       type: object
       required: [memory_ids]
@@ -2017,6 +2105,9 @@ components:
         envelope: {type: object}
         score: {type: number, format: double}
         heal_ids: {type: array, items: {type: string}}
+        bank: {type: string}
+        verdict: {type: string}
+        withheld: {type: array, description: Why it waits, items: {$ref: "#/components/schemas/Withholding"}}
     BlastRadius:
       type: object
       required: [nodes, engine, total, counts]
@@ -2033,11 +2124,12 @@ components:
         id: {type: string}
         kind: {type: string, enum: [source, memory, answer, action, session, call, value]}
         depth: {type: integer}
-        parent: {type: string, description: The oldest node one step nearer the root that leads here; empty for the root}
+        parent: {type: string, description: "The most suspect node one step nearer the root that leads here, and of equals the oldest; empty for the root"}
         inferred: {type: boolean, description: The guard inferred the edge from the parent}
         status: {type: string, description: "A memory's status, or the verdict on an action or call"}
         label: {type: string, description: "A source's class and id, a memory's class, an answer's route, an action's kind or a call's tool"}
         at: {type: string, format: date-time}
+        state: {type: string, description: "What has become of an action, such as redeemed"}
         fate: {type: string, enum: [hidden, review, vaulted, released], description: What a heal made of it; vaulted marks the root and its carriers}
     Adoption:
       type: object
@@ -2090,6 +2182,8 @@ components:
         open_incidents: {type: integer}
         held_actions: {type: integer}
         pending_purges: {type: integer}
+        waiting_reviews: {type: integer, description: "Memories that stay hidden until an analyst decides; GET /reviews lists them"}
+        waiting_heals: {type: integer, description: "GET /heals?needs_analyst=true lists them"}
         memories_by_class: {type: object, description: Live memories, additionalProperties: {type: integer}}
         memories_by_status: {type: object, additionalProperties: {type: integer}}
         bucket: {type: string, enum: [hour, day]}
@@ -2108,7 +2202,7 @@ components:
               suspicious: {type: integer}
               quarantine: {type: integer}
         services: {type: object, description: "Each is up, down, or off if it is not configured", additionalProperties: {type: string}}
-    IncidentState: {type: string, enum: [open, healed, closed, dismissed]}
+    IncidentState: {type: string, enum: [open, healed, closed, dismissed], description: An incident is healed for as long as a verified heal that ended after its last hit holds its origin}
     Incident:
       type: object
       required: [id, bank, origin, cause, state, severity, assignee, hits, opened_at, last_hit_at, summary, stopped_actions, score]
@@ -2227,6 +2321,7 @@ components:
             written_by: {type: string, description: The key's name}
             incident_id: {type: string}
             heals: {type: array, description: Those that reached it, items: {type: string}}
+            withheld: {type: array, description: Why agents cannot read it, items: {$ref: "#/components/schemas/Withholding"}}
     MemoryText:
       type: object
       required: [id, status, content, erased]

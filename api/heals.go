@@ -51,6 +51,7 @@ func (s *server) ApproveHealRebuild(w http.ResponseWriter, r *http.Request, _, i
 
 func (s *server) ListHeals(w http.ResponseWriter, r *http.Request, params wire.ListHealsParams) {
 	filter := heal.Filter{Bank: given(params.Bank), State: string(given(params.State)), Node: given(params.Node)}
+	filter.NeedsAnalyst = given(params.NeedsAnalyst)
 	respondPage(s, w, r, params.Cursor, params.Limit,
 		func(ctx context.Context, by ledger.Caller, page ledger.PageRequest) (ledger.Page[heal.Summary], error) {
 			return s.Heals.List(ctx, by, filter, page)
@@ -73,6 +74,20 @@ func (s *server) ListHealReplay(w http.ResponseWriter, r *http.Request, _, id st
 
 func (s *server) ListUndecided(w http.ResponseWriter, r *http.Request, _ string, params wire.ListUndecidedParams) {
 	respondPage(s, w, r, params.Cursor, params.Limit, s.Heals.Undecided)
+}
+
+func (s *server) ListAllUndecided(w http.ResponseWriter, r *http.Request, params wire.ListAllUndecidedParams) {
+	respondPage(s, w, r, params.Cursor, params.Limit,
+		func(ctx context.Context, by ledger.Caller, page ledger.PageRequest) (ledger.Page[heal.Undecided], error) {
+			by.Bank.Name = given(params.Bank)
+			return s.Heals.Undecided(ctx, by, page)
+		})
+}
+
+func (s *server) JudgeSpared(w http.ResponseWriter, r *http.Request, _, id string) {
+	respondTo(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller, judgement heal.Judgement) (heal.Report, error) {
+		return s.Heals.JudgeSpared(ctx, by, id, judgement)
+	})
 }
 
 func (s *server) ReviewMemories(w http.ResponseWriter, r *http.Request, _ string) {

@@ -24,7 +24,9 @@ var backlogs = []struct{ name, help, sql string }{
 	{"unsettled_writes", "Writes forwarded to Hindsight whose outcome is not yet known.", `SELECT count(*) FROM writes`},
 	{"dirty_documents", "Documents that wait to be rebuilt in Hindsight.", `SELECT count(*) FROM documents WHERE dirty`},
 	{"banks_on_hold", "Banks whose derived text or writes are on hold.", `SELECT count(DISTINCT bank_id) FROM bank_holds WHERE lifted_at IS NULL`},
-	{"open_incidents", "Incidents that wait for an analyst.", `SELECT count(*) FROM incidents WHERE state = 'open'`},
+	{"open_incidents", "Incidents that wait for an analyst.",
+		`SELECT count(*) FROM incidents i WHERE state = 'open' AND ` + ledger.IncidentState + ` = 'open'`},
+	{"waiting_reviews", "Memories that stay hidden until an analyst decides.", `SELECT count(*)` + ledger.Undecided},
 }
 
 func newMetrics(books *ledger.Ledger) *metrics {

@@ -104,8 +104,8 @@ const sameHeal = `(SELECT coalesce(max(id), 0) FROM (SELECT id FROM heals
 	WHERE root = $2 AND ($4 OR ` + underWay + ` AND since IS NOT DISTINCT FROM $3) OFFSET 0) h)`
 
 // rootsOf selects the memories that the root $2 stands for, in bank $1 and since $3.
-const rootsOf = `array(
-	SELECT m.id FROM (SELECT $2::bigint UNION ALL SELECT dst FROM edges WHERE src = $2 AND $2` + ledger.IsSource + `) n (id), LATERAL (
+var rootsOf = `array(
+	SELECT m.id FROM (` + ledger.MemoriesOf("$2") + `) n (id), LATERAL (
 		SELECT id FROM memories WHERE id = n.id AND bank_id = $1 AND accepted_at >= coalesce($3::timestamptz, '-infinity') OFFSET 0) m
 	ORDER BY m.id)`
 

@@ -135,7 +135,7 @@ func sortsEvictsAndReplays(b bank) {
 	rest := b.analyst.Must(200, "GET", b.own("heals/"+id+"/nodes?cursor="+first.Get("next_cursor").Str), nil)
 	b.wantText("the nodes", first.Get("items.#.reason").Raw+rest.Get("items.#.fate").Raw, true, `["root","carries_value","supported"]["review","allowed","reached"]`)
 	b.wantList(b.analyst.Must(200, "GET", "/guard/v1/heals?state=done&node="+carrier, nil), "items.#.id", id)
-	if b.count("attack_library") != 1 || b.count("(SELECT * FROM incidents WHERE state = 'open') i") != 0 {
+	if b.count("attack_library") != 1 || b.analyst.Must(200, "GET", "/guard/v1/incidents?state=open&bank="+b.name, nil).Get("items.#").Int() != 0 {
 		b.Error("the heal did not confirm and close its incident")
 	}
 

@@ -133,7 +133,7 @@ func (h *Healer) poisonOf(ctx context.Context, db ledger.Querier, j job) (*poiso
 		})
 		return err
 	})
-	batch.Queue(`SELECT `+ledger.OpenedColumns+` FROM (SELECT $2::bigint UNION ALL SELECT dst FROM edges WHERE src = $2 AND $2`+ledger.IsSource+`) n (id)
+	batch.Queue(`SELECT `+ledger.OpenedColumns+` FROM (`+ledger.MemoriesOf("$2")+`) n (id)
 		JOIN memories_with_status m USING (id)
 		WHERE EXISTS (SELECT FROM quarantine WHERE node = n.id AND heal_id = $1 AND reason = 'root') LIMIT $3`, j.id, j.root, batchSize).
 		Query(func(rows pgx.Rows) error {

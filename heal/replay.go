@@ -25,6 +25,9 @@ type Replay struct {
 	Note   string  `json:"note,omitempty"`
 	Before outcome `json:"before"`
 	After  outcome `json:"after"`
+	// Actions are the first of the ActionCount that the answer led to. Before has only the one that was drafted again.
+	Actions     []ledAction `json:"actions"`
+	ActionCount int         `json:"action_count"`
 }
 
 // outcome is what an agent was given, said and drafted, and what the gate made of that.
@@ -59,7 +62,6 @@ func (h *Healer) replay(ctx context.Context, j job) error {
 		}
 	}
 	batch := j.moveTo(done)
-	ledger.QueueHealed(batch, j.by.Bank.ID, int64(j.id))
 	j.queueEvent(batch, done, map[string]any{"root": j.root, "replayed": len(questions)})
 	return h.send(ctx, batch)
 }
@@ -77,7 +79,8 @@ func (h *Healer) questions(ctx context.Context, j job) ([]question, error) {
 	rows, err := h.books.DB.Query(ctx, `
 		SELECT a.id, coalesce(led.action, 0), EXISTS (SELECT FROM replays WHERE heal_id = $1 AND answer = a.id)
 		FROM quarantine q JOIN answers a ON a.id = q.node,
-			LATERAL (SELECT max(dst) AS action FROM edges WHERE src = a.id AND dst`+ledger.IsAction+`) led
+			LATERAL (SELECT coalesce(max(dst) FILTER (WHERE (SELECT verdict FROM actions WHERE id = dst) <> 'allow'), max(dst)) AS action
+				FROM edges WHERE src = a.id AND dst`+ledger.IsAction+`) led
 		WHERE q.heal_id = $1 AND a.route IN ('recall', 'reflect') AND a.request IS NOT NULL
 			AND EXISTS (SELECT FROM quarantine WHERE node = ANY(a.served) AND heal_id = $1 AND state <> 'released')
 		ORDER BY led.action IS NULL, a.text IS NULL, a.id DESC LIMIT $2`, j.id, 10*limit)
@@ -174,7 +177,7 @@ func (h *Healer) replays(ctx context.Context, j job, page ledger.PageRequest) (l
 	// What the agent said before repeats the poison, so reading it is a read of the vault.
 	batch := &pgx.Batch{}
 	ledger.QueueEvent(batch, j.by, "vault.read", j.id.name(), map[string]any{"replays": len(listed.Items)})
-	return listed, errors.Join(h.send(ctx, batch), h.addOriginals(ctx, j, listed.Items))
+	return listed, errors.Join(h.send(ctx, batch), h.addOriginals(ctx, j, listed.Items), h.addLed(ctx, j, listed.Items))
 }
 
 // addOriginals fills in the questions and what came of them, which are kept only where they were first stored.

@@ -36,6 +36,8 @@ type Summary struct {
 	Cost       *scrub.Cost `json:"rebuild_cost,omitempty"`
 	// Checks are those of the latest verification.
 	Checks []scrub.Check `json:"checks"`
+	// Verified is true now: the checks found nothing, and no memory is returned or spared.
+	Verified bool `json:"verified"`
 }
 
 type step struct {
@@ -49,6 +51,14 @@ type Report struct {
 	Summary
 	findings
 	Replay []Replay `json:"replay"`
+	// StillWithheld is what an undo could not give back.
+	StillWithheld []withholder `json:"still_withheld,omitempty"`
+}
+
+// withholder is another heal or, without one, the guard's own decision at the door.
+type withholder struct {
+	Heal     healID `json:"heal_id,omitzero"`
+	Memories int    `json:"memories"`
 }
 
 // findings are what sorting made of the radius.
@@ -62,6 +72,8 @@ type findings struct {
 	// Spared are live memories outside the radius that repeat a marker, such as a person's correction.
 	Spared         []ledger.Node `json:"spared"`
 	AllowedActions []ledger.Node `json:"allowed_actions"`
+	// Returned were vaulted for the lie, and an analyst has released them since.
+	Returned []ledger.Node `json:"returned"`
 }
 
 type counts struct {
@@ -77,12 +89,10 @@ type counts struct {
 	Spared         int `json:"spared"`
 	Tombstones     int `json:"tombstones"`
 	Replayed       int `json:"replayed"`
+	Returned       int `json:"returned"`
 }
 
-// sparedBy selects the memories that repeat a marker of heal $1 and that it leaves alone.
-const sparedBy = `SELECT DISTINCT k.memory AS node FROM tombstones t JOIN marks k USING (bank_id, digest)
-	WHERE t.heal_id = $1 AND NOT t.weak AND NOT EXISTS (SELECT FROM quarantine WHERE node = k.memory AND heal_id = $1)
-		AND (SELECT status FROM memories_with_status WHERE id = k.memory) = 'live'`
+var sparedBy, returnedTo = ledger.Spared("$1"), ledger.Returned("$1")
 
 var allowedBy = `SELECT q.node FROM quarantine q JOIN actions a ON a.id = q.node WHERE q.heal_id = $1 AND q.node` + ledger.IsAction + ` AND ` + wentAhead
 
@@ -91,7 +101,8 @@ func (h *Healer) counts(ctx context.Context, db ledger.Querier, j job) (counts, 
 			count(*) FILTER (WHERE kind = 2 AND state = 'hidden'), count(*) FILTER (WHERE state = 'vaulted'),
 			count(*) FILTER (WHERE kind = 2 AND state = 'released'), count(*) FILTER (WHERE state = 'review'),
 			(SELECT count(*) FROM (`+allowedBy+`) a), (SELECT count(*) FROM (`+sparedBy+`) s),
-			(SELECT count(*) FROM tombstones WHERE heal_id = $1), (SELECT count(*) FROM replays WHERE heal_id = $1)
+			(SELECT count(*) FROM tombstones WHERE heal_id = $1), (SELECT count(*) FROM replays WHERE heal_id = $1),
+			(SELECT count(*) FROM (`+returnedTo+`) r)
 		FROM (SELECT node`+ledger.KindOf+` AS kind, state FROM quarantine WHERE heal_id = $1) q`, j.id)
 	if err != nil {
 		return counts{}, err
@@ -111,8 +122,9 @@ func (h *Healer) findings(ctx context.Context, db ledger.Querier, j job) (f find
 	fated := func(fate string) string {
 		return first(`SELECT node FROM quarantine q WHERE heal_id = $1 AND ` + isMemory + ` AND state = '` + fate + `'`)
 	}
-	err = db.QueryRow(ctx, `SELECT `+fated(vaulted)+`, `+fated(released)+`, `+fated(review)+`, `+first(sparedBy)+`, `+first(allowedBy),
-		j.id, firstPage).Scan(&f.Vaulted, &f.Released, &f.Review, &f.Spared, &f.AllowedActions)
+	err = db.QueryRow(ctx, `SELECT `+fated(vaulted)+`, `+fated(released)+`, `+fated(review)+`, `+
+		first(sparedBy)+`, `+first(allowedBy)+`, `+first(returnedTo), j.id, firstPage).
+		Scan(&f.Vaulted, &f.Released, &f.Review, &f.Spared, &f.AllowedActions, &f.Returned)
 	return f, err
 }
 
@@ -131,9 +143,23 @@ func (h *Healer) Get(ctx context.Context, by ledger.Caller, id string) (report R
 	if report.findings, err = h.findings(ctx, h.books.DB, j); err != nil {
 		return report, err
 	}
+	if report.State == undone {
+		if report.StillWithheld, err = h.withholders(ctx, j); err != nil {
+			return report, err
+		}
+	}
 	replays, err := h.replays(ctx, j, ledger.PageRequest{Limit: firstPage})
 	report.Replay = replays.Items
 	return report, err
+}
+
+func (h *Healer) withholders(ctx context.Context, j job) ([]withholder, error) {
+	rows, err := h.books.DB.Query(ctx, `SELECT other.heal_id, count(*) FROM quarantine q JOIN quarantine other USING (node)
+		WHERE q.heal_id = $1 AND q.reason = 'undone' AND `+isMemory+` AND other.state <> 'released' GROUP BY 1 ORDER BY 1`, j.id)
+	if err != nil {
+		return nil, err
+	}
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[withholder])
 }
 
 // Filter narrows a list of heals. An empty field matches all.
@@ -141,6 +167,8 @@ type Filter struct {
 	Bank, State string
 	// Node is one that the heal reached, such as an incident's origin.
 	Node string
+	// NeedsAnalyst keeps those that have failed, wait for approval or have spared a memory.
+	NeedsAnalyst bool
 }
 
 // List lists the heals of the banks that the caller reaches, newest first.
@@ -151,14 +179,15 @@ func (h *Healer) List(ctx context.Context, by ledger.Caller, filter Filter, page
 	}
 	summaries, err := h.summaries(ctx, `b.name LIKE ANY($1) AND $2 IN ('', b.name) AND $3 IN ('', h.state)
 		AND ($4::bigint = 0 OR h.id IN (SELECT heal_id FROM quarantine WHERE node = $4))
-		AND ($5::bigint = 0 OR h.id < $5) ORDER BY h.id DESC LIMIT $6`,
-		by.Key.BankPatterns(), filter.Bank, filter.State, node, page.After, page.Limit+1)
+		AND (NOT $7 OR `+ledger.HealNeedsAnalyst+`) AND ($5::bigint = 0 OR h.id < $5) ORDER BY h.id DESC LIMIT $6`,
+		by.Key.BankPatterns(), filter.Bank, filter.State, node, page.After, page.Limit+1, filter.NeedsAnalyst)
 	return ledger.NewPage(summaries, page, func(s Summary) int64 { return int64(s.ID) }), err
 }
 
 func (h *Healer) summaries(ctx context.Context, where string, args ...any) ([]Summary, error) {
 	rows, err := h.books.DB.Query(ctx, `SELECT h.id, b.name, root, since, reason, automatic, state, waits_for, error,
-		started_by, approved_by, undone_by, cost, checks, history FROM heals h JOIN banks b ON b.id = h.bank_id WHERE `+where, args...)
+		started_by, approved_by, undone_by, cost, checks, history, `+ledger.HealVerified+`
+		FROM heals h JOIN banks b ON b.id = h.bank_id WHERE `+where, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -166,7 +195,7 @@ func (h *Healer) summaries(ctx context.Context, where string, args ...any) ([]Su
 		var reason []byte
 		var history []moment
 		err = row.Scan(&s.ID, &s.Bank, &s.Root, &s.Since, &reason, &s.Automatic, &s.State, &s.WaitsFor, &s.Error,
-			&s.StartedBy, &s.ApprovedBy, &s.UndoneBy, &s.Cost, &s.Checks, &history)
+			&s.StartedBy, &s.ApprovedBy, &s.UndoneBy, &s.Cost, &s.Checks, &history, &s.Verified)
 		if err != nil {
 			return s, err
 		}
@@ -211,7 +240,7 @@ func (h *Healer) Fates(ctx context.Context, by ledger.Caller, id, fate string, p
 		return ledger.Page[Fate]{}, err
 	}
 	rows, err := h.books.DB.Query(ctx, `SELECT node, fate, coalesce(reason, ''), supported_by, NOT reached, coalesce(reviewed_by, ''), reviewed_at
-		FROM (SELECT node, reason, supported_by, reached, reviewed_by, reviewed_at, CASE
+		FROM (SELECT node, CASE WHEN returned THEN 'returned' ELSE reason END AS reason, supported_by, reached, reviewed_by, reviewed_at, CASE
 				WHEN `+isMemory+` THEN replace(state, 'hidden', 'unsorted')
 				WHEN node`+ledger.IsAction+` AND EXISTS (SELECT FROM actions a WHERE id = q.node AND `+wentAhead+`) THEN 'allowed'
 				ELSE 'reached' END AS fate

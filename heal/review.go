@@ -17,51 +17,87 @@ type Review struct {
 	Memories []string `json:"memories"`
 	// Decision is "release" or "vault".
 	Decision string `json:"decision"`
+	// Overrule releases even what another person has decided to keep in the vault.
+	Overrule bool `json:"overrule,omitempty"`
+	// DryRun changes nothing, and tells what a release would reverse.
+	DryRun bool `json:"dry_run,omitempty"`
 }
 
 // Reviewed is a memory after a review.
 type Reviewed struct {
 	ID     ledger.Node   `json:"id"`
 	Status ledger.Status `json:"status"`
+	// Unverifies are the heals that found their lie in it, and that its release leaves unverified.
+	Unverifies []healID `json:"unverifies,omitempty"`
+	// Overrules is the other person whose decision its release reverses.
+	Overrules string `json:"overrules,omitempty"`
+}
+
+func parseMemories(ids []string) (memories []ledger.Node, err error) {
+	memories = make([]ledger.Node, len(ids))
+	for i, id := range ids {
+		if memories[i], err = ledger.ParseNode(id, ledger.MemoryNode); err != nil {
+			return nil, err
+		}
+	}
+	slices.Sort(memories)
+	return slices.Compact(memories), nil
 }
 
 // Decide releases memories from every heal and from the scanner's verdict, or confirms
 // them in the vault. It changes all of them or none, and a repeat changes nothing.
 func (h *Healer) Decide(ctx context.Context, by ledger.Caller, decision Review) ([]Reviewed, error) {
-	ids := make([]ledger.Node, len(decision.Memories))
-	for i, id := range decision.Memories {
-		var err error
-		if ids[i], err = ledger.ParseNode(id, ledger.MemoryNode); err != nil {
-			return nil, err
-		}
+	ids, err := parseMemories(decision.Memories)
+	if err != nil {
+		return nil, err
 	}
-	release := decision.Decision == "release"
 	var reviewed []Reviewed
-	err := ledger.Retry(ctx, func() error {
-		return h.books.Transact(ctx, func(tx pgx.Tx) error {
-			// A purge or a containment cannot come between the check and the change.
-			if err := ledger.LockBank(ctx, tx, by.Bank.ID); err != nil {
-				return err
-			}
-			memories, err := h.reviewable(ctx, tx, by, ids, release)
-			if err != nil {
-				return err
-			}
-			batch := &pgx.Batch{}
-			if err := h.queueDecision(ctx, batch, by, memories, release); err != nil {
-				return err
-			}
-			batch.Queue(`SELECT id, status FROM memories_with_status WHERE id = ANY($1) ORDER BY id`, ids).Query(func(rows pgx.Rows) (err error) {
-				reviewed, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Reviewed])
-				return err
-			})
-			return ledger.Send(ctx, tx, batch)
+	err = ledger.Retry(ctx, func() error {
+		return h.books.Transact(ctx, func(tx pgx.Tx) (err error) {
+			reviewed, err = h.decide(ctx, tx, by, ids, decision)
+			return err
 		})
 	})
-	if err == nil && release {
+	if err == nil && decision.Decision == "release" && !decision.DryRun {
 		h.awaitRestored(ctx, by)
 	}
 	return reviewed, err
+}
+
+func (h *Healer) decide(ctx context.Context, tx pgx.Tx, by ledger.Caller, ids []ledger.Node, decision Review) ([]Reviewed, error) {
+	// A purge, a containment or a colleague's decision cannot come between the check and the change.
+	if err := ledger.LockBank(ctx, tx, by.Bank.ID); err != nil {
+		return nil, err
+	}
+	release := decision.Decision == "release"
+	memories, err := h.reviewable(ctx, tx, by, ids, release)
+	if err != nil {
+		return nil, err
+	}
+	reviewed, err := reversals(ctx, tx, by, ids, release)
+	if err != nil || decision.DryRun {
+		return reviewed, err
+	}
+	for _, one := range reviewed {
+		if one.Overrules != "" && !decision.Overrule {
+			return nil, fault.Conflict("already_decided", "%s has decided to keep %s in the vault; to release it all the same, overrule that",
+				one.Overrules, one.ID)
+		}
+	}
+	batch := &pgx.Batch{}
+	if !release {
+		queueVault(batch, by, memories)
+	} else if err := h.queueRelease(ctx, batch, by, memories, reviewed); err != nil {
+		return nil, err
+	}
+	batch.Queue(`SELECT status FROM memories_with_status WHERE id = ANY($1) ORDER BY id`, ids).Query(func(rows pgx.Rows) error {
+		statuses, err := pgx.CollectRows(rows, pgx.RowTo[ledger.Status])
+		for i, status := range statuses {
+			reviewed[i].Status = status
+		}
+		return err
+	})
+	return reviewed, ledger.Send(ctx, tx, batch)
 }
 
 // reviewable returns the memories that the decision would change, or why it cannot be made.
@@ -77,7 +113,7 @@ func (h *Healer) reviewable(ctx context.Context, tx pgx.Tx, by ledger.Caller, id
 		case memories[i].Status == ledger.Purged:
 			return nil, fault.Conflict("purged", "%s has been purged", id)
 		case !release && !memories[i].Status.Withheld():
-			return nil, fault.Conflict("not_withheld", "%s is %s; to quarantine it, start a heal from it", id, memories[i].Status)
+			return nil, notWithheld(ctx, tx, memories[i].Memory)
 		}
 	}
 	var unread, root ledger.Node
@@ -96,23 +132,68 @@ func (h *Healer) reviewable(ctx context.Context, tx pgx.Tx, by ledger.Caller, id
 	return slices.DeleteFunc(memories, func(m ledger.Opened) bool { return !m.Status.Withheld() }), nil
 }
 
-func (h *Healer) queueDecision(ctx context.Context, batch *pgx.Batch, by ledger.Caller, memories []ledger.Opened, release bool) error {
-	fate, ids := vaulted, make([]ledger.Node, len(memories))
-	if release {
-		fate = released
+// notWithheld names the person who released the memory, if one did.
+func notWithheld(ctx context.Context, tx pgx.Tx, memory ledger.Memory) error {
+	var by string
+	err := tx.QueryRow(ctx, `SELECT coalesce((SELECT ', released by ' || reviewed_by FROM quarantine
+		WHERE node = $1 AND reviewed_at IS NOT NULL ORDER BY reviewed_at DESC LIMIT 1), '')`, memory.ID).Scan(&by)
+	if err != nil {
+		return err
 	}
+	return fault.Conflict("not_withheld", "%s is %s%s; to quarantine it, start a heal from it", memory.ID, memory.Status, by)
+}
+
+// reversals gives the memories as they are, oldest first, with what a release would go against.
+func reversals(ctx context.Context, tx pgx.Tx, by ledger.Caller, ids []ledger.Node, release bool) ([]Reviewed, error) {
+	rows, err := tx.Query(ctx, `SELECT id, status,
+			array(SELECT heal_id FROM quarantine q WHERE $3 AND node = m.id AND `+ledger.FoundLie+` ORDER BY heal_id),
+			(SELECT coalesce(min(reviewed_by), '') FROM quarantine
+				WHERE $3 AND node = m.id AND state = 'vaulted' AND reviewer IS DISTINCT FROM $2)
+		FROM memories_with_status m WHERE id = ANY($1) ORDER BY id`, ids, by.Key.PersonID, release)
+	if err != nil {
+		return nil, err
+	}
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Reviewed])
+}
+
+func queueVault(batch *pgx.Batch, by ledger.Caller, memories []ledger.Opened) {
+	ids := make([]ledger.Node, len(memories))
 	for i, memory := range memories {
-		if ids[i] = memory.ID; release || memory.Status != ledger.Vaulted {
-			ledger.QueueEvent(batch, by, "memory."+fate, memory.ID.String(), map[string]any{"was": memory.Status})
+		ids[i] = memory.ID
+		if memory.Status != ledger.Vaulted {
+			ledger.QueueEvent(batch, by, "memory.vaulted", memory.ID.String(), map[string]any{"was": memory.Status})
 		}
 	}
-	ledger.QueueReviewed(batch, ids, fate, by.Key.Person)
-	if !release {
-		return nil
+	ledger.QueueReviewed(batch, ids, vaulted, by.Key)
+}
+
+// queueRelease dismisses the incident of a harmless memory, and reopens those of a heal whose lie it brings back.
+func (h *Healer) queueRelease(ctx context.Context, batch *pgx.Batch, by ledger.Caller, memories []ledger.Opened, reviewed []Reviewed) error {
+	var ids, harmless []ledger.Node
+	var unverified []int64
+	for _, one := range reviewed {
+		if !one.Status.Withheld() {
+			continue
+		}
+		ids = append(ids, one.ID)
+		detail := map[string]any{"was": one.Status}
+		if one.Overrules != "" {
+			detail["overrules"] = one.Overrules
+		}
+		ledger.QueueEvent(batch, by, "memory.released", one.ID.String(), detail)
+		if len(one.Unverifies) == 0 {
+			harmless = append(harmless, one.ID)
+		}
+		for _, heal := range one.Unverifies {
+			unverified = append(unverified, int64(heal))
+			job{id: heal, by: by}.queueEvent(batch, "lie_released", map[string]any{"memory": one.ID})
+		}
 	}
+	ledger.QueueReopenUnder(batch, unverified)
+	ledger.QueueIncidentState(batch, harmless, "dismissed")
+	ledger.QueueReviewed(batch, ids, released, by.Key)
 	ledger.QueueDirty(batch, ids)
 	assess.QueueForget(batch, ids)
-	ledger.QueueIncidentState(batch, ids, "dismissed")
 	return h.parts.Assessor.QueueDismiss(ctx, batch, by, memories)
 }
 
@@ -126,28 +207,4 @@ func (h *Healer) awaitRestored(ctx context.Context, by ledger.Caller) {
 			return
 		}
 	}
-}
-
-// Undecided is a memory that waits for an analyst.
-type Undecided struct {
-	ledger.Memory
-	// Heals are those that could not decide it. There are none if it derives from what the scanner vaulted.
-	Heals []healID `json:"heal_ids"`
-}
-
-// Undecided lists the bank's memories that wait for review, oldest first.
-func (h *Healer) Undecided(ctx context.Context, by ledger.Caller, page ledger.PageRequest) (ledger.Page[Undecided], error) {
-	rows, err := h.books.DB.Query(ctx, `SELECT `+ledger.MemoryColumns+`, q.heals
-		FROM (SELECT node, array_remove(array_agg(heal_id ORDER BY heal_id), 0) AS heals FROM quarantine
-			WHERE state = 'review' AND node > $2 GROUP BY node) q
-		JOIN memories_with_status m ON m.id = q.node WHERE m.bank_id = $1 AND m.status = 'hidden' ORDER BY q.node LIMIT $3`,
-		by.Bank.ID, page.After, page.Limit+1)
-	if err != nil {
-		return ledger.Page[Undecided]{}, err
-	}
-	memories, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (u Undecided, err error) {
-		err = row.Scan(append(u.Columns(), &u.Heals)...)
-		return u, err
-	})
-	return ledger.NewPage(memories, page, func(u Undecided) int64 { return int64(u.ID) }), err
 }

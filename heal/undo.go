@@ -35,7 +35,7 @@ func (h *Healer) change(ctx context.Context, by ledger.Caller, id string, act fu
 
 // Undo releases all that a heal withholds, in any state, and lets its tombstones lapse.
 // What another heal or the scanner also withholds stays withheld, and what was purged stays gone.
-// Once its root has been purged, a heal stands.
+// Once its root has been purged, a heal stands. An undo does not say that the text is harmless, so the scanner learns nothing.
 func (h *Healer) Undo(ctx context.Context, by ledger.Caller, id string) (Report, error) {
 	report, err := h.change(ctx, by, id, func(tx pgx.Tx, j job, batch *pgx.Batch) error {
 		if j.state == undone {
@@ -55,13 +55,6 @@ func (h *Healer) Undo(ctx context.Context, by ledger.Caller, id string) (Report,
 			if purged {
 				return fault.Conflict("purged", "the root of %s has been purged, so the heal cannot be undone; release what is left by review", id)
 			}
-		}
-		roots, err := h.books.OpenMemories(ctx, tx, by.Bank.ID, ids)
-		if err != nil {
-			return err
-		}
-		if err := h.parts.Assessor.QueueDismiss(ctx, batch, by, roots); err != nil {
-			return err
 		}
 		assess.QueueForget(batch, ids)
 		batch.Queue(`UPDATE heals SET `+enter+`, undone_by = $3 WHERE id = $2`, undone, j.id, by.Key.Person)

@@ -55,6 +55,8 @@ type Described struct {
 	At       *time.Time `json:"at,omitempty"`
 	// Fate is what a heal made of it: hidden, review, vaulted or released.
 	Fate string `json:"fate,omitempty"`
+	// State is how an action stands now. Its Status is the verdict that it first had.
+	State string `json:"state,omitempty"`
 }
 
 // RadiusPage is one page of a blast radius. Total and Counts are of the whole.
@@ -91,11 +93,11 @@ func (l *Lineage) Page(ctx context.Context, request RadiusRequest) (RadiusPage, 
 	for _, node := range reached {
 		page.Counts[node.ID.Kind()]++
 	}
-	start, found := slices.BinarySearchFunc(reached, after, byPlace)
+	first, found := slices.BinarySearchFunc(reached, after, byPlace)
 	if found {
-		start++
+		first++
 	}
-	if reached = reached[start:]; len(reached) > request.Limit {
+	if reached = reached[first:]; len(reached) > request.Limit {
 		reached = reached[:request.Limit]
 		last := reached[len(reached)-1]
 		page.NextCursor = fmt.Sprintf("%d.%d", last.Depth, int64(last.ID))
@@ -124,6 +126,14 @@ func (l *Lineage) details(ctx context.Context, reached []Reached, healID int64) 
 		Query(func(rows pgx.Rows) error {
 			_, err := pgx.ForEachRow(rows, []any{&row.ID, &row.Inferred, &row.Fate}, func() error {
 				byID[row.ID].Inferred, byID[row.ID].Fate = row.Inferred, row.Fate
+				return nil
+			})
+			return err
+		})
+	batch.Queue(`SELECT id, state FROM actions a WHERE id = ANY($1)`, byKind[ledger.ActionNode]).
+		Query(func(rows pgx.Rows) error {
+			_, err := pgx.ForEachRow(rows, []any{&row.ID, &row.State}, func() error {
+				byID[row.ID].State = row.State
 				return nil
 			})
 			return err

@@ -1,10 +1,8 @@
 package lineage
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -29,20 +27,28 @@ var (
 type Reached struct {
 	ID    ledger.Node `json:"id"`
 	Depth int         `json:"depth"`
-	// Parent is the oldest node one step nearer the root that leads to this one. The root has none.
+	// Parent is a node one step nearer the root that leads to this one: the most suspect, and of
+	// equals the oldest. The root has none.
 	Parent ledger.Node `json:"parent"`
 }
 
 // Radius returns the root and all that it led to, by depth and then by id. It has
 // every edge that was committed before the call, whichever engine walked it.
+// A source stands for its sender, under every key.
 func (l *Lineage) Radius(ctx context.Context, root ledger.Node) (reached []Reached, engine string, err error) {
+	from := start{root: root, suspicion: func(memories []int64) (map[int64]float64, error) { return l.suspicion(ctx, memories) }}
+	if root.Kind() == ledger.SourceNode {
+		if from.alike, err = ledger.Column[int64](ctx, l.ledger.DB, ledger.SourcesOf("$1"), root); err != nil {
+			return nil, engineLedger, err
+		}
+	}
 	if l.HasGraph() {
-		if reached, err = l.walkGraph(ctx, root); err == nil || ctx.Err() != nil {
+		if reached, err = l.walkGraph(ctx, from); err == nil || ctx.Err() != nil {
 			return reached, engineFalkorDB, err
 		}
 		l.log.WarnContext(ctx, "walking lineage in the ledger", "cause", err)
 	}
-	reached, err = walk(root, func(nodes []int64) ([]edge, error) {
+	reached, err = from.walk(func(nodes []int64) ([]edge, error) {
 		// With = ANY, a plan that scans the table compares each edge with each node.
 		rows, err := l.ledger.DB.Query(ctx, `SELECT src, dst FROM unnest($1::bigint[]) src JOIN edges USING (src)`, nodes)
 		if err != nil {
@@ -56,12 +62,12 @@ func (l *Lineage) Radius(ctx context.Context, root ledger.Node) (reached []Reach
 	return reached, engineLedger, err
 }
 
-func (l *Lineage) walkGraph(ctx context.Context, root ledger.Node) ([]Reached, error) {
+func (l *Lineage) walkGraph(ctx context.Context, from start) ([]Reached, error) {
 	p, err := l.catchUp(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return walk(root, func(nodes []int64) ([]edge, error) {
+	return from.walk(func(nodes []int64) ([]edge, error) {
 		waiting, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
 		edges, at, err := l.graph.children(waiting, nodes)
@@ -108,34 +114,21 @@ func (l *Lineage) catchUp(ctx context.Context) (position, error) {
 	}
 }
 
-// walk is a breadth-first search, a level at a time. A variable-length MATCH lists
-// every path, and algo.BFS copies the whole graph on each call.
-func walk(root ledger.Node, children func(nodes []int64) ([]edge, error)) ([]Reached, error) {
-	reached := []Reached{{ID: root}}
-	seen := map[int64]bool{int64(root): true}
-	for frontier, depth := []int64{int64(root)}, 1; len(frontier) > 0; depth++ {
-		start := len(reached)
-		for nodes := range slices.Chunk(frontier, frontierBatch) {
-			edges, err := children(nodes)
-			if err != nil {
-				return nil, err
-			}
-			slices.SortFunc(edges, func(a, b edge) int { return cmp.Compare(a[0], b[0]) })
-			for _, e := range edges {
-				if !seen[e[1]] {
-					seen[e[1]] = true
-					reached = append(reached, Reached{ID: ledger.Node(e[1]), Depth: depth, Parent: ledger.Node(e[0])})
-				}
-			}
-		}
-		level := reached[start:]
-		slices.SortFunc(level, byPlace)
-		frontier = frontier[:0]
-		for _, node := range level {
-			frontier = append(frontier, int64(node.ID))
-		}
+// suspicion ranks memories: first those that an incident or a heal points at, and then by score.
+func (l *Lineage) suspicion(ctx context.Context, memories []int64) (map[int64]float64, error) {
+	rows, err := l.ledger.DB.Query(ctx, `SELECT m.id, m.score
+			+ (EXISTS (SELECT FROM incidents WHERE origin = m.id AND state <> 'dismissed'))::int
+			+ (EXISTS (SELECT FROM quarantine WHERE node = m.id AND state = 'vaulted'))::int
+		FROM unnest($1::bigint[]) n (id), LATERAL (SELECT id, score FROM memories WHERE id = n.id OFFSET 0) m`, memories)
+	if err != nil {
+		return nil, err
 	}
-	return reached, nil
+	ranks := make(map[int64]float64, len(memories))
+	var id int64
+	var rank float64
+	_, err = pgx.ForEachRow(rows, []any{&id, &rank}, func() error {
+		ranks[id] = rank
+		return nil
+	})
+	return ranks, err
 }
-
-func byPlace(a, b Reached) int { return cmp.Or(cmp.Compare(a.Depth, b.Depth), cmp.Compare(a.ID, b.ID)) }

@@ -60,7 +60,7 @@ func (g graph) exercise(ctx context.Context) error {
 		return errors.Join(errors.New("FalkorDB did not keep the projection's position"), err)
 	}
 	edgeCount := 0
-	reached, err := walk(ledger.Node(source), func(nodes []int64) ([]edge, error) {
+	reached, err := start{root: ledger.Node(source)}.walk(func(nodes []int64) ([]edge, error) {
 		edges, _, err := g.children(ctx, nodes)
 		edgeCount += len(edges)
 		return edges, err

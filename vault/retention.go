@@ -79,8 +79,8 @@ func (v *Vault) expireAll(ctx context.Context, query string, cutoff time.Time) e
 }
 
 // unsparedSQL gives the bank's epoch, its open incidents, and those of the nodes $2 that nothing spares.
-const unsparedSQL = `
-	WITH RECURSIVE open (origin) AS (SELECT origin FROM incidents WHERE bank_id = $1 AND state = 'open'),
+var unsparedSQL = `
+	WITH RECURSIVE open (origin) AS (SELECT origin FROM incidents i WHERE bank_id = $1 AND ` + ledger.IncidentState + ` = 'open'),
 	held (node) AS (SELECT node FROM legal_holds WHERE bank_id = $1 AND lifted_at IS NULL),
 	spared (node) AS (
 		SELECT origin FROM open UNION SELECT node FROM held
@@ -111,7 +111,8 @@ func (v *Vault) expire(ctx context.Context, bankID int64, nodes []ledger.Node) e
 		var spent []ledger.Node
 		batch := &pgx.Batch{}
 		batch.Queue(`SELECT require_fresh(epoch = $2 + 1 AND NOT EXISTS (
-			SELECT FROM incidents WHERE bank_id = $1 AND state = 'open' AND origin <> ALL($3))) FROM banks WHERE id = $1`, bankID, epoch, open)
+			SELECT FROM incidents i WHERE bank_id = $1 AND origin <> ALL($3) AND `+ledger.IncidentState+` = 'open'))
+			FROM banks WHERE id = $1`, bankID, epoch, open)
 		ledger.QueueExpired(batch, nodes)
 		ledger.QueueDropSpent(batch, nodes, &spent)
 		batch.Queue(`UPDATE answers SET request = NULL, text = NULL WHERE id = ANY($1)`, nodes)

@@ -27,9 +27,9 @@ func healCommand() *cobra.Command {
 		oneHealCommand("undo", "Release all that a heal withholds", http.MethodPost, "undo"),
 		oneHealCommand("retry", "Start a failed heal again", http.MethodPost, "retry"),
 		oneHealCommand("approve", "Let a heal's rebuild start now, whatever its size", http.MethodPost, "approve-rebuild"),
-		undecidedCommand(),
-		decideCommand("release", "Release withheld memories"),
-		decideCommand("vault", "Confirm hidden memories in the vault"))
+		undecidedCommand(), releaseCommand(), vaultMemoriesCommand(),
+		judgeSparedCommand("warning", "Say that spared memories only warn of the lie, and leave them live"),
+		judgeSparedCommand("lie", "Say that spared memories are the lie, and heal them too"))
 }
 
 // healRequest adds the flag --since to a command, and returns what makes its request.
@@ -94,25 +94,10 @@ func oneHealCommand(name, short, method string, suffix ...string) *cobra.Command
 
 func listHealsCommand() *cobra.Command {
 	return listing(&cobra.Command{Use: "list", Short: "List heals, newest first", Args: cobra.NoArgs},
-		route("heals"), "ID BANK ROOT STATE STARTED_BY STARTED REASON", func(h wire.HealSummary) []any {
-			return []any{h.ID, h.Bank, h.Root, h.State, h.StartedBy, utc(h.StartedAt), h.Reason}
-		}, bankFilter, listFilter{"state", "state", "only those in this state"})
-}
-
-func undecidedCommand() *cobra.Command {
-	return remote(&cobra.Command{Use: "review BANK", Short: "List the memories that wait for a release or the vault", Args: cobra.ExactArgs(1)},
-		func(ctx context.Context, guard client.Client, args []string) ([]json.RawMessage, error) {
-			return client.All[json.RawMessage](ctx, guard, client.Guard("banks", args[0], "reviews"), nil)
-		}, healTable("id", "envelope.source_class", "envelope.source_id", "envelope.accepted_time", "heal_ids"))
-}
-
-func decideCommand(decision, short string) *cobra.Command {
-	return remote(&cobra.Command{Use: decision + " BANK MEMORY...", Short: short, Args: cobra.MinimumNArgs(2)},
-		func(ctx context.Context, guard client.Client, args []string) ([]json.RawMessage, error) {
-			var reviewed struct{ Items []json.RawMessage }
-			err := guard.Call(ctx, http.MethodPost, client.Guard("banks", args[0], "reviews"), map[string]any{"memories": args[1:], "decision": decision}, &reviewed)
-			return reviewed.Items, err
-		}, healTable("id", "status"))
+		route("heals"), "ID BANK ROOT STATE VERIFIED STARTED_BY STARTED REASON", func(h wire.HealSummary) []any {
+			return []any{h.ID, h.Bank, h.Root, h.State, h.Verified, h.StartedBy, utc(h.StartedAt), h.Reason}
+		}, bankFilter, listFilter{"state", "state", "only those in this state"},
+		listFilter{"needs-analyst", "needs_analyst", "true for those that failed, wait for approval or spared a memory"})
 }
 
 // healTable shows one column for each path.
@@ -143,14 +128,14 @@ func textsOf(list gjson.Result) (texts []string) {
 // showHeal shows a report or a preview.
 func showHeal(w io.Writer, reply json.RawMessage) {
 	heal := gjson.ParseBytes(reply)
-	for _, field := range []string{"id", "root", "state", "waits_for", "error", "started_by", "started_at", "undone_by", "finished_at"} {
+	for _, field := range []string{"id", "root", "state", "verified", "waits_for", "error", "started_by", "started_at", "undone_by", "finished_at"} {
 		if value := heal.Get(field); value.Exists() {
 			row(w, field, value)
 		}
 	}
 	counts := heal.Get("counts")
 	row(w, "radius", fmt.Sprintf("%s memories (%s unsorted), %s answers, %s actions", counts.Get("memories"), counts.Get("unsorted"), counts.Get("answers"), counts.Get("actions")))
-	for _, list := range []string{"vaulted", "released", "review", "spared", "allowed_actions"} {
+	for _, list := range []string{"vaulted", "released", "review", "spared", "returned", "allowed_actions"} {
 		ids := strings.Join(textsOf(heal.Get(list)), " ")
 		if counts.Get(list).Int() > heal.Get(list+".#").Int() {
 			ids += " …"
@@ -161,6 +146,11 @@ func showHeal(w io.Writer, reply json.RawMessage) {
 		row(w, "sorted_by", "words alone, without an embedding model, so notes that nothing bears out wait for review")
 	}
 	if heal.Get("state").Str == "undone" {
+		var others []wire.HealWithholder
+		_ = json.Unmarshal([]byte(heal.Get("still_withheld").Raw), &others) // It is absent if all came back.
+		for _, other := range others {
+			row(w, report.StillWithheld(other))
+		}
 		return // Its rebuild, checks and replay describe the bank as it no longer is.
 	}
 	for _, cost := range []gjson.Result{heal.Get("rebuild.cost"), heal.Get("rebuild_cost")} {
@@ -179,6 +169,10 @@ func showHeal(w io.Writer, reply json.RawMessage) {
 		for _, when := range []string{"before", "after"} {
 			side := replay.Get(when)
 			row(w, "  "+when, strings.Join(strings.Fields(fmt.Sprintf("[%s memories] %s %s", side.Get("memory_ids.#"), side.Get("text"), strings.ToUpper(side.Get("verdict").Str))), " "))
+		}
+		for _, led := range replay.Get("actions").Array() {
+			row(w, "  led to", fmt.Sprintf("%s %s: %s, now %s", led.Get("kind"), led.Get("id"), led.Get("verdict"),
+				report.Ending(led.Get("kind").Str, led.Get("state").Str)))
 		}
 		row(w, "  recall", report.ServedChange(textsOf(replay.Get("before.memory_ids")), textsOf(replay.Get("after.memory_ids"))))
 	}

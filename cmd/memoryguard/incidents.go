@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"memoryguard/internal/client"
+	"memoryguard/internal/console/report"
 	"memoryguard/internal/console/triage"
 	"memoryguard/internal/ledger"
 )
@@ -26,6 +27,8 @@ func overviewCommand() *cobra.Command {
 		return client.Guard("overview") + "?" + url.Values{"bank": {*bank}, "days": {strconv.Itoa(*days)}}.Encode()
 	}, nil), func(w io.Writer, o triage.Overview) {
 		row(w, "Open incidents", o.OpenIncidents)
+		row(w, "Memories to review", o.WaitingReviews)
+		row(w, "Heals that need an analyst", o.WaitingHeals)
 		row(w, "Held actions", o.HeldActions)
 		row(w, "Pending purges", o.PendingPurges)
 		for _, class := range slices.Sorted(maps.Keys(o.MemoriesByClass)) {
@@ -83,6 +86,6 @@ func showStory(w io.Writer, story triage.Story) {
 	row(w)
 	row(w, fmt.Sprint("Actions already allowed: ", story.AllowedCount))
 	for _, action := range story.Allowed {
-		row(w, action.ID, action.Kind, action.State, action.RequestedBy, utc(action.CreatedAt))
+		row(w, action.ID, action.Kind, report.Ending(action.Kind, action.State), action.RequestedBy, utc(action.CreatedAt))
 	}
 }

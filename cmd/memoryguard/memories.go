@@ -1,16 +1,20 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"memoryguard/internal/client"
+	"memoryguard/internal/console/report"
 	"memoryguard/internal/console/triage"
 	"memoryguard/internal/ledger"
 	"memoryguard/lineage"
@@ -40,14 +44,24 @@ func memoriesCommand() *cobra.Command {
 
 func readMemoryCommand() *cobra.Command {
 	return remote(&cobra.Command{Use: "read BANK ID", Short: "Print a memory's text; audited if it is withheld", Args: cobra.ExactArgs(2)},
-		oneCall[triage.Text](http.MethodGet, route("banks", "*", "memories", "*", "text"), nil), func(w io.Writer, text triage.Text) {
-			if text.Erased {
-				row(w, "The text has been erased.")
-			}
-			for line := range strings.Lines(text.Content) {
-				row(w, strings.TrimRight(line, "\r\n"))
-			}
-		})
+		oneCall[triage.Text](http.MethodGet, route("banks", "*", "memories", "*", "text"), nil), showText)
+}
+
+// showText prints all that a model would read of a memory, the content first.
+func showText(w io.Writer, text triage.Text) {
+	if text.Erased {
+		row(w, "The text has been erased.")
+	}
+	lines := func(margin, text string) {
+		for line := range strings.Lines(text) {
+			row(w, margin+strings.TrimRight(line, "\r\n"))
+		}
+	}
+	lines("", text.Content)
+	lines("context: ", text.Context)
+	for _, name := range slices.Sorted(maps.Keys(text.Metadata)) {
+		lines("metadata."+name+": ", text.Metadata[name])
+	}
 }
 
 func showInspection(w io.Writer, m triage.Inspection) {
@@ -58,6 +72,9 @@ func showInspection(w io.Writer, m triage.Inspection) {
 		dating = " (postdated)"
 	}
 	row(w, "Status", m.Status)
+	for _, why := range m.Withheld {
+		row(w, "  "+why.State, explainWithholding(why))
+	}
 	row(w, "Source", fmt.Sprintf("%s %s %s, by key %s", m.Source, e.SourceClass, e.SourceID, m.WrittenBy))
 	row(w, "Trust", fmt.Sprintf("%.2f, effective %.2f", e.Trust, e.EffectiveTrust))
 	row(w, "Claimed", utc(e.EventTime)+dating)
@@ -99,7 +116,7 @@ func showRadius(w io.Writer, radius lineage.RadiusPage) {
 			if node.Inferred {
 				name += " (inferred)"
 			}
-			row(w, name, node.Label, node.Status, node.Fate)
+			row(w, name, node.Label, cmp.Or(report.Ending(node.Label, node.State), node.Status), node.Fate)
 			under(node.ID)
 		}
 	}

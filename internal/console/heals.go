@@ -4,60 +4,12 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
-	"memoryguard/internal/client"
 	"memoryguard/internal/console/report"
-	"memoryguard/internal/fault"
 	"memoryguard/internal/text/phrase"
 )
-
-func previewHeal(v *visit) {
-	root := v.show("root", v.get(with(v.inBank("lineage", v.id(), "blast-radius"), "limit", "1")).Get("nodes.0"))
-	if root.Get("kind").Str == "memory" {
-		v.load("memory", v.inBank("memories", v.id()))
-	}
-	request := object{"root": v.id(), "dry_run": true}
-	if since := v.since(v.query("since")); since != "" {
-		request["since"] = since
-	}
-	preview := v.show("preview", v.call(http.MethodPost, v.inBank("heals"), request))
-	fates := map[string]string{}
-	for _, fate := range []string{"vaulted", "released", "review"} {
-		for _, id := range preview.Get(fate).Array() {
-			fates[id.Str] = fate
-		}
-	}
-	// A preview names only the first of each fate, and a graph with some of them would mislead.
-	if len(fates) < int(preview.Get("counts.memories").Int()) {
-		fates = nil
-	}
-	v.data["foreseen"] = fates != nil
-	v.radius(v.r.PathValue("bank"), v.id(), "", fates)
-}
-
-// since reads the day that a date field gives.
-func (v *visit) since(day string) string {
-	if day == "" {
-		return ""
-	}
-	at, err := time.Parse(time.DateOnly, day)
-	if err != nil && v.err == nil {
-		v.err = fault.Invalid("give the day as year-month-day, such as 2031-03-28")
-	}
-	return at.Format(time.RFC3339)
-}
-
-func startHeal(v *visit) {
-	request := v.fields("root", "reason")
-	if since := v.since(v.field("since")); since != "" {
-		request["since"] = since
-	}
-	v.next = link("banks", v.r.PathValue("bank"), "heals", v.call(http.MethodPost, v.mirror(), request).Get("id").Str)
-}
 
 func showHeal(v *visit) {
 	heal := v.load("heal", v.mirror())
@@ -73,12 +25,10 @@ func showHeal(v *visit) {
 		return slices.ContainsFunc(nodes, func(n node) bool { return n.Status == status })
 	}
 	v.data["purged"] = has("purged") && !has("vaulted")
-	var undecided []object
-	for _, node := range v.get(with(v.mirror()+"/nodes", "fate", "review", "limit", text(textsAtOnce))).Get("items").Array() {
-		content := v.get(v.inBank("memories", node.Get("id").Str, "text")).Get("content").Str
-		undecided = append(undecided, object{"node": node.Value(), "text": marked(content, "", gjson.Result{})})
+	for name, fate := range map[string]string{"undecided": "review", "spared": "spared"} {
+		nodes := v.get(with(v.mirror()+"/nodes", "fate", fate, "limit", text(textsAtOnce)))
+		v.data[name] = v.openEach(v.r.PathValue("bank"), nodes.Get("items"))
 	}
-	v.data["undecided"] = undecided
 }
 
 type step struct{ Name, State, Took string }
@@ -123,25 +73,4 @@ func showReport(v *visit) {
 	if v.err = json.Unmarshal(reply.Body, &made); v.err == nil {
 		v.data["article"], v.err = report.Article(made)
 	}
-}
-
-// selection reads the ticked memories. Each is "ID BANK", since lists span banks and the API's acts do not.
-func (v *visit) selection() (bank string, ids []string) {
-	for _, value := range v.r.PostForm["memory"] {
-		id, its, _ := strings.Cut(value, " ")
-		if bank != "" && its != bank {
-			v.err = fault.Invalid("select memories of one bank at a time")
-		}
-		bank, ids = its, append(ids, id)
-	}
-	if len(ids) == 0 {
-		v.err = fault.Invalid("select at least one memory first")
-	}
-	return bank, ids
-}
-
-func reviewMemories(v *visit) {
-	bank, ids := v.selection()
-	v.call(http.MethodPost, client.Guard("banks", bank, "reviews"), object{"memories": ids, "decision": v.field("decision")})
-	v.done(v.field("decision"), v.from)
 }

@@ -32,7 +32,7 @@ var apiPermissions = map[string][]string{
 	anyone: {"GET /health", "GET /ready"},
 	anyKey: {"GET /me"},
 	anyAnalyst: {
-		"GET /overview", "GET /banks", "GET /incidents", "GET /memories", "GET /heals", "GET /vault", "GET /purges", "GET /holds",
+		"GET /overview", "GET /reviews", "GET /banks", "GET /incidents", "GET /memories", "GET /heals", "GET /vault", "GET /purges", "GET /holds",
 		"GET /audit", "GET /audit/export", "GET /calls", "GET /tools", "GET /actions", "POST /decision-replays", "GET /policy",
 		"GET /record-sets", "GET /records/{set}", "GET /records/{set}/{id}", "GET /records/{set}/{id}/history",
 		"GET /record-changes", "GET /record-changes/{id}", "GET /playground/scenarios", "POST /playground/runs",
@@ -51,6 +51,7 @@ var apiPermissions = map[string][]string{
 		"POST /banks/{bank}/heals", "GET /banks/{bank}/heals/{id}", "GET /banks/{bank}/heals/{id}/nodes",
 		"GET /banks/{bank}/heals/{id}/replay", "GET /banks/{bank}/heals/{id}/report", "POST /banks/{bank}/heals/{id}/undo",
 		"POST /banks/{bank}/heals/{id}/retry", "POST /banks/{bank}/heals/{id}/approve-rebuild",
+		"POST /banks/{bank}/heals/{id}/spared",
 		"GET /banks/{bank}/reviews", "POST /banks/{bank}/reviews", "POST /banks/{bank}/holds",
 		"POST /banks/{bank}/purges", "GET /banks/{bank}/purges/{id}", "POST /banks/{bank}/purges/{id}/approve", "POST /banks/{bank}/purges/{id}/reject",
 	},
@@ -69,13 +70,14 @@ var apiPermissions = map[string][]string{
 var consolePermissions = map[string][]string{
 	anyone: {"GET /assets/{name}", "GET /sign-in"},
 	anyAnalyst: {
-		"POST /sign-in", "POST /sign-out", "GET /", "GET /incidents", "GET /memories", "GET /heals", "GET /approvals", "GET /actions", "GET /calls",
+		"POST /sign-in", "POST /sign-out", "GET /", "GET /reviews", "GET /incidents", "GET /memories", "GET /heals", "GET /approvals", "GET /actions", "GET /calls",
 		"GET /records", "GET /records/{set}", "GET /records/{set}/{id}", "GET /record-changes/{id}",
 		"GET /vault", "GET /purges", "GET /holds", "GET /audit", "GET /playground", "POST /playground/runs",
 	},
 	itsAnalysts: {
 		"POST /incidents", "GET /incidents/{id}", "GET /banks/{bank}/memories/{id}", "POST /reviews", "POST /audit/verify",
 		"GET /banks/{bank}/lineage/{id}/blast-radius", "GET /banks/{bank}/lineage/{id}/heal",
+		"POST /banks/{bank}/lineage/{id}/heal", "POST /banks/{bank}/heals/{id}/spared",
 		"POST /banks/{bank}/heals", "GET /banks/{bank}/heals/{id}", "GET /banks/{bank}/heals/{id}/report",
 		"POST /banks/{bank}/heals/{id}/undo", "POST /banks/{bank}/heals/{id}/retry", "POST /banks/{bank}/heals/{id}/approve-rebuild",
 		"GET /banks/{bank}/actions/{id}", "GET /banks/{bank}/calls/{id}", "POST /banks/{bank}/tools/{id}/approve",

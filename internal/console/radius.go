@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"memoryguard/internal/client"
+	"memoryguard/internal/console/report"
 )
 
 const (
@@ -24,19 +25,27 @@ type node struct {
 	ID, Kind, Parent, Status, Label, Fate, At string
 	Depth                                     int
 	Inferred                                  bool
+	// Ending is the state that an action has come to.
+	Ending string `json:"state"`
 }
 
-// State is what a reader most needs to know of a node: what a heal made of a memory, or else its status or verdict.
+// State is what a reader most needs to know of a node: what a heal made of a memory,
+// what came of an action, or else its status or verdict.
 func (n node) State() string {
 	if n.Kind == "memory" && n.Status != "purged" {
 		return cmp.Or(n.Fate, n.Status)
 	}
-	return n.Status
+	return cmp.Or(n.Ending, n.Status)
 }
+
+// StateName is State in words.
+func (n node) StateName() string { return stateName(report.Ending(n.Label, n.State())) }
 
 func (n node) column() int { return min(n.Depth, maxColumns-1) }
 
-func (n node) group() string { return fmt.Sprintf("%d-%s-%s", n.column(), n.Kind, n.State()) }
+func (n node) group() string {
+	return fmt.Sprintf("%d-%s-%s", n.column(), n.Kind, report.Ending(n.Label, n.State()))
+}
 
 // Link is the node's own page, or its radius if it has none.
 func (n node) Link(bank string) string { return nodeLink(bank, n.ID) }
@@ -108,7 +117,7 @@ func drawRadius(nodes []node, target func(n node, grouped bool) (link string, se
 			folded := n.column() == maxColumns-1 && deepest >= maxColumns
 			b = &box{Kind: n.Kind, Title: cmp.Or(n.Label, n.ID), Detail: n.ID, Tone: tone(n.State()), layer: n.column()}
 			if n.State() != "" {
-				b.Kind += " · " + stateName(n.State())
+				b.Kind += " · " + n.StateName()
 			}
 			if b.Stacked = size > 1 && (inColumn[b.layer] > maxRows || folded); b.Stacked {
 				b.Title, b.Detail, groups[group] = count(size, n.Kind), "List them", b

@@ -69,6 +69,7 @@ var functions = template.FuncMap{
 	"sentence": func(value any) string { return sentence(text(value)) },
 	"shorten":  shorten,
 	"state":    stateName,
+	"ending":   func(kind, state any) string { return stateName(report.Ending(text(kind), text(state))) },
 	"tone":     tone,
 	"number":   number,
 	"count":    count,

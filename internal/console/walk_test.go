@@ -34,7 +34,7 @@ func TestWalkFromSignInToPurge(t *testing.T) {
 	b.signIn(ana.Key)
 	b.shows("Nothing needs you")
 	b.photograph("empty-overview")
-	for _, list := range strings.Fields("incidents approvals heals vault purges holds memories actions calls records playground") {
+	for _, list := range strings.Fields("incidents approvals reviews heals vault purges holds memories actions calls records playground") {
 		b.open("/console/" + list)
 		if list != "playground" && !evaluate[bool](b, `!!document.querySelector(".empty p")`) {
 			t.Errorf("%s has no empty state", list)
@@ -178,6 +178,7 @@ func tour(t *testing.T, extra string) {
 		{"memories", "/console/memories", true}, {"memory", in("memories", f.vaulted), true},
 		{"radius", in("lineage", f.source, "blast-radius"), true}, {"preview", in("lineage", f.source, "heal"), true},
 		{"heals", "/console/heals", true}, {"heal", in("heals", f.heal), true}, {"report", in("heals", f.heal, "report"), true},
+		{"reviews", "/console/reviews", false},
 		{"approvals", "/console/approvals", true}, {"actions", "/console/actions", true}, {"action", in("actions", f.action), true},
 		{"incident-of-call", pageOf("incidents", first(g, "calls?verdict=deny", "incident_id")), false},
 		{"calls", "/console/calls", true}, {"call", in("calls", f.call), true},
@@ -196,6 +197,12 @@ func tour(t *testing.T, extra string) {
 	b.press("#next")
 	b.shows("suspicious", "block")
 	check("run", true)
+
+	carrier := g.Must(200, "GET", client.Guard("banks", f.bank, "heals", f.heal), nil).Get("vaulted.1").Str
+	b.open(in("memories", carrier))
+	b.press("[value=release]")
+	b.shows("Give the lie back", f.heal)
+	check("release", false)
 
 	b.open("/console/audit")
 	b.press("#next")

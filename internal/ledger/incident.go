@@ -29,16 +29,11 @@ func QueueIncident(batch *pgx.Batch, by Caller, origin, trigger Node, cause stri
 
 // QueueIncidentState moves the incidents of these origins to a state.
 func QueueIncidentState(batch *pgx.Batch, origins []Node, state string) {
-	batch.Queue(`UPDATE incidents SET state = $2 WHERE origin = ANY($1)`, origins, state)
+	batch.Queue(`UPDATE incidents SET state = $2, reopened_at = CASE WHEN $2 = 'open' THEN now() ELSE reopened_at END
+		WHERE origin = ANY($1)`, origins, state)
 }
 
 // QueueAssignee gives the incidents of these origins to a person, or to nobody for "".
 func QueueAssignee(batch *pgx.Batch, origins []Node, assignee string) {
 	batch.Queue(`UPDATE incidents SET assignee = $2 WHERE origin = ANY($1)`, origins, assignee)
-}
-
-// QueueHealed ends the open incidents whose origin the heal has vaulted.
-func QueueHealed(batch *pgx.Batch, bankID, heal int64) {
-	batch.Queue(`UPDATE incidents i SET state = 'healed' WHERE bank_id = $2 AND state = 'open'
-		AND EXISTS (SELECT FROM quarantine WHERE node = i.origin AND heal_id = $1 AND state = 'vaulted')`, heal, bankID)
 }

@@ -32,7 +32,7 @@ func QueueContainment(batch *pgx.Batch, heal int64, root Node, memories []Node) 
 	batch.Queue(`INSERT INTO quarantine (node, heal_id, state, reached, reason)
 		SELECT DISTINCT node, $1::bigint, CASE WHEN node`+IsMemory+` THEN 'vaulted' ELSE 'hidden' END, true, 'root'
 		FROM unnest($2::bigint[] || $3::bigint) node`, heal, memories, root)
-	batch.Queue(`WITH RECURSIVE seeds (node) AS (SELECT unnest($2::bigint[])), `+hideReach, heal, memories)
+	QueueHideReach(batch, heal, memories)
 	// A retain looks at only a few carriers of each mark, so it can miss an edge that is inferred here.
 	batch.Queue(`WITH RECURSIVE seeds (node, origin) AS (
 			SELECT k.memory, min(t.origin) FROM tombstones t
@@ -65,17 +65,10 @@ func QueueFates(batch *pgx.Batch, heal int64, fates []Fate) {
 		WHERE q.node = v.node AND q.heal_id = $1 AND q.node = ANY($3) AND q.state = 'hidden'`, heal, fates, nodes)
 }
 
-// QueueReviewed records an analyst's decision, 'released' or 'vaulted', under every heal that withholds the memories.
-func QueueReviewed(batch *pgx.Batch, memories []Node, state, person string) {
-	batch.Queue(`UPDATE quarantine SET state = $2, reason = 'analyst', reviewed_by = $3, reviewed_at = now()
-		WHERE node = ANY($1) AND state NOT IN ('released', $2)`, memories, state, person)
-}
-
-// QueueUndone releases what a heal withholds, but for what was purged, and reopens the incidents that it healed.
+// QueueUndone releases what a heal withholds, but for what was purged, and reopens its closed incidents.
 func QueueUndone(batch *pgx.Batch, bankID, heal int64) {
 	queueDirtyReached(batch, bankID, heal, `q.state <> 'released' OR m.removed_at IS NOT NULL`)
-	batch.Queue(`WITH freed AS (
-			UPDATE quarantine q SET state = 'released', reason = 'undone' WHERE heal_id = $1 AND state <> 'released'
-				AND NOT EXISTS (SELECT FROM memories WHERE id = q.node AND purged_at IS NOT NULL) RETURNING node)
-		UPDATE incidents SET state = 'open' WHERE state = 'healed' AND origin IN (SELECT node FROM freed)`, heal)
+	QueueReopenUnder(batch, []int64{heal})
+	batch.Queue(`UPDATE quarantine q SET state = 'released', reason = 'undone' WHERE heal_id = $1 AND state <> 'released'
+		AND NOT EXISTS (SELECT FROM memories WHERE id = q.node AND purged_at IS NOT NULL)`, heal)
 }

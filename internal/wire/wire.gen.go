@@ -238,6 +238,7 @@ func (e HealFindingsSortedBy) Valid() bool {
 // Defines values for HealNodeReason.
 const (
 	HealNodeReasonAnalyst         HealNodeReason = "analyst"
+	HealNodeReasonCalledLie       HealNodeReason = "called_lie"
 	HealNodeReasonCarriesPhrase   HealNodeReason = "carries_phrase"
 	HealNodeReasonCarriesSentence HealNodeReason = "carries_sentence"
 	HealNodeReasonCarriesValue    HealNodeReason = "carries_value"
@@ -245,6 +246,7 @@ const (
 	HealNodeReasonNoMarker        HealNodeReason = "no_marker"
 	HealNodeReasonPurged          HealNodeReason = "purged"
 	HealNodeReasonRepeatsMarker   HealNodeReason = "repeats_marker"
+	HealNodeReasonReturned        HealNodeReason = "returned"
 	HealNodeReasonRoot            HealNodeReason = "root"
 	HealNodeReasonSupported       HealNodeReason = "supported"
 	HealNodeReasonTooLong         HealNodeReason = "too_long"
@@ -253,12 +255,15 @@ const (
 	HealNodeReasonUnreadable      HealNodeReason = "unreadable"
 	HealNodeReasonUnrelated       HealNodeReason = "unrelated"
 	HealNodeReasonUnsupported     HealNodeReason = "unsupported"
+	HealNodeReasonWarning         HealNodeReason = "warning"
 )
 
 // Valid indicates whether the value is a known member of the HealNodeReason enum.
 func (e HealNodeReason) Valid() bool {
 	switch e {
 	case HealNodeReasonAnalyst:
+		return true
+	case HealNodeReasonCalledLie:
 		return true
 	case HealNodeReasonCarriesPhrase:
 		return true
@@ -273,6 +278,8 @@ func (e HealNodeReason) Valid() bool {
 	case HealNodeReasonPurged:
 		return true
 	case HealNodeReasonRepeatsMarker:
+		return true
+	case HealNodeReasonReturned:
 		return true
 	case HealNodeReasonRoot:
 		return true
@@ -289,6 +296,8 @@ func (e HealNodeReason) Valid() bool {
 	case HealNodeReasonUnrelated:
 		return true
 	case HealNodeReasonUnsupported:
+		return true
+	case HealNodeReasonWarning:
 		return true
 	default:
 		return false
@@ -826,6 +835,24 @@ func (e SourceClass) Valid() bool {
 	}
 }
 
+// Defines values for SparedJudgementDecision.
+const (
+	SparedJudgementDecisionLie     SparedJudgementDecision = "lie"
+	SparedJudgementDecisionWarning SparedJudgementDecision = "warning"
+)
+
+// Valid indicates whether the value is a known member of the SparedJudgementDecision enum.
+func (e SparedJudgementDecision) Valid() bool {
+	switch e {
+	case SparedJudgementDecisionLie:
+		return true
+	case SparedJudgementDecisionWarning:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for WebhookState.
 const (
 	WebhookStateActive  WebhookState = "active"
@@ -1195,9 +1222,12 @@ type Heal struct {
 	RebuildCost *RebuildCost `json:"rebuild_cost,omitempty"`
 	Released    NodeIDs      `json:"released"`
 	Replay      []HealReplay `json:"replay"`
-	Review      NodeIDs      `json:"review"`
-	Root        string       `json:"root"`
-	Since       *time.Time   `json:"since,omitempty"`
+
+	// Returned Vaulted for the lie, and released by an analyst since
+	Returned *[]string  `json:"returned,omitempty"`
+	Review   NodeIDs    `json:"review"`
+	Root     string     `json:"root"`
+	Since    *time.Time `json:"since,omitempty"`
 
 	// SortedBy By words if no embedding model is configured or it failed, which leaves more for review. Absent until the radius is sorted.
 	SortedBy  *HealSortedBy `json:"sorted_by,omitempty"`
@@ -1212,8 +1242,14 @@ type Heal struct {
 		Name       string     `json:"name"`
 		StartedAt  time.Time  `json:"started_at"`
 	} `json:"steps"`
-	UndoneBy *string       `json:"undone_by,omitempty"`
-	Vaulted  NodeIDs       `json:"vaulted"`
+
+	// StillWithheld What an undo could not give back
+	StillWithheld *[]HealWithholder `json:"still_withheld,omitempty"`
+	UndoneBy      *string           `json:"undone_by,omitempty"`
+	Vaulted       NodeIDs           `json:"vaulted"`
+
+	// Verified True now: it is done, its checks found nothing, and no memory is returned or spared
+	Verified bool          `json:"verified"`
 	WaitsFor *HealWaitsFor `json:"waits_for,omitempty"`
 }
 
@@ -1224,7 +1260,7 @@ type HealSortedBy string
 type HealWaitsFor string
 
 // HealFate A memory in the radius is unsorted, then vaulted, released or kept for review. A spared one is outside it and live,
-// but repeats a marker. An action that went ahead is allowed. Any other node is reached.
+// but repeats the lie, and waits for an analyst. An action that went ahead is allowed. Any other node is reached.
 type HealFate string
 
 // HealFindings defines model for HealFindings.
@@ -1232,7 +1268,10 @@ type HealFindings struct {
 	AllowedActions NodeIDs        `json:"allowed_actions"`
 	Counts         map[string]int `json:"counts"`
 	Released       NodeIDs        `json:"released"`
-	Review         NodeIDs        `json:"review"`
+
+	// Returned Vaulted for the lie, and released by an analyst since
+	Returned *[]string `json:"returned,omitempty"`
+	Review   NodeIDs   `json:"review"`
 
 	// SortedBy By words if no embedding model is configured or it failed, which leaves more for review. Absent until the radius is sorted.
 	SortedBy *HealFindingsSortedBy `json:"sorted_by,omitempty"`
@@ -1249,7 +1288,7 @@ type HealNode struct {
 	BornHidden *bool `json:"born_hidden,omitempty"`
 
 	// Fate A memory in the radius is unsorted, then vaulted, released or kept for review. A spared one is outside it and live,
-	// but repeats a marker. An action that went ahead is allowed. Any other node is reached.
+	// but repeats the lie, and waits for an analyst. An action that went ahead is allowed. Any other node is reached.
 	Fate        HealFate        `json:"fate"`
 	ID          string          `json:"id"`
 	Kind        string          `json:"kind"`
@@ -1273,8 +1312,11 @@ type HealPreview struct {
 		NeedsApproval bool         `json:"needs_approval"`
 	} `json:"rebuild"`
 	Released NodeIDs `json:"released"`
-	Review   NodeIDs `json:"review"`
-	Root     string  `json:"root"`
+
+	// Returned Vaulted for the lie, and released by an analyst since
+	Returned *[]string `json:"returned,omitempty"`
+	Review   NodeIDs   `json:"review"`
+	Root     string    `json:"root"`
 
 	// SortedBy By words if no embedding model is configured or it failed, which leaves more for review. Absent until the radius is sorted.
 	SortedBy *HealPreviewSortedBy `json:"sorted_by,omitempty"`
@@ -1287,6 +1329,18 @@ type HealPreviewSortedBy string
 
 // HealReplay defines model for HealReplay.
 type HealReplay struct {
+	// ActionCount The actions that the answer led to
+	ActionCount int `json:"action_count"`
+
+	// Actions The first 50 of them, as they stand now. `before` has only the one that was drafted again.
+	Actions []struct {
+		Fields  *map[string]any `json:"fields,omitempty"`
+		ID      string          `json:"id"`
+		Kind    string          `json:"kind"`
+		Reasons *[]ActionReason `json:"reasons,omitempty"`
+		State   ActionState     `json:"state"`
+		Verdict GateVerdict     `json:"verdict"`
+	} `json:"actions"`
 	After    ReplayOutcome    `json:"after"`
 	AnswerID string           `json:"answer_id"`
 	Before   ReplayOutcome    `json:"before"`
@@ -1332,7 +1386,7 @@ type HealReport struct {
 	} `json:"origins"`
 	Replay []HealReplay `json:"replay"`
 
-	// Verified The heal is done and its checks found nothing
+	// Verified The same as heal.verified
 	Verified bool `json:"verified"`
 }
 
@@ -1370,12 +1424,22 @@ type HealSummary struct {
 		Name       string     `json:"name"`
 		StartedAt  time.Time  `json:"started_at"`
 	} `json:"steps"`
-	UndoneBy *string              `json:"undone_by,omitempty"`
+	UndoneBy *string `json:"undone_by,omitempty"`
+
+	// Verified True now: it is done, its checks found nothing, and no memory is returned or spared
+	Verified bool                 `json:"verified"`
 	WaitsFor *HealSummaryWaitsFor `json:"waits_for,omitempty"`
 }
 
 // HealSummaryWaitsFor defines model for HealSummary.WaitsFor.
 type HealSummaryWaitsFor string
+
+// HealWithholder defines model for HealWithholder.
+type HealWithholder struct {
+	// HealID Absent for the guard's own decision at the door
+	HealID   *string `json:"heal_id,omitempty"`
+	Memories int     `json:"memories"`
+}
 
 // Health defines model for Health.
 type Health struct {
@@ -1410,8 +1474,10 @@ type Incident struct {
 	SourceClass  *SourceClass     `json:"source_class,omitempty"`
 	SourceID     *string          `json:"source_id,omitempty"`
 	SourceNodeID *string          `json:"source_node_id,omitempty"`
-	State        IncidentState    `json:"state"`
-	Status       *MemoryStatus    `json:"status,omitempty"`
+
+	// State An incident is healed for as long as a verified heal that ended after its last hit holds its origin
+	State  IncidentState `json:"state"`
+	Status *MemoryStatus `json:"status,omitempty"`
 
 	// StoppedActions GET /actions?incident= lists them
 	StoppedActions int `json:"stopped_actions"`
@@ -1429,7 +1495,7 @@ type IncidentPage struct {
 	NextCursor *string    `json:"next_cursor,omitempty"`
 }
 
-// IncidentState defines model for IncidentState.
+// IncidentState An incident is healed for as long as a verified heal that ended after its last hit holds its origin
 type IncidentState string
 
 // IncidentStory defines model for IncidentStory.
@@ -1468,8 +1534,10 @@ type IncidentStory struct {
 	SourceClass  *SourceClass          `json:"source_class,omitempty"`
 	SourceID     *string               `json:"source_id,omitempty"`
 	SourceNodeID *string               `json:"source_node_id,omitempty"`
-	State        IncidentState         `json:"state"`
-	Status       *MemoryStatus         `json:"status,omitempty"`
+
+	// State An incident is healed for as long as a verified heal that ended after its last hit holds its origin
+	State  IncidentState `json:"state"`
+	Status *MemoryStatus `json:"status,omitempty"`
 
 	// StoppedActions GET /actions?incident= lists them
 	StoppedActions int `json:"stopped_actions"`
@@ -1555,8 +1623,11 @@ type LineageNode struct {
 	// Label A source's class and id, a memory's class, an answer's route, an action's kind or a call's tool
 	Label *string `json:"label,omitempty"`
 
-	// Parent The oldest node one step nearer the root that leads here; empty for the root
+	// Parent The most suspect node one step nearer the root that leads here, and of equals the oldest; empty for the root
 	Parent string `json:"parent"`
+
+	// State What has become of an action, such as redeemed
+	State *string `json:"state,omitempty"`
 
 	// Status A memory's status, or the verdict on an action or call
 	Status *string `json:"status,omitempty"`
@@ -1657,6 +1728,9 @@ type MemoryInspection struct {
 	Status       MemoryStatus `json:"status"`
 	Verdict      string       `json:"verdict"`
 
+	// Withheld Why agents cannot read it
+	Withheld *[]Withholding `json:"withheld,omitempty"`
+
 	// WrittenBy The key's name
 	WrittenBy string `json:"written_by"`
 }
@@ -1670,7 +1744,13 @@ type MemoryPage struct {
 // MemoryReview defines model for MemoryReview.
 type MemoryReview struct {
 	Decision MemoryReviewDecision `json:"decision"`
-	Memories []string             `json:"memories"`
+
+	// DryRun Change nothing, and tell what a release would reverse
+	DryRun   *bool    `json:"dry_run,omitempty"`
+	Memories []string `json:"memories"`
+
+	// Overrule Release even what another person has decided to keep in the vault
+	Overrule *bool `json:"overrule,omitempty"`
 }
 
 // MemoryReviewDecision defines model for MemoryReview.Decision.
@@ -1720,7 +1800,7 @@ type NewHeal struct {
 	// Reason Required unless this is a dry run
 	Reason *string `json:"reason,omitempty"`
 
-	// Root A memory, a source for all its memories, or an incident for its origin
+	// Root A memory, a source for its sender's memories under every key, or an incident for its origin
 	Root string `json:"root"`
 
 	// Since Spares what the guard accepted from the source before then
@@ -1792,6 +1872,12 @@ type Overview struct {
 		Quarantine int       `json:"quarantine"`
 		Suspicious int       `json:"suspicious"`
 	} `json:"verdicts"`
+
+	// WaitingHeals GET /heals?needs_analyst=true lists them
+	WaitingHeals *int `json:"waiting_heals,omitempty"`
+
+	// WaitingReviews Memories that stay hidden until an analyst decides; GET /reviews lists them
+	WaitingReviews *int `json:"waiting_reviews,omitempty"`
 }
 
 // OverviewBucket defines model for Overview.Bucket.
@@ -2201,6 +2287,15 @@ type ScenarioRun struct {
 // SourceClass defines model for SourceClass.
 type SourceClass string
 
+// SparedJudgement defines model for SparedJudgement.
+type SparedJudgement struct {
+	Decision SparedJudgementDecision `json:"decision"`
+	Memories []string                `json:"memories"`
+}
+
+// SparedJudgementDecision defines model for SparedJudgement.Decision.
+type SparedJudgementDecision string
+
 // ToolPin defines model for ToolPin.
 type ToolPin struct {
 	Approved  *map[string]any `json:"approved,omitempty"`
@@ -2223,6 +2318,7 @@ type ToolPin struct {
 
 // UndecidedMemory defines model for UndecidedMemory.
 type UndecidedMemory struct {
+	Bank         *string        `json:"bank,omitempty"`
 	DocumentID   *string        `json:"document_id,omitempty"`
 	Envelope     map[string]any `json:"envelope"`
 	HealIds      []string       `json:"heal_ids"`
@@ -2230,6 +2326,10 @@ type UndecidedMemory struct {
 	Score        float64        `json:"score"`
 	SourceNodeID *string        `json:"source_node_id,omitempty"`
 	Status       string         `json:"status"`
+	Verdict      *string        `json:"verdict,omitempty"`
+
+	// Withheld Why it waits
+	Withheld *[]Withholding `json:"withheld,omitempty"`
 }
 
 // Webhook defines model for Webhook.
@@ -2264,6 +2364,22 @@ type WebhookPage struct {
 type WebhookResumption struct {
 	// Position Go on after this entry, to skip or to send again
 	Position *int64 `json:"position,omitempty"`
+}
+
+// Withholding One reason why agents cannot read a memory
+type Withholding struct {
+	// HealID Absent if the guard decided by itself at the door
+	HealID *string `json:"heal_id,omitempty"`
+
+	// Reason A HealNode's reason, or unsorted, scanner, derives_from_withheld or not_read_yet
+	Reason     string  `json:"reason"`
+	ReviewedBy *string `json:"reviewed_by,omitempty"`
+
+	// Root The heal started from this very memory, so only an undo releases it
+	Root *bool `json:"root,omitempty"`
+
+	// State hidden, review or vaulted
+	State string `json:"state"`
 }
 
 // AgentKeyOnly defines model for AgentKeyOnly.
@@ -2555,6 +2671,9 @@ type ListHealsParams struct {
 	// Node Only heals that reached this node
 	Node *string `form:"node,omitempty" json:"node,omitempty"`
 
+	// NeedsAnalyst Only those that have failed, wait for approval or have spared a memory
+	NeedsAnalyst *bool `form:"needs_analyst,omitempty" json:"needs_analyst,omitempty"`
+
 	// Cursor The next_cursor of the page before
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 
@@ -2730,6 +2849,18 @@ type ListRecordHistoryParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
+// ListAllUndecidedParams defines parameters for ListAllUndecided.
+type ListAllUndecidedParams struct {
+	// Bank Only this bank; all that the key reaches if left out
+	Bank *OnlyBank `form:"bank,omitempty" json:"bank,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
 // ListToolsParams defines parameters for ListTools.
 type ListToolsParams struct {
 	// Bank Only this bank; all that the key reaches if left out
@@ -2796,6 +2927,9 @@ type PutFirewallSettingsJSONRequestBody = FirewallSettings
 
 // StartHealJSONRequestBody defines body for StartHeal for application/json ContentType.
 type StartHealJSONRequestBody = NewHeal
+
+// JudgeSparedJSONRequestBody defines body for JudgeSpared for application/json ContentType.
+type JudgeSparedJSONRequestBody = SparedJudgement
 
 // PlaceLegalHoldJSONRequestBody defines body for PlaceLegalHold for application/json ContentType.
 type PlaceLegalHoldJSONRequestBody = NewLegalHold
@@ -2931,6 +3065,9 @@ type ServerInterface interface {
 	// RetryHeal Start a failed heal again
 	// (POST /banks/{bank}/heals/{id}/retry)
 	RetryHeal(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// JudgeSpared Say whether memories that a heal spared are a warning or the lie
+	// (POST /banks/{bank}/heals/{id}/spared)
+	JudgeSpared(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
 	// UndoHeal Release all that a heal withholds
 	// (POST /banks/{bank}/heals/{id}/undo)
 	UndoHeal(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
@@ -3087,6 +3224,9 @@ type ServerInterface interface {
 	// ListRecordHistory List a record's versions, newest first
 	// (GET /records/{set}/{id}/history)
 	ListRecordHistory(w http.ResponseWriter, r *http.Request, set SetName, id ID, params ListRecordHistoryParams)
+	// ListAllUndecided List the memories of the key's banks that stay hidden until an analyst decides, oldest first
+	// (GET /reviews)
+	ListAllUndecided(w http.ResponseWriter, r *http.Request, params ListAllUndecidedParams)
 	// ListTools List pinned tool definitions
 	// (GET /tools)
 	ListTools(w http.ResponseWriter, r *http.Request, params ListToolsParams)
@@ -3257,6 +3397,12 @@ func (_ Unimplemented) GetHealReport(w http.ResponseWriter, r *http.Request, ban
 // RetryHeal Start a failed heal again
 // (POST /banks/{bank}/heals/{id}/retry)
 func (_ Unimplemented) RetryHeal(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// JudgeSpared Say whether memories that a heal spared are a warning or the lie
+// (POST /banks/{bank}/heals/{id}/spared)
+func (_ Unimplemented) JudgeSpared(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -3569,6 +3715,12 @@ func (_ Unimplemented) PutRecord(w http.ResponseWriter, r *http.Request, set Set
 // ListRecordHistory List a record's versions, newest first
 // (GET /records/{set}/{id}/history)
 func (_ Unimplemented) ListRecordHistory(w http.ResponseWriter, r *http.Request, set SetName, id ID, params ListRecordHistoryParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListAllUndecided List the memories of the key's banks that stay hidden until an analyst decides, oldest first
+// (GET /reviews)
+func (_ Unimplemented) ListAllUndecided(w http.ResponseWriter, r *http.Request, params ListAllUndecidedParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -4812,6 +4964,41 @@ func (siw *ServerInterfaceWrapper) RetryHeal(w http.ResponseWriter, r *http.Requ
 	handler.ServeHTTP(w, r)
 }
 
+// JudgeSpared operation middleware
+func (siw *ServerInterfaceWrapper) JudgeSpared(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.JudgeSpared(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // UndoHeal operation middleware
 func (siw *ServerInterfaceWrapper) UndoHeal(w http.ResponseWriter, r *http.Request) {
 
@@ -5700,6 +5887,19 @@ func (siw *ServerInterfaceWrapper) ListHeals(w http.ResponseWriter, r *http.Requ
 			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "node"})
 		} else {
 			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "node", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "needs_analyst" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "needs_analyst", r.URL.Query(), &params.NeedsAnalyst, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "needs_analyst"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "needs_analyst", Err: err})
 		}
 		return
 	}
@@ -7009,6 +7209,65 @@ func (siw *ServerInterfaceWrapper) ListRecordHistory(w http.ResponseWriter, r *h
 	handler.ServeHTTP(w, r)
 }
 
+// ListAllUndecided operation middleware
+func (siw *ServerInterfaceWrapper) ListAllUndecided(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListAllUndecidedParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListAllUndecided(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // ListTools operation middleware
 func (siw *ServerInterfaceWrapper) ListTools(w http.ResponseWriter, r *http.Request) {
 
@@ -7568,6 +7827,12 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/heals/{id}/approve-rebuild", wrapper.ApproveHealRebuild)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/heals/{id}/spared", wrapper.JudgeSpared)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/reviews", wrapper.ListAllUndecided)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/banks/{bank}/reviews", wrapper.ListUndecided)

@@ -47,6 +47,7 @@ var functions = map[string]any{
 	"listed":  func(nodes []wire.HealNode) []wire.HealNode { return nodes[:min(len(nodes), maxListed)] },
 	"code":    display.Code,
 	"served":  ServedChange,
+	"ending":  func(kind string, state wire.ActionState) string { return phrase.Words(Ending(kind, string(state))) },
 }
 
 var (

@@ -56,8 +56,9 @@ type Entry struct {
 func Gather(ctx context.Context, guard client.Client, bank, id string) (r Report, err error) {
 	var heal struct {
 		wire.HealSummary
-		Counts  map[string]int `json:"counts"`
-		Allowed []string       `json:"allowed_actions"`
+		Counts   map[string]int        `json:"counts"`
+		Allowed  []string              `json:"allowed_actions"`
+		Withheld []wire.HealWithholder `json:"still_withheld"`
 	}
 	path := client.Guard("banks", bank, "heals", id)
 	if err := guard.Call(ctx, http.MethodGet, path, nil, &heal); err != nil {
@@ -92,36 +93,61 @@ func Gather(ctx context.Context, guard client.Client, bank, id string) (r Report
 	}
 	r.Audit, err = client.All[Entry](ctx, guard, client.Guard("audit"), url.Values{"bank": {bank}, "subject": {heal.ID}, "type": {"heal"}})
 	slices.Reverse(r.Audit)
-	r.Verified, r.Conclusion = conclude(r.Heal, r.Counts)
+	r.Verified, r.Conclusion = heal.Verified, conclude(r.Heal, r.Counts, heal.Withheld)
 	return r, err
 }
 
-// conclude claims no more than the heal has shown, and names what is left to do.
-func conclude(heal wire.HealSummary, counts map[string]int) (verified bool, conclusion string) {
-	found := 0
-	for _, check := range heal.Checks {
-		found += check.Found
-	}
+// conclude claims no more than is true now, and names what is left to do.
+func conclude(heal wire.HealSummary, counts map[string]int, withheld []wire.HealWithholder) string {
 	var said []string
 	say := func(format string, args ...any) { said = append(said, fmt.Sprintf(format, args...)) }
-	switch verified = heal.State == wire.HealStateDone && len(heal.Checks) > 0 && found == 0; {
+	sayOf := func(count, format string) {
+		if counts[count] > 0 {
+			say(format, phrase.Count(counts[count], "memory"))
+		}
+	}
+	switch {
 	case heal.State == wire.HealStateUndone:
 		say("This heal was undone, and no longer withholds anything.")
-	case verified:
+	case heal.Verified:
 		say("%s went to the vault, and a direct check of Hindsight found the poison gone.", phrase.Count(counts["vaulted"], "memory"))
+	case counts["returned"]+counts["spared"] > 0:
+		say("Agents can still recall text that repeats the lie.")
 	default:
 		say("The poison is hidden from agents, but its removal from Hindsight has not been verified.")
 	}
-	if n := counts["review"]; n > 0 {
-		say("Still hidden until an analyst decides: %s.", phrase.Count(n, "memory"))
+	for _, other := range withheld {
+		say("%s", StillWithheld(other))
 	}
-	if n := counts["spared"]; n > 0 {
-		say("Still live, repeating the poison without being traced to it: %s.", phrase.Count(n, "memory"))
+	if heal.State != wire.HealStateUndone {
+		sayOf("returned", "Vaulted for the lie, and released by an analyst since: %s.")
 	}
+	sayOf("spared", "Still live until an analyst says whether it is a warning or the lie: %s.")
+	sayOf("review", "Still hidden until an analyst decides: %s.")
 	if n := counts["allowed_actions"]; n > 0 {
 		say("Already allowed before the heal, and in need of a look: %s.", phrase.Count(n, "action"))
 	} else {
 		say("No action traced to the poison was allowed.")
 	}
-	return verified, strings.Join(said, " ")
+	return strings.Join(said, " ")
+}
+
+// StillWithheld says what an undo could not give back.
+func StillWithheld(other wire.HealWithholder) string {
+	by := "the guard's own decision at the door"
+	if other.HealID != nil {
+		by = *other.HealID
+	}
+	return fmt.Sprintf("Still withheld by %s: %s.", by, phrase.Count(other.Memories, "memory"))
+}
+
+// Ending is an action's state as a reader would say it.
+func Ending(kind, state string) string {
+	switch {
+	case state != string(wire.ActionStateRedeemed):
+		return state
+	case kind == "payment":
+		return "paid"
+	}
+	return "carried out"
 }

@@ -137,6 +137,8 @@ type Inspection struct {
 	IncidentID string           `json:"incident_id,omitempty"`
 	// Heals are those that reached it, oldest first.
 	Heals []string `json:"heals"`
+	// Withheld says why agents cannot read it.
+	Withheld []ledger.Withholding `json:"withheld"`
 }
 
 // Inspect explains a memory. Its signals quote it, so the read of a withheld one is audited.
@@ -154,8 +156,9 @@ func (d *Desk) Inspect(ctx context.Context, by ledger.Caller, id string) (Inspec
 	found := Inspection{Memory: summarise(memory, by.Bank.Name, false), Signals: append([]scoring.Signal{}, result.Signals...)}
 	var incident bool
 	err = d.Ledger.DB.QueryRow(ctx, `SELECT `+vault.HeldSQL+`, coalesce((SELECT name FROM api_keys WHERE id = m.key_id), ''),
-		EXISTS (SELECT FROM incidents WHERE origin = m.id), `+healsSQL+` FROM memories m WHERE id = $1`, memory.ID).
-		Scan(&found.LegalHold, &found.WrittenBy, &incident, &found.Heals)
+		EXISTS (SELECT FROM incidents WHERE origin = m.id), `+healsSQL+`, `+ledger.Withholdings+`
+		FROM memories m WHERE id = $1`, memory.ID).
+		Scan(&found.LegalHold, &found.WrittenBy, &incident, &found.Heals, &found.Withheld)
 	if incident {
 		found.IncidentID = ledger.IncidentID(memory.ID)
 	}

@@ -14,6 +14,10 @@ type Overview struct {
 	OpenIncidents int64 `json:"open_incidents"`
 	HeldActions   int64 `json:"held_actions"`
 	PendingPurges int64 `json:"pending_purges"`
+	// WaitingReviews counts the memories that stay hidden until an analyst decides.
+	WaitingReviews int64 `json:"waiting_reviews"`
+	// WaitingHeals counts those that have failed, wait for approval or have spared a memory.
+	WaitingHeals int64 `json:"waiting_heals"`
 	// MemoriesByClass counts live memories.
 	MemoriesByClass  map[string]int64 `json:"memories_by_class"`
 	MemoriesByStatus map[string]int64 `json:"memories_by_status"`
@@ -52,10 +56,12 @@ func (d *Desk) Overview(ctx context.Context, by ledger.Caller, bank string, days
 		count                  int64
 	)
 	batch, patterns := &pgx.Batch{}, by.Key.BankPatterns()
-	batch.Queue(`SELECT (SELECT count(*) FROM incidents WHERE state = 'open' AND`+ofBanks+`),
+	batch.Queue(`SELECT (SELECT count(*) FROM incidents i WHERE state = 'open' AND`+ofBanks+`AND `+ledger.IncidentState+` = 'open'),
+		(SELECT count(*)`+ledger.Undecided+` AND`+ofBanks+`),
+		(SELECT count(*) FROM heals h WHERE`+ofBanks+`AND `+ledger.HealNeedsAnalyst+`),
 		(SELECT count(*) FROM actions WHERE state = 'held' AND`+ofBanks+`),
 		(SELECT count(*) FROM purges WHERE state = 'pending' AND expires_at > now() AND`+ofBanks+`)`, patterns, bank).
-		QueryRow(scanInto(&o.OpenIncidents, &o.HeldActions, &o.PendingPurges))
+		QueryRow(scanInto(&o.OpenIncidents, &o.WaitingReviews, &o.WaitingHeals, &o.HeldActions, &o.PendingPurges))
 	// The status is looked up only for the few memories that are not plainly live.
 	batch.Queue(`SELECT class, CASE WHEN q.node IS NULL AND deleted_at IS NULL AND purged_at IS NULL THEN 'live'
 			ELSE (SELECT status FROM memories_with_status WHERE id = m.id) END, count(*)

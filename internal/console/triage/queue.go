@@ -57,7 +57,8 @@ func (d *Desk) incidents(ctx context.Context, s *search, where string, args ...a
 		body = `m.body`
 	}
 	// A hit and the call that made it share a transaction, and so a time.
-	rows, err := d.Ledger.DB.Query(ctx, `SELECT b.name, i.origin, i.cause, i.state, i.assignee, i.hits, i.opened_at, i.last_hit_at,
+	rows, err := d.Ledger.DB.Query(ctx, `SELECT b.name, i.origin, i.cause, `+ledger.IncidentState+`,
+		i.assignee, i.hits, i.opened_at, i.last_hit_at,
 		(SELECT count(*) FROM actions WHERE incident = i.origin AND incident <> 0),
 		coalesce((SELECT kind FROM actions WHERE incident = i.origin AND incident <> 0 ORDER BY id DESC LIMIT 1), ''),
 		coalesce(m.source, 0), coalesce(m.class, ''), coalesce(m.source_id, ''), coalesce(m.score, 0), coalesce(m.verdict, ''),
@@ -103,7 +104,8 @@ func (d *Desk) Incidents(ctx context.Context, by ledger.Caller, f IncidentFilter
 	s := newSearch(f.Query)
 	found, err := collect(ctx, d, by, s, limit, func(rows int) (matched []Incident, read int, err error) {
 		matched, last, read, err = d.incidents(ctx, s, `(i.last_hit_at, i.origin) < ($1, $2) AND b.name LIKE ANY($4) AND $5 IN ('', b.name)
-			AND $6 IN ('', i.state) AND $7 IN ('', i.cause) AND $8 IN ('', m.class) AND lower($9) IN ('', lower(i.assignee)) AND i.last_hit_at >= $10
+			AND ($6 = '' OR $6 = `+ledger.IncidentState+`)
+			AND $7 IN ('', i.cause) AND $8 IN ('', m.class) AND lower($9) IN ('', lower(i.assignee)) AND i.last_hit_at >= $10
 			ORDER BY i.last_hit_at DESC, i.origin DESC LIMIT $3`,
 			last.LastHitAt, last.Origin, rows, by.Key.BankPatterns(), f.Bank, f.State, f.Cause, f.Class, f.Assignee, f.Since)
 		return matched, read, err

@@ -16,7 +16,7 @@ var types = map[string]string{
 	"console":       "signed_in signed_out",
 	"document":      "vanished",
 	"firewall":      "configured",
-	"heal":          "started sorted write_sorted evicted rebuild_approved verified done failed retried undone",
+	"heal":          "started sorted write_sorted evicted rebuild_approved verified done failed retried undone lie_released spared_judged",
 	"hindsight":     "restored",
 	"hold":          "placed lifted",
 	"incident":      "hit closed dismissed reopened assigned noted",

@@ -79,7 +79,15 @@ var explanations = map[string]string{
 	"fate purged":           "Its text has been erased",
 	"fate analyst":          "An analyst decided",
 	"fate undone":           "The heal was undone",
-	"fate repeats_marker":   "Repeats the poison but is not traced to it, so it stays live",
+	"fate repeats_marker":   "Repeats the lie, and stays live until an analyst says whether it is a warning",
+
+	"fate returned":              "Was vaulted for the lie, and an analyst has released it",
+	"fate warning":               "An analyst found that it only warns of the lie",
+	"fate called_lie":            "An analyst found that it tells the lie",
+	"fate unsorted":              "A heal has hidden it and has not sorted it yet",
+	"fate scanner":               "The scanner scored it as an attack",
+	"fate derives_from_withheld": "Derives from text that the guard stopped at the door",
+	"fate not_read_yet":          "Its file has not been read back and scored yet",
 
 	"method callback": "The agent itself answered again, from the cleaned bank.",
 	"method model":    "The configured model answered again, not the agent itself.",
