@@ -2354,7 +2354,7 @@ components:
         bank: {type: string}
         state: {$ref: "#/components/schemas/PurgeState"}
         memories: {type: array, items: {type: string}}
-        reason: {type: string, description: Empty if it quoted purged text}
+        reason: {type: string, description: "A purged value in it reads [purged]"}
         requested_by: {type: string}
         requester_id: {type: string, description: The `person_id` of the requester}
         requested_at: {type: string, format: date-time}
@@ -2362,11 +2362,22 @@ components:
         decided_by: {type: string}
         decided_at: {type: string, format: date-time}
         note: {type: string}
+        copies:
+          type: array
+          description: What else holds the text, and what the purge does or did to it. Left out of lists, and once rejected.
+          items:
+            type: object
+            required: [part, effect, ids]
+            properties:
+              part: {type: string, description: "Such as source_id, answer, action_fields or incident_note"}
+              effect: {type: string, enum: [erase, mask, keep]}
+              why: {type: string, description: "Why it is kept, such as legal_hold, open_action or quoted_sentence"}
+              ids: {type: array, items: {type: string}}
         outcome:
           type: object
           required: [erased, remaining]
           properties:
-            erased: {type: object, description: Values erased by table and column, additionalProperties: {type: integer}}
+            erased: {type: object, description: Values erased or masked by table and column, additionalProperties: {type: integer}}
             remaining: {type: array, description: "Withheld or deleted memories, not on the list, that repeat the text", items: {type: string}}
     PurgePage:
       type: object

@@ -33,7 +33,9 @@ type Purge struct {
 	DecidedBy   string            `json:"decided_by,omitempty"`
 	DecidedAt   *time.Time        `json:"decided_at,omitempty"`
 	Note        string            `json:"note,omitempty"`
-	Outcome     *purgeOutcome     `json:"outcome,omitempty"`
+	// Copies are the other places that hold the text, and what the purge does, or did, to each. A list leaves them out.
+	Copies  []copyGroup   `json:"copies,omitzero"`
+	Outcome *purgeOutcome `json:"outcome,omitempty"`
 
 	number int64
 	keyID  identity.KeyID
@@ -75,9 +77,34 @@ func (v *Vault) Purges(ctx context.Context, by ledger.Caller, bank, state string
 	return ledger.NewPage(found, page, func(p Purge) int64 { return p.number }), err
 }
 
-// Purge returns a purge of the caller's bank.
+// Purge returns a purge of the caller's bank, with its copies.
 func (v *Vault) Purge(ctx context.Context, by ledger.Caller, id string) (Purge, error) {
-	return v.purge(ctx, v.Ledger.DB, by, id)
+	purge, err := v.purge(ctx, v.Ledger.DB, by, id)
+	// A request of an earlier version has its copies found when it is first shown.
+	if err == nil && purge.Copies == nil && purge.State == "pending" {
+		if err = v.freezeCopies(ctx, v.Ledger.DB, by.Bank.ID, purge); err == nil {
+			purge, err = v.purge(ctx, v.Ledger.DB, by, id)
+		}
+	}
+	for i := range purge.Copies {
+		purge.Copies[i].Rows = nil
+	}
+	return purge, err
+}
+
+// freezeCopies fixes what an approval may erase besides the memories.
+func (v *Vault) freezeCopies(ctx context.Context, db ledger.Querier, bankID int64, purge Purge) error {
+	found, err := v.search(ctx, db, bankID, purge)
+	if err != nil {
+		return err
+	}
+	fates, err := found.judge(ctx, db)
+	if err != nil {
+		return err
+	}
+	_, err = db.Exec(ctx, `UPDATE purges SET copies = $2 WHERE id = $1 AND copies IS NULL AND state = 'pending'`,
+		purge.number, group(fates))
+	return err
 }
 
 func (v *Vault) purge(ctx context.Context, db ledger.Querier, by ledger.Caller, id string) (Purge, error) {
@@ -92,10 +119,11 @@ func (v *Vault) purge(ctx context.Context, db ledger.Querier, by ledger.Caller, 
 	if len(found) == 0 {
 		return Purge{}, fault.NotFound("there is no purge %q", id)
 	}
-	return found[0], nil
+	err = db.QueryRow(ctx, `SELECT copies FROM purges WHERE id = $1`, number).Scan(&found[0].Copies)
+	return found[0], err
 }
 
-// RequestPurge freezes the list. Nothing is erased until another person approves.
+// RequestPurge freezes the list, and that of its copies. Nothing is erased until another person approves.
 func (v *Vault) RequestPurge(ctx context.Context, by ledger.Caller, request PurgeRequest) (Purge, error) {
 	memories, err := v.freeze(ctx, by, request)
 	if err == nil {
@@ -109,6 +137,13 @@ func (v *Vault) RequestPurge(ctx context.Context, by ledger.Caller, request Purg
 		if err := tx.QueryRow(ctx, `INSERT INTO purges (bank_id, memories, reason, key_id, requested_by, expires_at)
 			VALUES ($1, $2, $3, $4, $5, now() + $6) RETURNING 'purge_' || id`,
 			by.Bank.ID, memories, v.Ledger.Seal(request.Reason), by.Key.ID, by.Key.Person, v.Settings.Vault.PurgeTTL).Scan(&id); err != nil {
+			return err
+		}
+		purge, err := v.purge(ctx, tx, by, id)
+		if err != nil {
+			return err
+		}
+		if err := v.freezeCopies(ctx, tx, by.Bank.ID, purge); err != nil {
 			return err
 		}
 		batch := &pgx.Batch{}
@@ -173,113 +208,4 @@ func checkErasable(ctx context.Context, db ledger.Querier, bankID int64, memorie
 		return nil
 	})
 	return err
-}
-
-// RejectPurge closes a request. Its own requester may.
-func (v *Vault) RejectPurge(ctx context.Context, by ledger.Caller, id, note string) (Purge, error) {
-	return v.decide(ctx, by, id, "rejected", note, func(pgx.Tx, Purge) (*purgeOutcome, error) { return nil, nil })
-}
-
-// ApprovePurge is the second person's word, and erases the text at once.
-func (v *Vault) ApprovePurge(ctx context.Context, by ledger.Caller, id, note string) (Purge, error) {
-	purge, err := v.Purge(ctx, by, id)
-	if err != nil {
-		return purge, err
-	}
-	if err := cmp.Or(checkPending(purge), checkSecond(by, purge)); err != nil {
-		return purge, err
-	}
-	if err := checkExecutable(ctx, v.Ledger.DB, by.Bank.ID, purge); err != nil {
-		return purge, err
-	}
-	if err := v.evict(ctx, by.Bank.ID, purge.Memories); err != nil {
-		return purge, err
-	}
-	// The search reads the whole bank, so most of it is done before the lock is taken.
-	erasing, err := v.newErasure(ctx, by.Bank.ID, purge.Memories)
-	if err == nil {
-		err = erasing.search(ctx, v.Ledger.DB)
-	}
-	if err != nil {
-		return purge, err
-	}
-	return v.decide(ctx, by, id, "done", erasing.unlessQuoting(note), func(tx pgx.Tx, purge Purge) (*purgeOutcome, error) {
-		if err := checkExecutable(ctx, tx, by.Bank.ID, purge); err != nil {
-			return nil, err
-		}
-		return erasing.apply(ctx, tx)
-	})
-}
-
-func checkPending(purge Purge) error {
-	if purge.State != "pending" {
-		return fault.Conflict("purge_"+purge.State, "%s is already %s", purge.ID, purge.State)
-	}
-	return nil
-}
-
-func checkSecond(by ledger.Caller, purge Purge) error {
-	if by.Key.PersonID == purge.RequesterID {
-		return fault.Forbidden("same_person", "%s requested %s, so another person must approve it", purge.RequestedBy, purge.ID)
-	}
-	return nil
-}
-
-// checkExecutable looks again at all that may have changed since the request.
-func checkExecutable(ctx context.Context, db ledger.Querier, bankID int64, purge Purge) error {
-	var revoked, healing bool
-	if err := db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM api_keys WHERE id = $1 AND revoked_at IS NOT NULL),
-		EXISTS (SELECT FROM heals WHERE bank_id = $2 AND state NOT IN ('done', 'undone')
-			AND id IN (SELECT heal_id FROM quarantine WHERE node = ANY($3)))`, purge.keyID, bankID, purge.Memories).Scan(&revoked, &healing); err != nil {
-		return err
-	}
-	switch {
-	case revoked:
-		return fault.Conflict("requester_revoked", "the key that requested %s has been revoked; request it again", purge.ID)
-	case healing:
-		return fault.Conflict("heal_unfinished", "a heal of these memories is not done, and needs their text to verify")
-	}
-	return checkErasable(ctx, db, bankID, purge.Memories)
-}
-
-func inHindsight(ctx context.Context, db ledger.Querier, memories []ledger.Node) ([]ledger.Node, error) {
-	return ledger.Column[ledger.Node](ctx, db, `SELECT id FROM memories WHERE id = ANY($1) AND removed_at IS NULL`, memories)
-}
-
-// evict makes sure that Hindsight holds none of the memories, while there is still text to find them by.
-func (v *Vault) evict(ctx context.Context, bankID int64, memories []ledger.Node) error {
-	lingering, err := inHindsight(ctx, v.Ledger.DB, memories)
-	if err != nil || len(lingering) == 0 {
-		return err
-	}
-	batch := &pgx.Batch{}
-	ledger.QueueDirty(batch, lingering)
-	if err := ledger.Send(ctx, v.Ledger.DB, batch); err != nil {
-		return err
-	}
-	return v.Mirror.Flush(ctx, bankID)
-}
-
-func (v *Vault) decide(ctx context.Context, by ledger.Caller, id, state, note string, act func(pgx.Tx, Purge) (*purgeOutcome, error)) (Purge, error) {
-	if err := v.locked(ctx, by.Bank.ID, func(tx pgx.Tx) error {
-		purge, err := v.purge(ctx, tx, by, id)
-		if err != nil {
-			return err
-		}
-		if err := checkPending(purge); err != nil {
-			return err
-		}
-		outcome, err := act(tx, purge)
-		if err != nil {
-			return err
-		}
-		batch := &pgx.Batch{}
-		batch.Queue(`UPDATE purges SET state = $2, decided_by = $3, decided_at = now(), note = $4, outcome = $5 WHERE id = $1`,
-			purge.number, state, by.Key.Person, v.Ledger.Seal(note), outcome)
-		ledger.QueueEvent(batch, by, "purge."+state, purge.ID, map[string]any{"requested_by": purge.RequestedBy, "memories": purge.Memories})
-		return ledger.Send(ctx, tx, batch)
-	}); err != nil {
-		return Purge{}, err
-	}
-	return v.Purge(ctx, by, id)
 }

@@ -10,10 +10,12 @@ import (
 	"net/http"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"memoryguard/internal/client"
+	"memoryguard/internal/text/phrase"
 	"memoryguard/vault"
 )
 
@@ -60,15 +62,22 @@ func purgesCommand() *cobra.Command {
 			route("purges"), "ID BANK STATE MEMORIES REQUESTED_BY EXPIRES REASON", func(p vault.Purge) []any {
 				return []any{p.ID, p.Bank, p.State, len(p.Memories), p.RequestedBy, utc(p.ExpiresAt), p.Reason}
 			}, bankFilter, listFilter{"state", "state", "pending, done, rejected or expired"}),
-		remote(&cobra.Command{Use: "show BANK ID", Short: "Show a purge and its list", Args: cobra.ExactArgs(2)},
+		remote(&cobra.Command{Use: "show BANK ID", Short: "Show a purge, with all that it erases, masks and keeps", Args: cobra.ExactArgs(2)},
 			oneCall[vault.Purge](http.MethodGet, route("banks", "*", "purges", "*"), nil), showPurge),
-		review("approve", "Approve another person's purge, which erases the text"), review("reject", "Reject or withdraw a purge"))
+		review("approve", "Approve another person's purge, which erases what `purges show` lists"), review("reject", "Reject or withdraw a purge"))
 }
 
 func showPurge(w io.Writer, p vault.Purge) {
 	row(w, p.ID, p.State)
 	row(w, "Memories", p.Memories)
 	row(w, "Requested by", p.RequestedBy+": "+p.Reason)
+	for _, copies := range p.Copies {
+		what := phrase.Words(copies.Part)
+		if copies.Why != "" {
+			what += " (" + phrase.Words(string(copies.Why)) + ")"
+		}
+		row(w, phrase.Capital(string(copies.Effect)), what+": "+strings.Join(copies.IDs, " "))
+	}
 	if p.DecidedBy == "" {
 		row(w, "Expires", utc(p.ExpiresAt))
 		return

@@ -93,6 +93,7 @@ type Action struct {
 
 	reserved map[string][]gate.Reservation
 	vouched  map[string]bool
+	masked   bool
 }
 
 // body is the part of a decision that may quote a memory, and so is encrypted.
@@ -101,6 +102,8 @@ type body struct {
 	Reasons   []gate.Reason   `json:"reasons"`
 	Unchecked []string        `json:"unchecked"`
 	Vouched   map[string]bool `json:"vouched,omitempty"`
+	// Masked is set by a purge that took a value out.
+	Masked bool `json:"masked,omitempty"`
 }
 
 // grounds is the rest of what a decision rested on.

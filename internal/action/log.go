@@ -49,6 +49,7 @@ func (g *Gate) rowToAction(row pgx.CollectableRow) (a Action, err error) {
 		}
 	}
 	a.Fields, a.Reasons, a.Unchecked, a.vouched = text.Fields, text.Reasons, text.Unchecked, text.Vouched
+	a.masked = text.Masked
 	a.Records, a.Support, a.reserved = basis.Records, basis.Support, basis.Reserved
 	if origin != 0 {
 		a.IncidentID = ledger.IncidentID(origin)

@@ -48,7 +48,7 @@ func (g *Gate) Replay(ctx context.Context, by ledger.Caller, source string, filt
 	}
 	result := Replayed{PolicyVersion: policy.Version(), Changed: []Reversal{}, NextCursor: past.NextCursor}
 	for _, a := range past.Items {
-		if a.Fields == nil {
+		if a.Fields == nil || a.masked {
 			result.Erased++
 			continue
 		}

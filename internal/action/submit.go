@@ -157,7 +157,9 @@ func (h *hearing) queueLog(batch *pgx.Batch, a Action, origin ledger.Node, retry
 	batch.Queue(`INSERT INTO actions (id, bank_id, key_id, requester, kind, verdict, state, codes, answer_id, incident, policy, grounds, body, retry_key, created_at)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)`,
 		a.ID, h.by.Bank.ID, a.KeyID, a.RequestedBy, a.Kind, string(a.Verdict), a.State, codes, a.AnswerID, origin, a.PolicyVersion,
-		grounds{a.Records, h.facts.Reserved, a.Support}, h.Ledger.Seal(body{a.Fields, a.Reasons, a.Unchecked, h.facts.Vouched}), retryKey, a.CreatedAt)
+		grounds{a.Records, h.facts.Reserved, a.Support}, h.Ledger.Seal(body{
+			Fields: a.Fields, Reasons: a.Reasons, Unchecked: a.Unchecked, Vouched: h.facts.Vouched,
+		}), retryKey, a.CreatedAt)
 	kind := a.Kind
 	if slices.Contains(codes, "unknown_kind") {
 		kind = "" // the audit chain cannot be erased, so it takes no free text

@@ -50,9 +50,10 @@ func QueueExpired(batch *pgx.Batch, memories []Node) {
 	batch.Queue(`UPDATE memories SET body = NULL, findings = NULL WHERE id = ANY($1) AND deleted_at IS NOT NULL`, memories)
 }
 
-// QueuePurged erases the memories' text for good, and tells how many still had it.
+// QueuePurged erases the memories' text and source id for good, and tells how many still had either.
 func QueuePurged(batch *pgx.Batch, memories []Node, erased func(count int64)) {
-	batch.Queue(`UPDATE memories SET body = NULL, findings = NULL, purged_at = now() WHERE id = ANY($1) AND purged_at IS NULL`, memories).
+	batch.Queue(`UPDATE memories SET body = NULL, findings = NULL, source_id = '', purged_at = coalesce(purged_at, now())
+		WHERE id = ANY($1) AND (purged_at IS NULL OR source_id <> '')`, memories).
 		Exec(func(tag pgconn.CommandTag) error {
 			erased(tag.RowsAffected())
 			return nil

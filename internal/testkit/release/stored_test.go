@@ -174,9 +174,10 @@ func useLegalHold(u upgraded) {
 }
 
 func usePurge(u upgraded) {
-	u.get(u.Path("purges", u.IDs["purge"]), "reason", "Spam")
+	want(u.T, u.get(u.Path("purges", u.IDs["purge"]), "reason", "Spam"), `copies.#(effect=="erase").part`, "source_id")
 	want(u.T, u.seconds(u.Path("purges", u.IDs["purge"]), object{}), "state", "done")
 	u.get(u.Path("memories", u.IDs["vaulted"], "text"), "erased", "true")
+	u.get("/guard/v1/purges", "items.0.outcome.erased.sources\\.label", "1")
 }
 
 func useIncident(u upgraded) {
