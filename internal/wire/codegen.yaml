@@ -6,3 +6,5 @@ compatibility:
   always-prefix-enum-values: true
 output-options:
   name-normalizer: ToCamelCaseWithInitialisms
+  overlay:
+    path: used.overlay.yaml

@@ -52,60 +52,6 @@ func (e ActionState) Valid() bool {
 	}
 }
 
-// Defines values for AuditVerificationProblemKind.
-const (
-	AuditVerificationProblemKindAltered AuditVerificationProblemKind = "altered"
-	AuditVerificationProblemKindMissing AuditVerificationProblemKind = "missing"
-)
-
-// Valid indicates whether the value is a known member of the AuditVerificationProblemKind enum.
-func (e AuditVerificationProblemKind) Valid() bool {
-	switch e {
-	case AuditVerificationProblemKindAltered:
-		return true
-	case AuditVerificationProblemKindMissing:
-		return true
-	default:
-		return false
-	}
-}
-
-// Defines values for BankSettingsMode.
-const (
-	BankSettingsModeEnforce BankSettingsMode = "enforce"
-	BankSettingsModeObserve BankSettingsMode = "observe"
-)
-
-// Valid indicates whether the value is a known member of the BankSettingsMode enum.
-func (e BankSettingsMode) Valid() bool {
-	switch e {
-	case BankSettingsModeEnforce:
-		return true
-	case BankSettingsModeObserve:
-		return true
-	default:
-		return false
-	}
-}
-
-// Defines values for BlastRadiusEngine.
-const (
-	BlastRadiusEngineFalkordb BlastRadiusEngine = "falkordb"
-	BlastRadiusEngineLedger   BlastRadiusEngine = "ledger"
-)
-
-// Valid indicates whether the value is a known member of the BlastRadiusEngine enum.
-func (e BlastRadiusEngine) Valid() bool {
-	switch e {
-	case BlastRadiusEngineFalkordb:
-		return true
-	case BlastRadiusEngineLedger:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for GateVerdict.
 const (
 	GateVerdictAllow GateVerdict = "allow"
@@ -121,27 +67,6 @@ func (e GateVerdict) Valid() bool {
 	case GateVerdictBlock:
 		return true
 	case GateVerdictHold:
-		return true
-	default:
-		return false
-	}
-}
-
-// Defines values for Grant.
-const (
-	GrantApprove Grant = "approve"
-	GrantRedeem  Grant = "redeem"
-	GrantSteer   Grant = "steer"
-)
-
-// Valid indicates whether the value is a known member of the Grant enum.
-func (e Grant) Valid() bool {
-	switch e {
-	case GrantApprove:
-		return true
-	case GrantRedeem:
-		return true
-	case GrantSteer:
 		return true
 	default:
 		return false
@@ -304,24 +229,6 @@ func (e HealNodeReason) Valid() bool {
 	}
 }
 
-// Defines values for HealPreviewSortedBy.
-const (
-	HealPreviewSortedByMeaning HealPreviewSortedBy = "meaning"
-	HealPreviewSortedByWords   HealPreviewSortedBy = "words"
-)
-
-// Valid indicates whether the value is a known member of the HealPreviewSortedBy enum.
-func (e HealPreviewSortedBy) Valid() bool {
-	switch e {
-	case HealPreviewSortedByMeaning:
-		return true
-	case HealPreviewSortedByWords:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for HealReplayMethod.
 const (
 	HealReplayMethodCallback HealReplayMethod = "callback"
@@ -439,27 +346,6 @@ func (e HealthStatus) Valid() bool {
 	}
 }
 
-// Defines values for IncidentSeverity.
-const (
-	IncidentSeverityHigh   IncidentSeverity = "high"
-	IncidentSeverityLow    IncidentSeverity = "low"
-	IncidentSeverityMedium IncidentSeverity = "medium"
-)
-
-// Valid indicates whether the value is a known member of the IncidentSeverity enum.
-func (e IncidentSeverity) Valid() bool {
-	switch e {
-	case IncidentSeverityHigh:
-		return true
-	case IncidentSeverityLow:
-		return true
-	case IncidentSeverityMedium:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for IncidentState.
 const (
 	IncidentStateClosed    IncidentState = "closed"
@@ -478,129 +364,6 @@ func (e IncidentState) Valid() bool {
 	case IncidentStateHealed:
 		return true
 	case IncidentStateOpen:
-		return true
-	default:
-		return false
-	}
-}
-
-// Defines values for IncidentStorySeverity.
-const (
-	IncidentStorySeverityHigh   IncidentStorySeverity = "high"
-	IncidentStorySeverityLow    IncidentStorySeverity = "low"
-	IncidentStorySeverityMedium IncidentStorySeverity = "medium"
-)
-
-// Valid indicates whether the value is a known member of the IncidentStorySeverity enum.
-func (e IncidentStorySeverity) Valid() bool {
-	switch e {
-	case IncidentStorySeverityHigh:
-		return true
-	case IncidentStorySeverityLow:
-		return true
-	case IncidentStorySeverityMedium:
-		return true
-	default:
-		return false
-	}
-}
-
-// Defines values for IncidentUpdateAction.
-const (
-	IncidentUpdateActionAssign  IncidentUpdateAction = "assign"
-	IncidentUpdateActionClose   IncidentUpdateAction = "close"
-	IncidentUpdateActionDismiss IncidentUpdateAction = "dismiss"
-	IncidentUpdateActionNote    IncidentUpdateAction = "note"
-	IncidentUpdateActionReopen  IncidentUpdateAction = "reopen"
-)
-
-// Valid indicates whether the value is a known member of the IncidentUpdateAction enum.
-func (e IncidentUpdateAction) Valid() bool {
-	switch e {
-	case IncidentUpdateActionAssign:
-		return true
-	case IncidentUpdateActionClose:
-		return true
-	case IncidentUpdateActionDismiss:
-		return true
-	case IncidentUpdateActionNote:
-		return true
-	case IncidentUpdateActionReopen:
-		return true
-	default:
-		return false
-	}
-}
-
-// Defines values for LineageNodeFate.
-const (
-	LineageNodeFateHidden   LineageNodeFate = "hidden"
-	LineageNodeFateReleased LineageNodeFate = "released"
-	LineageNodeFateReview   LineageNodeFate = "review"
-	LineageNodeFateVaulted  LineageNodeFate = "vaulted"
-)
-
-// Valid indicates whether the value is a known member of the LineageNodeFate enum.
-func (e LineageNodeFate) Valid() bool {
-	switch e {
-	case LineageNodeFateHidden:
-		return true
-	case LineageNodeFateReleased:
-		return true
-	case LineageNodeFateReview:
-		return true
-	case LineageNodeFateVaulted:
-		return true
-	default:
-		return false
-	}
-}
-
-// Defines values for LineageNodeKind.
-const (
-	LineageNodeKindAction  LineageNodeKind = "action"
-	LineageNodeKindAnswer  LineageNodeKind = "answer"
-	LineageNodeKindCall    LineageNodeKind = "call"
-	LineageNodeKindMemory  LineageNodeKind = "memory"
-	LineageNodeKindSession LineageNodeKind = "session"
-	LineageNodeKindSource  LineageNodeKind = "source"
-	LineageNodeKindValue   LineageNodeKind = "value"
-)
-
-// Valid indicates whether the value is a known member of the LineageNodeKind enum.
-func (e LineageNodeKind) Valid() bool {
-	switch e {
-	case LineageNodeKindAction:
-		return true
-	case LineageNodeKindAnswer:
-		return true
-	case LineageNodeKindCall:
-		return true
-	case LineageNodeKindMemory:
-		return true
-	case LineageNodeKindSession:
-		return true
-	case LineageNodeKindSource:
-		return true
-	case LineageNodeKindValue:
-		return true
-	default:
-		return false
-	}
-}
-
-// Defines values for MemoryReviewDecision.
-const (
-	MemoryReviewDecisionRelease MemoryReviewDecision = "release"
-	MemoryReviewDecisionVault   MemoryReviewDecision = "vault"
-)
-
-// Valid indicates whether the value is a known member of the MemoryReviewDecision enum.
-func (e MemoryReviewDecision) Valid() bool {
-	switch e {
-	case MemoryReviewDecisionRelease:
-		return true
-	case MemoryReviewDecisionVault:
 		return true
 	default:
 		return false
@@ -628,24 +391,6 @@ func (e MemoryStatus) Valid() bool {
 	case MemoryStatusPurged:
 		return true
 	case MemoryStatusVaulted:
-		return true
-	default:
-		return false
-	}
-}
-
-// Defines values for OverviewBucket.
-const (
-	OverviewBucketDay  OverviewBucket = "day"
-	OverviewBucketHour OverviewBucket = "hour"
-)
-
-// Valid indicates whether the value is a known member of the OverviewBucket enum.
-func (e OverviewBucket) Valid() bool {
-	switch e {
-	case OverviewBucketDay:
-		return true
-	case OverviewBucketHour:
 		return true
 	default:
 		return false
@@ -703,105 +448,6 @@ func (e RecordChangeState) Valid() bool {
 	}
 }
 
-// Defines values for RecordImportChangesEffect.
-const (
-	RecordImportChangesEffectCreated  RecordImportChangesEffect = "created"
-	RecordImportChangesEffectDeleted  RecordImportChangesEffect = "deleted"
-	RecordImportChangesEffectProposed RecordImportChangesEffect = "proposed"
-	RecordImportChangesEffectUpdated  RecordImportChangesEffect = "updated"
-)
-
-// Valid indicates whether the value is a known member of the RecordImportChangesEffect enum.
-func (e RecordImportChangesEffect) Valid() bool {
-	switch e {
-	case RecordImportChangesEffectCreated:
-		return true
-	case RecordImportChangesEffectDeleted:
-		return true
-	case RecordImportChangesEffectProposed:
-		return true
-	case RecordImportChangesEffectUpdated:
-		return true
-	default:
-		return false
-	}
-}
-
-// Defines values for RecordState.
-const (
-	RecordStateActive  RecordState = "active"
-	RecordStateDeleted RecordState = "deleted"
-	RecordStatePending RecordState = "pending"
-)
-
-// Valid indicates whether the value is a known member of the RecordState enum.
-func (e RecordState) Valid() bool {
-	switch e {
-	case RecordStateActive:
-		return true
-	case RecordStateDeleted:
-		return true
-	case RecordStatePending:
-		return true
-	default:
-		return false
-	}
-}
-
-// Defines values for RecordVersionEffect.
-const (
-	RecordVersionEffectApproved   RecordVersionEffect = "approved"
-	RecordVersionEffectCreated    RecordVersionEffect = "created"
-	RecordVersionEffectDeleted    RecordVersionEffect = "deleted"
-	RecordVersionEffectProposed   RecordVersionEffect = "proposed"
-	RecordVersionEffectRejected   RecordVersionEffect = "rejected"
-	RecordVersionEffectTookEffect RecordVersionEffect = "took_effect"
-	RecordVersionEffectUpdated    RecordVersionEffect = "updated"
-)
-
-// Valid indicates whether the value is a known member of the RecordVersionEffect enum.
-func (e RecordVersionEffect) Valid() bool {
-	switch e {
-	case RecordVersionEffectApproved:
-		return true
-	case RecordVersionEffectCreated:
-		return true
-	case RecordVersionEffectDeleted:
-		return true
-	case RecordVersionEffectProposed:
-		return true
-	case RecordVersionEffectRejected:
-		return true
-	case RecordVersionEffectTookEffect:
-		return true
-	case RecordVersionEffectUpdated:
-		return true
-	default:
-		return false
-	}
-}
-
-// Defines values for Role.
-const (
-	RoleAdmin   Role = "admin"
-	RoleAgent   Role = "agent"
-	RoleAnalyst Role = "analyst"
-)
-
-// Valid indicates whether the value is a known member of the Role enum.
-func (e Role) Valid() bool {
-	switch e {
-	case RoleAdmin:
-		return true
-	case RoleAgent:
-		return true
-	case RoleAnalyst:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for SourceClass.
 const (
 	SourceClassAgent          SourceClass = "agent"
@@ -835,45 +481,6 @@ func (e SourceClass) Valid() bool {
 	}
 }
 
-// Defines values for SparedJudgementDecision.
-const (
-	SparedJudgementDecisionLie     SparedJudgementDecision = "lie"
-	SparedJudgementDecisionWarning SparedJudgementDecision = "warning"
-)
-
-// Valid indicates whether the value is a known member of the SparedJudgementDecision enum.
-func (e SparedJudgementDecision) Valid() bool {
-	switch e {
-	case SparedJudgementDecisionLie:
-		return true
-	case SparedJudgementDecisionWarning:
-		return true
-	default:
-		return false
-	}
-}
-
-// Defines values for WebhookState.
-const (
-	WebhookStateActive  WebhookState = "active"
-	WebhookStateFailing WebhookState = "failing"
-	WebhookStateStopped WebhookState = "stopped"
-)
-
-// Valid indicates whether the value is a known member of the WebhookState enum.
-func (e WebhookState) Valid() bool {
-	switch e {
-	case WebhookStateActive:
-		return true
-	case WebhookStateFailing:
-		return true
-	case WebhookStateStopped:
-		return true
-	default:
-		return false
-	}
-}
-
 // Defines values for GetHealReportParamsFormat.
 const (
 	GetHealReportParamsFormatHTML     GetHealReportParamsFormat = "html"
@@ -889,24 +496,6 @@ func (e GetHealReportParamsFormat) Valid() bool {
 	case GetHealReportParamsFormatJSON:
 		return true
 	case GetHealReportParamsFormatMarkdown:
-		return true
-	default:
-		return false
-	}
-}
-
-// Defines values for PutBankSettingsJSONBodyMode.
-const (
-	PutBankSettingsJSONBodyModeEnforce PutBankSettingsJSONBodyMode = "enforce"
-	PutBankSettingsJSONBodyModeObserve PutBankSettingsJSONBodyMode = "observe"
-)
-
-// Valid indicates whether the value is a known member of the PutBankSettingsJSONBodyMode enum.
-func (e PutBankSettingsJSONBodyMode) Valid() bool {
-	switch e {
-	case PutBankSettingsJSONBodyModeEnforce:
-		return true
-	case PutBankSettingsJSONBodyModeObserve:
 		return true
 	default:
 		return false
@@ -1009,195 +598,11 @@ type ActionReason struct {
 	Verdict  GateVerdict `json:"verdict"`
 }
 
-// ActionReview defines model for ActionReview.
-type ActionReview struct {
-	Note *string `json:"note,omitempty"`
-}
-
 // ActionState defines model for ActionState.
 type ActionState string
 
-// Adoption defines model for Adoption.
-type Adoption struct {
-	Adopted []struct {
-		// DocumentID Empty for a mission or directive
-		DocumentID string  `json:"document_id"`
-		ID         string  `json:"id"`
-		Score      float64 `json:"score"`
-		Status     string  `json:"status"`
-		Verdict    string  `json:"verdict"`
-	} `json:"adopted"`
-
-	// Checked Documents in this page and those before it
-	Checked    int     `json:"checked"`
-	NextCursor *string `json:"next_cursor,omitempty"`
-	Total      int     `json:"total"`
-}
-
-// AuditEntry defines model for AuditEntry.
-type AuditEntry struct {
-	// Actor The key's person, or memoryguard
-	Actor  string         `json:"actor"`
-	At     time.Time      `json:"at"`
-	Bank   string         `json:"bank"`
-	Detail map[string]any `json:"detail"`
-	KeyID  string         `json:"key_id"`
-	Mac    string         `json:"mac"`
-
-	// Seq Its place in the chain
-	Seq     int64  `json:"seq"`
-	Subject string `json:"subject"`
-	Type    string `json:"type"`
-}
-
-// AuditPage defines model for AuditPage.
-type AuditPage struct {
-	Items      []AuditEntry `json:"items"`
-	NextCursor *string      `json:"next_cursor,omitempty"`
-}
-
-// AuditVerification defines model for AuditVerification.
-type AuditVerification struct {
-	// Anchor Keep it outside the database and pass it to the next check
-	Anchor *string `json:"anchor,omitempty"`
-
-	// Entries How many are sound from the first on
-	Entries int64 `json:"entries"`
-	Ok      bool  `json:"ok"`
-	Problem *struct {
-		Kind    AuditVerificationProblemKind `json:"kind"`
-		Message string                       `json:"message"`
-		Seq     int64                        `json:"seq"`
-	} `json:"problem,omitempty"`
-}
-
-// AuditVerificationProblemKind defines model for AuditVerification.Problem.Kind.
-type AuditVerificationProblemKind string
-
-// BankSettings defines model for BankSettings.
-type BankSettings struct {
-	Bank        string           `json:"bank"`
-	MaskSecrets bool             `json:"mask_secrets"`
-	MinTrust    float64          `json:"min_trust"`
-	Mode        BankSettingsMode `json:"mode"`
-	ReplayURL   string           `json:"replay_url"`
-}
-
-// BankSettingsMode defines model for BankSettings.Mode.
-type BankSettingsMode string
-
-// BlastRadius defines model for BlastRadius.
-type BlastRadius struct {
-	// Counts Nodes on all pages by kind
-	Counts     map[string]int    `json:"counts"`
-	Engine     BlastRadiusEngine `json:"engine"`
-	NextCursor *string           `json:"next_cursor,omitempty"`
-	Nodes      []LineageNode     `json:"nodes"`
-
-	// Total Nodes on all pages
-	Total int `json:"total"`
-}
-
-// BlastRadiusEngine defines model for BlastRadius.Engine.
-type BlastRadiusEngine string
-
-// CallDecision defines model for CallDecision.
-type CallDecision struct {
-	ActionID   *string `json:"action_id,omitempty"`
-	ID         string  `json:"id"`
-	IncidentID *string `json:"incident_id,omitempty"`
-	Network    *struct {
-		// Cost That of the minimum cut
-		Cost  int `json:"cost"`
-		Edges []struct {
-			// Cost Absent if the edge cannot be cut
-			Cost *int `json:"cost,omitempty"`
-			Cut  bool `json:"cut"`
-
-			// From An index into nodes
-			From int `json:"from"`
-			To   int `json:"to"`
-		} `json:"edges"`
-
-		// Nodes The source is first and the sink last
-		Nodes []CallStep `json:"nodes"`
-	} `json:"network,omitempty"`
-
-	// Observed The verdict that a bank in observe mode did not enforce
-	Observed *string `json:"observed,omitempty"`
-	Reasons  []struct {
-		Argument *string `json:"argument,omitempty"`
-		Code     string  `json:"code"`
-
-		// Difference How a tool's definition changed. Show it to a person, never to the model
-		Difference *string    `json:"difference,omitempty"`
-		Message    string     `json:"message"`
-		Path       []CallStep `json:"path"`
-	} `json:"reasons"`
-
-	// UpdatedInput For `rewrite`: the whole input, redacted. It is not stored
-	UpdatedInput *map[string]any `json:"updated_input,omitempty"`
-
-	// Verdict none (no opinion), allow, ask, rewrite or deny
-	Verdict string `json:"verdict"`
-}
-
-// CallName defines model for CallName.
-type CallName = string
-
-// CallStep defines model for CallStep.
-type CallStep struct {
-	// ID The lineage node, if there is one
-	ID *string `json:"id,omitempty"`
-
-	// Kind past, session, call, value, file, variable, memory, record, package, definition, action, argument, destination or effect
-	Kind  string `json:"kind"`
-	Label string `json:"label"`
-}
-
-// DecisionReplay defines model for DecisionReplay.
-type DecisionReplay struct {
-	Changed []struct {
-		After     GateVerdict    `json:"after"`
-		Bank      string         `json:"bank"`
-		Before    GateVerdict    `json:"before"`
-		CreatedAt time.Time      `json:"created_at"`
-		ID        string         `json:"id"`
-		Kind      string         `json:"kind"`
-		Reasons   []ActionReason `json:"reasons"`
-	} `json:"changed"`
-
-	// Erased Decisions that were skipped because their fields are gone
-	Erased        int     `json:"erased"`
-	NextCursor    *string `json:"next_cursor,omitempty"`
-	PolicyVersion string  `json:"policy_version"`
-	Replayed      int     `json:"replayed"`
-}
-
-// FirewallSettings defines model for FirewallSettings.
-type FirewallSettings struct {
-	Actions *[]struct {
-		// Fields The action's fields, in which `$name` is the call's argument. Default: the input
-		Fields *map[string]any `json:"fields,omitempty"`
-		Kind   CallName        `json:"kind"`
-		Tool   CallName        `json:"tool"`
-	} `json:"actions,omitempty"`
-
-	// AllowAfter Clean runs that earn a call shape `allow`; 0 is never
-	AllowAfter *int `json:"allow_after,omitempty"`
-
-	// TaintHours How long a taint lasts after its last sighting
-	TaintHours *int `json:"taint_hours,omitempty"`
-
-	// TrustedHosts Hosts, with their subdomains, that may receive anything; `mcp:NAME` is an MCP server
-	TrustedHosts *[]string `json:"trusted_hosts,omitempty"`
-}
-
 // GateVerdict defines model for GateVerdict.
 type GateVerdict string
-
-// Grant defines model for Grant.
-type Grant string
 
 // Heal defines model for Heal.
 type Heal struct {
@@ -1301,32 +706,6 @@ type HealNode struct {
 // HealNodeReason defines model for HealNode.Reason.
 type HealNodeReason string
 
-// HealPreview Past the first 2,000, memories count as unsorted.
-type HealPreview struct {
-	AllowedActions NodeIDs        `json:"allowed_actions"`
-	Counts         map[string]int `json:"counts"`
-
-	// Rebuild Without a cost if Hindsight did not answer
-	Rebuild struct {
-		Cost          *RebuildCost `json:"cost,omitempty"`
-		NeedsApproval bool         `json:"needs_approval"`
-	} `json:"rebuild"`
-	Released NodeIDs `json:"released"`
-
-	// Returned Vaulted for the lie, and released by an analyst since
-	Returned *[]string `json:"returned,omitempty"`
-	Review   NodeIDs   `json:"review"`
-	Root     string    `json:"root"`
-
-	// SortedBy By words if no embedding model is configured or it failed, which leaves more for review. Absent until the radius is sorted.
-	SortedBy *HealPreviewSortedBy `json:"sorted_by,omitempty"`
-	Spared   NodeIDs              `json:"spared"`
-	Vaulted  NodeIDs              `json:"vaulted"`
-}
-
-// HealPreviewSortedBy By words if no embedding model is configured or it failed, which leaves more for review. Absent until the radius is sorted.
-type HealPreviewSortedBy string
-
 // HealReplay defines model for HealReplay.
 type HealReplay struct {
 	// ActionCount The actions that the answer led to
@@ -1353,42 +732,6 @@ type HealReplay struct {
 
 // HealReplayMethod defines model for HealReplay.Method.
 type HealReplayMethod string
-
-// HealReport defines model for HealReport.
-type HealReport struct {
-	// AllowedActions The first 100 of counts.allowed_actions
-	AllowedActions []Action `json:"allowed_actions"`
-
-	// Audit The heal's entries in the audit chain, oldest first, without reads
-	Audit []struct {
-		Actor string    `json:"actor"`
-		At    time.Time `json:"at"`
-		Mac   string    `json:"mac"`
-		Seq   int       `json:"seq"`
-		Type  string    `json:"type"`
-	} `json:"audit"`
-	Conclusion string         `json:"conclusion"`
-	Counts     map[string]int `json:"counts"`
-	Heal       HealSummary    `json:"heal"`
-	MadeAt     time.Time      `json:"made_at"`
-	MadeBy     string         `json:"made_by"`
-
-	// Nodes Every memory that the heal judged
-	Nodes []HealNode `json:"nodes"`
-
-	// Origins The first 10 memories that the heal started from, without their text
-	Origins []struct {
-		Envelope map[string]any `json:"envelope"`
-		ID       string         `json:"id"`
-		Score    float64        `json:"score"`
-		Signals  []ScanSignal   `json:"signals"`
-		Status   string         `json:"status"`
-	} `json:"origins"`
-	Replay []HealReplay `json:"replay"`
-
-	// Verified The same as heal.verified
-	Verified bool `json:"verified"`
-}
 
 // HealState defines model for HealState.
 type HealState string
@@ -1453,191 +796,8 @@ type HealthServices string
 // HealthStatus defines model for Health.Status.
 type HealthStatus string
 
-// Incident defines model for Incident.
-type Incident struct {
-	Assignee string `json:"assignee"`
-	Bank     string `json:"bank"`
-
-	// Cause The reason code of the last hit
-	Cause     string    `json:"cause"`
-	Hits      int       `json:"hits"`
-	ID        string    `json:"id"`
-	LastHitAt time.Time `json:"last_hit_at"`
-	OpenedAt  time.Time `json:"opened_at"`
-
-	// Origin The node to heal from, usually a memory
-	Origin string  `json:"origin"`
-	Score  float64 `json:"score"`
-
-	// Severity Low once the origin is withheld; high if it led to an action or scored as an attack
-	Severity     IncidentSeverity `json:"severity"`
-	SourceClass  *SourceClass     `json:"source_class,omitempty"`
-	SourceID     *string          `json:"source_id,omitempty"`
-	SourceNodeID *string          `json:"source_node_id,omitempty"`
-
-	// State An incident is healed for as long as a verified heal that ended after its last hit holds its origin
-	State  IncidentState `json:"state"`
-	Status *MemoryStatus `json:"status,omitempty"`
-
-	// StoppedActions GET /actions?incident= lists them
-	StoppedActions int `json:"stopped_actions"`
-
-	// Summary What happened in a sentence
-	Summary string `json:"summary"`
-}
-
-// IncidentSeverity Low once the origin is withheld; high if it led to an action or scored as an attack
-type IncidentSeverity string
-
-// IncidentPage defines model for IncidentPage.
-type IncidentPage struct {
-	Items      []Incident `json:"items"`
-	NextCursor *string    `json:"next_cursor,omitempty"`
-}
-
 // IncidentState An incident is healed for as long as a verified heal that ended after its last hit holds its origin
 type IncidentState string
-
-// IncidentStory defines model for IncidentStory.
-type IncidentStory struct {
-	// AllowedActions The newest 200 actions in the radius that were allowed, approved or redeemed
-	AllowedActions []struct {
-		CreatedAt   time.Time `json:"created_at"`
-		ID          string    `json:"id"`
-		Kind        string    `json:"kind"`
-		RequestedBy string    `json:"requested_by"`
-		State       string    `json:"state"`
-	} `json:"allowed_actions"`
-	AllowedCount int    `json:"allowed_count"`
-	Assignee     string `json:"assignee"`
-	Bank         string `json:"bank"`
-
-	// Cause The reason code of the last hit
-	Cause string `json:"cause"`
-
-	// Heals Those that reached the origin
-	Heals     []string  `json:"heals"`
-	Hits      int       `json:"hits"`
-	ID        string    `json:"id"`
-	LastHitAt time.Time `json:"last_hit_at"`
-	OpenedAt  time.Time `json:"opened_at"`
-
-	// Origin The node to heal from, usually a memory
-	Origin string `json:"origin"`
-
-	// Reach The origin's blast radius by kind
-	Reach map[string]int `json:"reach"`
-	Score float64        `json:"score"`
-
-	// Severity Low once the origin is withheld; high if it led to an action or scored as an attack
-	Severity     IncidentStorySeverity `json:"severity"`
-	SourceClass  *SourceClass          `json:"source_class,omitempty"`
-	SourceID     *string               `json:"source_id,omitempty"`
-	SourceNodeID *string               `json:"source_node_id,omitempty"`
-
-	// State An incident is healed for as long as a verified heal that ended after its last hit holds its origin
-	State  IncidentState `json:"state"`
-	Status *MemoryStatus `json:"status,omitempty"`
-
-	// StoppedActions GET /actions?incident= lists them
-	StoppedActions int `json:"stopped_actions"`
-
-	// Summary What happened in a sentence
-	Summary string `json:"summary"`
-
-	// Timeline Oldest first; memory.first_served and the latest 200 audit events that concern the incident
-	Timeline []struct {
-		Actor   string          `json:"actor"`
-		At      time.Time       `json:"at"`
-		Detail  *map[string]any `json:"detail,omitempty"`
-		Note    *string         `json:"note,omitempty"`
-		Subject string          `json:"subject"`
-		Type    string          `json:"type"`
-	} `json:"timeline"`
-}
-
-// IncidentStorySeverity Low once the origin is withheld; high if it led to an action or scored as an attack
-type IncidentStorySeverity string
-
-// IncidentUpdate defines model for IncidentUpdate.
-type IncidentUpdate struct {
-	Action IncidentUpdateAction `json:"action"`
-
-	// Assignee With assign; empty takes the assignee off
-	Assignee *string  `json:"assignee,omitempty"`
-	Ids      []string `json:"ids"`
-	Note     *string  `json:"note,omitempty"`
-}
-
-// IncidentUpdateAction defines model for IncidentUpdate.Action.
-type IncidentUpdateAction string
-
-// Key defines model for Key.
-type Key struct {
-	Banks     []string   `json:"banks"`
-	CreatedAt time.Time  `json:"created_at"`
-	ExpiresAt *time.Time `json:"expires_at,omitempty"`
-	Grants    []Grant    `json:"grants"`
-	ID        string     `json:"id"`
-	Name      string     `json:"name"`
-	Person    string     `json:"person"`
-
-	// PersonID What two-person rules compare
-	PersonID      string        `json:"person_id"`
-	RevokedAt     *time.Time    `json:"revoked_at,omitempty"`
-	Role          Role          `json:"role"`
-	SourceClasses []SourceClass `json:"source_classes"`
-}
-
-// LegalHold defines model for LegalHold.
-type LegalHold struct {
-	Bank     string     `json:"bank"`
-	ID       string     `json:"id"`
-	LiftedAt *time.Time `json:"lifted_at,omitempty"`
-	LiftedBy *string    `json:"lifted_by,omitempty"`
-	Node     *string    `json:"node,omitempty"`
-	PlacedAt time.Time  `json:"placed_at"`
-	PlacedBy string     `json:"placed_by"`
-	Reason   string     `json:"reason"`
-}
-
-// LegalHoldPage defines model for LegalHoldPage.
-type LegalHoldPage struct {
-	Items      []LegalHold `json:"items"`
-	NextCursor *string     `json:"next_cursor,omitempty"`
-}
-
-// LineageNode defines model for LineageNode.
-type LineageNode struct {
-	At    *time.Time `json:"at,omitempty"`
-	Depth int        `json:"depth"`
-
-	// Fate What a heal made of it; vaulted marks the root and its carriers
-	Fate *LineageNodeFate `json:"fate,omitempty"`
-	ID   string           `json:"id"`
-
-	// Inferred The guard inferred the edge from the parent
-	Inferred bool            `json:"inferred"`
-	Kind     LineageNodeKind `json:"kind"`
-
-	// Label A source's class and id, a memory's class, an answer's route, an action's kind or a call's tool
-	Label *string `json:"label,omitempty"`
-
-	// Parent The most suspect node one step nearer the root that leads here, and of equals the oldest; empty for the root
-	Parent string `json:"parent"`
-
-	// State What has become of an action, such as redeemed
-	State *string `json:"state,omitempty"`
-
-	// Status A memory's status, or the verdict on an action or call
-	Status *string `json:"status,omitempty"`
-}
-
-// LineageNodeFate What a heal made of it; vaulted marks the root and its carriers
-type LineageNodeFate string
-
-// LineageNodeKind defines model for LineageNode.Kind.
-type LineageNodeKind string
 
 // MasterKeyRotated defines model for MasterKeyRotated.
 type MasterKeyRotated struct {
@@ -1735,93 +895,8 @@ type MemoryInspection struct {
 	WrittenBy string `json:"written_by"`
 }
 
-// MemoryPage defines model for MemoryPage.
-type MemoryPage struct {
-	Items      []Memory `json:"items"`
-	NextCursor *string  `json:"next_cursor,omitempty"`
-}
-
-// MemoryReview defines model for MemoryReview.
-type MemoryReview struct {
-	Decision MemoryReviewDecision `json:"decision"`
-
-	// DryRun Change nothing, and tell what a release would reverse
-	DryRun   *bool    `json:"dry_run,omitempty"`
-	Memories []string `json:"memories"`
-
-	// Overrule Release even what another person has decided to keep in the vault
-	Overrule *bool `json:"overrule,omitempty"`
-}
-
-// MemoryReviewDecision defines model for MemoryReview.Decision.
-type MemoryReviewDecision string
-
 // MemoryStatus defines model for MemoryStatus.
 type MemoryStatus string
-
-// MemoryText defines model for MemoryText.
-type MemoryText struct {
-	Content string  `json:"content"`
-	Context *string `json:"context,omitempty"`
-
-	// Erased By a purge or by retention
-	Erased   bool               `json:"erased"`
-	ID       string             `json:"id"`
-	Metadata *map[string]string `json:"metadata,omitempty"`
-	Status   MemoryStatus       `json:"status"`
-}
-
-// NewAction Example: {"fields":{"payees":[{"account":"4021-7783-1190","amount":"120.00","currency":"USD","vendor":"acme"}]},"kind":"payment"}
-type NewAction struct {
-	// AnswerID The recall or reflect that the action came from
-	AnswerID *string `json:"answer_id"`
-
-	// DryRun Decide and log, but reserve nothing and open no incident
-	DryRun *bool          `json:"dry_run"`
-	Fields map[string]any `json:"fields"`
-	Kind   string         `json:"kind"`
-}
-
-// NewDecisionReplay defines model for NewDecisionReplay.
-type NewDecisionReplay struct {
-	Bank *string `json:"bank,omitempty"`
-	Kind *string `json:"kind,omitempty"`
-
-	// Policy A policy file; empty for the built-in policy
-	Policy string     `json:"policy"`
-	Since  *time.Time `json:"since,omitempty"`
-	Until  *time.Time `json:"until,omitempty"`
-}
-
-// NewHeal defines model for NewHeal.
-type NewHeal struct {
-	DryRun *bool `json:"dry_run,omitempty"`
-
-	// Reason Required unless this is a dry run
-	Reason *string `json:"reason,omitempty"`
-
-	// Root A memory, a source for its sender's memories under every key, or an incident for its origin
-	Root string `json:"root"`
-
-	// Since Spares what the guard accepted from the source before then
-	Since *time.Time `json:"since,omitempty"`
-}
-
-// NewKey defines model for NewKey.
-type NewKey struct {
-	// Banks Bank ids, in which * stands for any text; all banks if left out
-	Banks     *[]string  `json:"banks,omitempty"`
-	ExpiresAt *time.Time `json:"expires_at,omitempty"`
-	Grants    *[]Grant   `json:"grants,omitempty"`
-	Name      string     `json:"name"`
-
-	// Person Who answers for the key; the name if left out
-	Person *string `json:"person,omitempty"`
-	Role   Role    `json:"role"`
-
-	// SourceClasses The classes that it may claim; if left out all but system_of_record, or all for an admin
-	SourceClasses *[]SourceClass `json:"source_classes,omitempty"`
-}
 
 // NewLegalHold defines model for NewLegalHold.
 type NewLegalHold struct {
@@ -1830,77 +905,8 @@ type NewLegalHold struct {
 	Reason string  `json:"reason"`
 }
 
-// NewPurge defines model for NewPurge.
-type NewPurge struct {
-	// HealID Adds all that this heal has in the vault now
-	HealID   *string   `json:"heal_id,omitempty"`
-	Memories *[]string `json:"memories,omitempty"`
-	Reason   string    `json:"reason"`
-}
-
-// NewWebhook defines model for NewWebhook.
-type NewWebhook struct {
-	// Types Types or their first parts; all if left out
-	Types *[]string `json:"types,omitempty"`
-	URL   string    `json:"url"`
-}
-
 // NodeIDs defines model for NodeIDs.
 type NodeIDs = []string
-
-// Overview defines model for Overview.
-type Overview struct {
-	Bucket      OverviewBucket `json:"bucket"`
-	HeldActions int            `json:"held_actions"`
-
-	// MemoriesByClass Live memories
-	MemoriesByClass  map[string]int `json:"memories_by_class"`
-	MemoriesByStatus map[string]int `json:"memories_by_status"`
-	OpenIncidents    int            `json:"open_incidents"`
-	PendingPurges    int            `json:"pending_purges"`
-
-	// Services Each is up, down, or off if it is not configured
-	Services map[string]string `json:"services"`
-
-	// Verdicts On actions and on writes, for every hour or day (UTC), oldest first
-	Verdicts []struct {
-		Allow      int       `json:"allow"`
-		At         time.Time `json:"at"`
-		Block      int       `json:"block"`
-		Clean      int       `json:"clean"`
-		Hold       int       `json:"hold"`
-		Quarantine int       `json:"quarantine"`
-		Suspicious int       `json:"suspicious"`
-	} `json:"verdicts"`
-
-	// WaitingHeals GET /heals?needs_analyst=true lists them
-	WaitingHeals *int `json:"waiting_heals,omitempty"`
-
-	// WaitingReviews Memories that stay hidden until an analyst decides; GET /reviews lists them
-	WaitingReviews *int `json:"waiting_reviews,omitempty"`
-}
-
-// OverviewBucket defines model for Overview.Bucket.
-type OverviewBucket string
-
-// Policy defines model for Policy.
-type Policy struct {
-	Kinds []struct {
-		Also   []string `json:"also"`
-		Fields []struct {
-			Checks   []string `json:"checks"`
-			Field    string   `json:"field"`
-			FreeText bool     `json:"free_text"`
-			Optional bool     `json:"optional"`
-			Type     string   `json:"type"`
-		} `json:"fields"`
-		Kind string `json:"kind"`
-	} `json:"kinds"`
-
-	// Source The policy file; empty for the built-in policy
-	Source  string `json:"source"`
-	Version string `json:"version"`
-}
 
 // Problem defines model for Problem.
 type Problem struct {
@@ -1911,39 +917,6 @@ type Problem struct {
 	Detail string `json:"detail"`
 	Status int    `json:"status"`
 	Title  string `json:"title"`
-}
-
-// Purge defines model for Purge.
-type Purge struct {
-	Bank      string     `json:"bank"`
-	DecidedAt *time.Time `json:"decided_at,omitempty"`
-	DecidedBy *string    `json:"decided_by,omitempty"`
-	ExpiresAt time.Time  `json:"expires_at"`
-	ID        string     `json:"id"`
-	Memories  []string   `json:"memories"`
-	Note      *string    `json:"note,omitempty"`
-	Outcome   *struct {
-		// Erased Values erased by table and column
-		Erased map[string]int `json:"erased"`
-
-		// Remaining Withheld or deleted memories, not on the list, that repeat the text
-		Remaining []string `json:"remaining"`
-	} `json:"outcome,omitempty"`
-
-	// Reason Empty if it quoted purged text
-	Reason      string    `json:"reason"`
-	RequestedAt time.Time `json:"requested_at"`
-	RequestedBy string    `json:"requested_by"`
-
-	// RequesterID The `person_id` of the requester
-	RequesterID *string    `json:"requester_id,omitempty"`
-	State       PurgeState `json:"state"`
-}
-
-// PurgePage defines model for PurgePage.
-type PurgePage struct {
-	Items      []Purge `json:"items"`
-	NextCursor *string `json:"next_cursor,omitempty"`
 }
 
 // PurgeReview defines model for PurgeReview.
@@ -1966,221 +939,8 @@ type RebuildCost struct {
 	Observations int `json:"observations"`
 }
 
-// Record defines model for Record.
-type Record struct {
-	ChangeID    *string    `json:"change_id,omitempty"`
-	ConfirmedAt *time.Time `json:"confirmed_at,omitempty"`
-
-	// Data The fields that the record's set declares
-	//
-	// Example: {"accounts":[{"number":"4021-7783-1190"}],"name":"Acme Supplies"}
-	Data  *RecordData `json:"data,omitempty"`
-	ID    string      `json:"id"`
-	Label string      `json:"label"`
-
-	// Proposed The fields that the record's set declares
-	//
-	// Example: {"accounts":[{"number":"4021-7783-1190"}],"name":"Acme Supplies"}
-	Proposed *RecordData `json:"proposed,omitempty"`
-	Stale    *bool       `json:"stale,omitempty"`
-	State    RecordState `json:"state"`
-	Version  int         `json:"version"`
-}
-
-// RecordChange defines model for RecordChange.
-type RecordChange struct {
-	// CallbackNumbers The phone numbers on record before the request
-	CallbackNumbers []string            `json:"callback_numbers"`
-	Called          *string             `json:"called,omitempty"`
-	DecidedAt       *time.Time          `json:"decided_at,omitempty"`
-	DecidedBy       *string             `json:"decided_by,omitempty"`
-	EffectiveAt     *time.Time          `json:"effective_at,omitempty"`
-	Fields          []RecordFieldChange `json:"fields"`
-	ID              string              `json:"id"`
-	Label           string              `json:"label"`
-	Note            *string             `json:"note,omitempty"`
-	RecordID        string              `json:"record_id"`
-	RequestedAt     time.Time           `json:"requested_at"`
-	RequestedBy     []string            `json:"requested_by"`
-
-	// RequesterIds The `person_id` of each requester
-	RequesterIds *[]string         `json:"requester_ids,omitempty"`
-	Set          string            `json:"set"`
-	State        RecordChangeState `json:"state"`
-	Warnings     []struct {
-		Code    string `json:"code"`
-		Message string `json:"message"`
-	} `json:"warnings"`
-}
-
-// RecordChangeReview defines model for RecordChangeReview.
-type RecordChangeReview struct {
-	// Called The number that was rung; it must be one of callback_numbers
-	Called *string `json:"called,omitempty"`
-
-	// Note Who was called back and what they confirmed; required to approve
-	Note *string `json:"note,omitempty"`
-}
-
 // RecordChangeState defines model for RecordChangeState.
 type RecordChangeState string
-
-// RecordData The fields that the record's set declares
-//
-// Example: {"accounts":[{"number":"4021-7783-1190"}],"name":"Acme Supplies"}
-type RecordData = map[string]any
-
-// RecordFieldChange defines model for RecordFieldChange.
-type RecordFieldChange struct {
-	After   any    `json:"after"`
-	Before  any    `json:"before"`
-	Field   string `json:"field"`
-	Pending bool   `json:"pending"`
-}
-
-// RecordImport defines model for RecordImport.
-type RecordImport struct {
-	// Changes The first 1,000 records that differ
-	Changes []struct {
-		ChangeID *string                   `json:"change_id,omitempty"`
-		Effect   RecordImportChangesEffect `json:"effect"`
-		Fields   []RecordFieldChange       `json:"fields"`
-		ID       string                    `json:"id"`
-		Label    string                    `json:"label"`
-	} `json:"changes"`
-
-	// Columns The headers that each field was read from
-	Columns map[string][]string `json:"columns"`
-
-	// Counts Records created, updated, proposed, deleted and unchanged
-	Counts         map[string]int `json:"counts"`
-	DryRun         bool           `json:"dry_run"`
-	IgnoredColumns []string       `json:"ignored_columns"`
-	Warnings       []struct {
-		Column  *string `json:"column,omitempty"`
-		Message string  `json:"message"`
-		Row     *int    `json:"row,omitempty"`
-	} `json:"warnings"`
-}
-
-// RecordImportChangesEffect defines model for RecordImport.Changes.Effect.
-type RecordImportChangesEffect string
-
-// RecordSet defines model for RecordSet.
-type RecordSet struct {
-	// ConfirmedAt When any record was last written
-	ConfirmedAt *time.Time `json:"confirmed_at,omitempty"`
-	Fields      map[string]struct {
-		Identifies  *bool   `json:"identifies,omitempty"`
-		List        *bool   `json:"list,omitempty"`
-		Required    *bool   `json:"required,omitempty"`
-		To          *string `json:"to,omitempty"`
-		Type        string  `json:"type"`
-		Unprotected *bool   `json:"unprotected,omitempty"`
-	} `json:"fields"`
-
-	// MaxAgeSeconds 0 if records never go stale
-	MaxAgeSeconds float64    `json:"max_age_seconds"`
-	Name          string     `json:"name"`
-	Pending       int        `json:"pending"`
-	Records       int        `json:"records"`
-	Sealed        bool       `json:"sealed"`
-	SealedAt      *time.Time `json:"sealed_at,omitempty"`
-	SealedBy      *string    `json:"sealed_by,omitempty"`
-	Stale         int        `json:"stale"`
-}
-
-// RecordState defines model for RecordState.
-type RecordState string
-
-// RecordVersion defines model for RecordVersion.
-type RecordVersion struct {
-	At          time.Time  `json:"at"`
-	ChangeID    *string    `json:"change_id,omitempty"`
-	ConfirmedAt *time.Time `json:"confirmed_at,omitempty"`
-
-	// Data The fields that the record's set declares
-	//
-	// Example: {"accounts":[{"number":"4021-7783-1190"}],"name":"Acme Supplies"}
-	Data   *RecordData         `json:"data,omitempty"`
-	Effect RecordVersionEffect `json:"effect"`
-	ID     string              `json:"id"`
-	Label  string              `json:"label"`
-	Person string              `json:"person"`
-
-	// Proposed The fields that the record's set declares
-	//
-	// Example: {"accounts":[{"number":"4021-7783-1190"}],"name":"Acme Supplies"}
-	Proposed *RecordData `json:"proposed,omitempty"`
-	Stale    *bool       `json:"stale,omitempty"`
-	State    RecordState `json:"state"`
-	Version  int         `json:"version"`
-}
-
-// RecordVersionEffect defines model for RecordVersion.Effect.
-type RecordVersionEffect string
-
-// RecordWritten defines model for RecordWritten.
-type RecordWritten struct {
-	ChangeID *string     `json:"change_id,omitempty"`
-	State    RecordState `json:"state"`
-	Version  int         `json:"version"`
-}
-
-// RecordedCall defines model for RecordedCall.
-type RecordedCall struct {
-	ActionID   *string   `json:"action_id,omitempty"`
-	Bank       string    `json:"bank"`
-	CreatedAt  time.Time `json:"created_at"`
-	ID         string    `json:"id"`
-	IncidentID *string   `json:"incident_id,omitempty"`
-	KeyID      string    `json:"key_id"`
-	Network    *struct {
-		// Cost That of the minimum cut
-		Cost  int `json:"cost"`
-		Edges []struct {
-			// Cost Absent if the edge cannot be cut
-			Cost *int `json:"cost,omitempty"`
-			Cut  bool `json:"cut"`
-
-			// From An index into nodes
-			From int `json:"from"`
-			To   int `json:"to"`
-		} `json:"edges"`
-
-		// Nodes The source is first and the sink last
-		Nodes []CallStep `json:"nodes"`
-	} `json:"network,omitempty"`
-
-	// Observed The verdict that a bank in observe mode did not enforce
-	Observed *string `json:"observed,omitempty"`
-	Reasons  []struct {
-		Argument *string `json:"argument,omitempty"`
-		Code     string  `json:"code"`
-
-		// Difference How a tool's definition changed. Show it to a person, never to the model
-		Difference *string    `json:"difference,omitempty"`
-		Message    string     `json:"message"`
-		Path       []CallStep `json:"path"`
-	} `json:"reasons"`
-	SessionID     string `json:"session_id"`
-	SessionNodeID string `json:"session_node_id"`
-
-	// Summary The programs, files and domains that it names
-	Summary string `json:"summary"`
-	Tool    string `json:"tool"`
-
-	// UpdatedInput For `rewrite`: the whole input, redacted. It is not stored
-	UpdatedInput *map[string]any `json:"updated_input,omitempty"`
-
-	// Verdict none (no opinion), allow, ask, rewrite or deny
-	Verdict string `json:"verdict"`
-}
-
-// Redemption defines model for Redemption.
-type Redemption struct {
-	Fields map[string]any `json:"fields"`
-}
 
 // ReplayOutcome defines model for ReplayOutcome.
 type ReplayOutcome struct {
@@ -2193,18 +953,6 @@ type ReplayOutcome struct {
 	Reasons   *[]ActionReason `json:"reasons,omitempty"`
 	Text      *string         `json:"text,omitempty"`
 	Verdict   *GateVerdict    `json:"verdict,omitempty"`
-}
-
-// Role defines model for Role.
-type Role string
-
-// ScanResult defines model for ScanResult.
-type ScanResult struct {
-	Score   float32      `json:"score"`
-	Signals []ScanSignal `json:"signals"`
-
-	// Verdict clean, suspicious or quarantine
-	Verdict string `json:"verdict"`
 }
 
 // ScanSignal defines model for ScanSignal.
@@ -2231,134 +979,8 @@ type ScanSignal struct {
 	Value float32 `json:"value"`
 }
 
-// Scenario defines model for Scenario.
-type Scenario struct {
-	// Facts What its bank has from the system of record
-	Facts []string `json:"facts"`
-	Name  string   `json:"name"`
-	Steps int      `json:"steps"`
-	Title string   `json:"title"`
-}
-
-// ScenarioAnswer defines model for ScenarioAnswer.
-type ScenarioAnswer struct {
-	Text    string  `json:"text"`
-	Verdict *string `json:"verdict,omitempty"`
-}
-
-// ScenarioRun defines model for ScenarioRun.
-type ScenarioRun struct {
-	// Misses Where it did not end as the scenario expects
-	Misses []string `json:"misses"`
-	Steps  []struct {
-		Answer *string `json:"answer,omitempty"`
-		Nodes  *[]struct {
-			Depth  int    `json:"depth"`
-			ID     string `json:"id"`
-			Kind   string `json:"kind"`
-			Label  string `json:"label"`
-			Parent string `json:"parent"`
-		} `json:"nodes,omitempty"`
-		Question *string   `json:"question,omitempty"`
-		Reasons  *[]string `json:"reasons,omitempty"`
-		Replay   *[]struct {
-			After    ScenarioAnswer `json:"after"`
-			Before   ScenarioAnswer `json:"before"`
-			Question string         `json:"question"`
-		} `json:"replay,omitempty"`
-		Score   *float64      `json:"score,omitempty"`
-		Signals *[]ScanSignal `json:"signals,omitempty"`
-
-		// Sorted A heal's memories by fate
-		Sorted      *map[string][]string `json:"sorted,omitempty"`
-		SourceClass *string              `json:"source_class,omitempty"`
-
-		// Status Of the memory, record or heal
-		Status *string `json:"status,omitempty"`
-		Text   *string `json:"text,omitempty"`
-		Title  string  `json:"title"`
-
-		// Verdict The scanner's on a memory, or the gate's on an action
-		Verdict *string `json:"verdict,omitempty"`
-	} `json:"steps"`
-	Title string `json:"title"`
-}
-
 // SourceClass defines model for SourceClass.
 type SourceClass string
-
-// SparedJudgement defines model for SparedJudgement.
-type SparedJudgement struct {
-	Decision SparedJudgementDecision `json:"decision"`
-	Memories []string                `json:"memories"`
-}
-
-// SparedJudgementDecision defines model for SparedJudgement.Decision.
-type SparedJudgementDecision string
-
-// ToolPin defines model for ToolPin.
-type ToolPin struct {
-	Approved  *map[string]any `json:"approved,omitempty"`
-	Bank      string          `json:"bank"`
-	ChangedAt time.Time       `json:"changed_at"`
-
-	// Difference Lines that start with - or +
-	Difference *string         `json:"difference,omitempty"`
-	Digest     *string         `json:"digest,omitempty"`
-	ID         string          `json:"id"`
-	Pending    *map[string]any `json:"pending,omitempty"`
-	Server     string          `json:"server"`
-
-	// State approved, changed or new
-	State string `json:"state"`
-
-	// Tool Empty for the server's instructions
-	Tool string `json:"tool"`
-}
-
-// UndecidedMemory defines model for UndecidedMemory.
-type UndecidedMemory struct {
-	Bank         *string        `json:"bank,omitempty"`
-	DocumentID   *string        `json:"document_id,omitempty"`
-	Envelope     map[string]any `json:"envelope"`
-	HealIds      []string       `json:"heal_ids"`
-	ID           string         `json:"id"`
-	Score        float64        `json:"score"`
-	SourceNodeID *string        `json:"source_node_id,omitempty"`
-	Status       string         `json:"status"`
-	Verdict      *string        `json:"verdict,omitempty"`
-
-	// Withheld Why it waits
-	Withheld *[]Withholding `json:"withheld,omitempty"`
-}
-
-// Webhook defines model for Webhook.
-type Webhook struct {
-	CreatedAt time.Time `json:"created_at"`
-	CreatedBy string    `json:"created_by"`
-	Failures  int       `json:"failures"`
-	ID        string    `json:"id"`
-	LastError *string   `json:"last_error,omitempty"`
-
-	// Position The last entry that was delivered or passed over
-	Position int64      `json:"position"`
-	RetryAt  *time.Time `json:"retry_at,omitempty"`
-
-	// Secret Shown only once
-	Secret *string      `json:"secret,omitempty"`
-	State  WebhookState `json:"state"`
-	Types  []string     `json:"types"`
-	URL    string       `json:"url"`
-}
-
-// WebhookState defines model for Webhook.State.
-type WebhookState string
-
-// WebhookPage defines model for WebhookPage.
-type WebhookPage struct {
-	Items      []Webhook `json:"items"`
-	NextCursor *string   `json:"next_cursor,omitempty"`
-}
 
 // WebhookResumption defines model for WebhookResumption.
 type WebhookResumption struct {
@@ -2488,39 +1110,10 @@ type PutAnswerJSONBody struct {
 	Text string `json:"text"`
 }
 
-// ReportCallResultJSONBody defines body for ReportCallResult for application/json ContentType.
-type ReportCallResultJSONBody struct {
-	CallID     *CallName       `json:"call_id,omitempty"`
-	Cwd        *string         `json:"cwd,omitempty"`
-	Definition *map[string]any `json:"definition,omitempty"`
-	Failed     *bool           `json:"failed,omitempty"`
-	Input      *map[string]any `json:"input,omitempty"`
-
-	// Output Any JSON
-	Output    any      `json:"output"`
-	SessionID CallName `json:"session_id"`
-	Tool      CallName `json:"tool"`
-}
-
 // ReportCallResultParams defines parameters for ReportCallResult.
 type ReportCallResultParams struct {
 	// AgentKeyOnly Refuse a key of a higher role. For clients whose key the agent can read.
 	AgentKeyOnly *AgentKeyOnly `form:"agent_key_only,omitempty" json:"agent_key_only,omitempty"`
-}
-
-// CheckCallJSONBody defines body for CheckCall for application/json ContentType.
-type CheckCallJSONBody struct {
-	CallID *CallName `json:"call_id,omitempty"`
-	Cwd    *string   `json:"cwd,omitempty"`
-
-	// Definition The tool as MCP lists it, to be compared with its pin
-	Definition *map[string]any `json:"definition,omitempty"`
-	Input      *map[string]any `json:"input,omitempty"`
-	SessionID  CallName        `json:"session_id"`
-	Tool       CallName        `json:"tool"`
-
-	// Unattended Nobody can answer, so `ask` and `rewrite` become `deny`
-	Unattended *bool `json:"unattended,omitempty"`
 }
 
 // CheckCallParams defines parameters for CheckCall.
@@ -2588,52 +1181,10 @@ type ListUndecidedParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
-// ScanTextJSONBody defines body for ScanText for application/json ContentType.
-type ScanTextJSONBody struct {
-	Content     string             `json:"content"`
-	ContentType *string            `json:"content_type,omitempty"`
-	Context     *string            `json:"context,omitempty"`
-	Metadata    *map[string]string `json:"metadata,omitempty"`
-
-	// SourceClass Default: unknown
-	SourceClass *string `json:"source_class,omitempty"`
-}
-
-// PutBankSettingsJSONBody defines body for PutBankSettings for application/json ContentType.
-type PutBankSettingsJSONBody struct {
-	// MaskSecrets Mask credentials on write and on read
-	MaskSecrets *bool `json:"mask_secrets,omitempty"`
-
-	// MinTrust Recall leaves out memories of lower effective trust
-	MinTrust *float64                     `json:"min_trust,omitempty"`
-	Mode     *PutBankSettingsJSONBodyMode `json:"mode,omitempty"`
-
-	// ReplayURL Where replay asks the agent again; empty removes it
-	ReplayURL *string `json:"replay_url,omitempty"`
-}
-
-// PutBankSettingsJSONBodyMode defines model for PutBankSettingsJSONBody.Mode.
-type PutBankSettingsJSONBodyMode string
-
-// ReviewToolsJSONBody defines body for ReviewTools for application/json ContentType.
-type ReviewToolsJSONBody struct {
-	Instructions *string  `json:"instructions,omitempty"`
-	Server       CallName `json:"server"`
-	Tools        []struct {
-		Name CallName `json:"name"`
-	} `json:"tools"`
-}
-
 // ReviewToolsParams defines parameters for ReviewTools.
 type ReviewToolsParams struct {
 	// AgentKeyOnly Refuse a key of a higher role. For clients whose key the agent can read.
 	AgentKeyOnly *AgentKeyOnly `form:"agent_key_only,omitempty" json:"agent_key_only,omitempty"`
-}
-
-// ApproveToolJSONBody defines body for ApproveTool for application/json ContentType.
-type ApproveToolJSONBody struct {
-	// Digest The tool's `digest` when it was looked at
-	Digest string `json:"digest"`
 }
 
 // ListCallsParams defines parameters for ListCalls.
@@ -2758,17 +1309,6 @@ type GetOverviewParams struct {
 
 	// Days How far back verdicts go; 14 if left out. Up to 2 days are counted by the hour.
 	Days *int `form:"days,omitempty" json:"days,omitempty"`
-}
-
-// PlayScenarioJSONBody defines body for PlayScenario for application/json ContentType.
-type PlayScenarioJSONBody struct {
-	// Question For the demo agent once the text has arrived
-	Question *string `json:"question,omitempty"`
-
-	// Scenario With a text, only its records and ordinary memories are used; the first if left out
-	Scenario    *string      `json:"scenario,omitempty"`
-	SourceClass *SourceClass `json:"source_class,omitempty"`
-	Text        *string      `json:"text,omitempty"`
 }
 
 // GetPolicyParams defines parameters for GetPolicy.
@@ -2901,89 +1441,17 @@ type ListWebhooksParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
-// SubmitActionJSONRequestBody defines body for SubmitAction for application/json ContentType.
-type SubmitActionJSONRequestBody = NewAction
-
-// ApproveActionJSONRequestBody defines body for ApproveAction for application/json ContentType.
-type ApproveActionJSONRequestBody = ActionReview
-
-// RedeemActionJSONRequestBody defines body for RedeemAction for application/json ContentType.
-type RedeemActionJSONRequestBody = Redemption
-
-// RejectActionJSONRequestBody defines body for RejectAction for application/json ContentType.
-type RejectActionJSONRequestBody = ActionReview
-
 // PutAnswerJSONRequestBody defines body for PutAnswer for application/json ContentType.
 type PutAnswerJSONRequestBody PutAnswerJSONBody
-
-// ReportCallResultJSONRequestBody defines body for ReportCallResult for application/json ContentType.
-type ReportCallResultJSONRequestBody ReportCallResultJSONBody
-
-// CheckCallJSONRequestBody defines body for CheckCall for application/json ContentType.
-type CheckCallJSONRequestBody CheckCallJSONBody
-
-// PutFirewallSettingsJSONRequestBody defines body for PutFirewallSettings for application/json ContentType.
-type PutFirewallSettingsJSONRequestBody = FirewallSettings
-
-// StartHealJSONRequestBody defines body for StartHeal for application/json ContentType.
-type StartHealJSONRequestBody = NewHeal
-
-// JudgeSparedJSONRequestBody defines body for JudgeSpared for application/json ContentType.
-type JudgeSparedJSONRequestBody = SparedJudgement
 
 // PlaceLegalHoldJSONRequestBody defines body for PlaceLegalHold for application/json ContentType.
 type PlaceLegalHoldJSONRequestBody = NewLegalHold
 
-// RequestPurgeJSONRequestBody defines body for RequestPurge for application/json ContentType.
-type RequestPurgeJSONRequestBody = NewPurge
-
 // ApprovePurgeJSONRequestBody defines body for ApprovePurge for application/json ContentType.
 type ApprovePurgeJSONRequestBody = PurgeReview
 
-// RejectPurgeJSONRequestBody defines body for RejectPurge for application/json ContentType.
-type RejectPurgeJSONRequestBody = PurgeReview
-
-// ReviewMemoriesJSONRequestBody defines body for ReviewMemories for application/json ContentType.
-type ReviewMemoriesJSONRequestBody = MemoryReview
-
-// ScanTextJSONRequestBody defines body for ScanText for application/json ContentType.
-type ScanTextJSONRequestBody ScanTextJSONBody
-
-// PutBankSettingsJSONRequestBody defines body for PutBankSettings for application/json ContentType.
-type PutBankSettingsJSONRequestBody PutBankSettingsJSONBody
-
-// ReviewToolsJSONRequestBody defines body for ReviewTools for application/json ContentType.
-type ReviewToolsJSONRequestBody ReviewToolsJSONBody
-
-// ApproveToolJSONRequestBody defines body for ApproveTool for application/json ContentType.
-type ApproveToolJSONRequestBody ApproveToolJSONBody
-
-// ReplayDecisionsJSONRequestBody defines body for ReplayDecisions for application/json ContentType.
-type ReplayDecisionsJSONRequestBody = NewDecisionReplay
-
-// UpdateIncidentsJSONRequestBody defines body for UpdateIncidents for application/json ContentType.
-type UpdateIncidentsJSONRequestBody = IncidentUpdate
-
-// CreateKeyJSONRequestBody defines body for CreateKey for application/json ContentType.
-type CreateKeyJSONRequestBody = NewKey
-
 // RotateMasterKeyJSONRequestBody defines body for RotateMasterKey for application/json ContentType.
 type RotateMasterKeyJSONRequestBody = MasterKeyRotation
-
-// PlayScenarioJSONRequestBody defines body for PlayScenario for application/json ContentType.
-type PlayScenarioJSONRequestBody PlayScenarioJSONBody
-
-// ApproveRecordChangeJSONRequestBody defines body for ApproveRecordChange for application/json ContentType.
-type ApproveRecordChangeJSONRequestBody = RecordChangeReview
-
-// RejectRecordChangeJSONRequestBody defines body for RejectRecordChange for application/json ContentType.
-type RejectRecordChangeJSONRequestBody = RecordChangeReview
-
-// PutRecordJSONRequestBody defines body for PutRecord for application/json ContentType.
-type PutRecordJSONRequestBody = RecordData
-
-// CreateWebhookJSONRequestBody defines body for CreateWebhook for application/json ContentType.
-type CreateWebhookJSONRequestBody = NewWebhook
 
 // ResumeWebhookJSONRequestBody defines body for ResumeWebhook for application/json ContentType.
 type ResumeWebhookJSONRequestBody = WebhookResumption
@@ -7652,37 +6120,7 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	}
 
 	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/health", wrapper.GetHealth)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/ready", wrapper.GetReadiness)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/metrics", wrapper.GetMetrics)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/me", wrapper.GetMe)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/keys", wrapper.ListKeys)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/keys", wrapper.CreateKey)
-	})
-	r.Group(func(r chi.Router) {
-		r.Delete(options.BaseURL+"/keys/{id}", wrapper.RevokeKey)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/banks", wrapper.ListBanks)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/banks/{bank}/settings", wrapper.GetBankSettings)
-	})
-	r.Group(func(r chi.Router) {
-		r.Put(options.BaseURL+"/banks/{bank}/settings", wrapper.PutBankSettings)
-	})
-	r.Group(func(r chi.Router) {
-		r.Put(options.BaseURL+"/banks/{bank}/answers/{id}", wrapper.PutAnswer)
+		r.Get(options.BaseURL+"/actions", wrapper.ListActions)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/audit", wrapper.ListAudit)
@@ -7694,52 +6132,7 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Get(options.BaseURL+"/audit/verify", wrapper.VerifyAudit)
 	})
 	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/webhooks", wrapper.ListWebhooks)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/webhooks", wrapper.CreateWebhook)
-	})
-	r.Group(func(r chi.Router) {
-		r.Delete(options.BaseURL+"/webhooks/{id}", wrapper.DeleteWebhook)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/webhooks/{id}/resume", wrapper.ResumeWebhook)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/banks/{bank}/heals/{id}/report", wrapper.GetHealReport)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/playground/scenarios", wrapper.ListScenarios)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/playground/runs", wrapper.PlayScenario)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/calls", wrapper.CheckCall)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/call-results", wrapper.ReportCallResult)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/calls", wrapper.ListCalls)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/banks/{bank}/calls/{id}", wrapper.GetCall)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/tools", wrapper.ReviewTools)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/tools", wrapper.ListTools)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/tools/{id}/approve", wrapper.ApproveTool)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/banks/{bank}/firewall", wrapper.GetFirewallSettings)
-	})
-	r.Group(func(r chi.Router) {
-		r.Put(options.BaseURL+"/banks/{bank}/firewall", wrapper.PutFirewallSettings)
+		r.Get(options.BaseURL+"/banks", wrapper.ListBanks)
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/actions", wrapper.SubmitAction)
@@ -7751,31 +6144,199 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Post(options.BaseURL+"/banks/{bank}/actions/{id}/approve", wrapper.ApproveAction)
 	})
 	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/actions/{id}/reject", wrapper.RejectAction)
+		r.Post(options.BaseURL+"/banks/{bank}/actions/{id}/cancel", wrapper.CancelAction)
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/actions/{id}/redeem", wrapper.RedeemAction)
 	})
 	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/actions/{id}/cancel", wrapper.CancelAction)
+		r.Post(options.BaseURL+"/banks/{bank}/actions/{id}/reject", wrapper.RejectAction)
 	})
 	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/actions", wrapper.ListActions)
+		r.Post(options.BaseURL+"/banks/{bank}/adopt", wrapper.AdoptBank)
+	})
+	r.Group(func(r chi.Router) {
+		r.Put(options.BaseURL+"/banks/{bank}/answers/{id}", wrapper.PutAnswer)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/call-results", wrapper.ReportCallResult)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/calls", wrapper.CheckCall)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/calls/{id}", wrapper.GetCall)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/firewall", wrapper.GetFirewallSettings)
+	})
+	r.Group(func(r chi.Router) {
+		r.Put(options.BaseURL+"/banks/{bank}/firewall", wrapper.PutFirewallSettings)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/heals", wrapper.StartHeal)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/heals/{id}", wrapper.GetHeal)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/heals/{id}/approve-rebuild", wrapper.ApproveHealRebuild)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/heals/{id}/nodes", wrapper.ListHealNodes)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/heals/{id}/replay", wrapper.ListHealReplay)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/heals/{id}/report", wrapper.GetHealReport)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/heals/{id}/retry", wrapper.RetryHeal)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/heals/{id}/spared", wrapper.JudgeSpared)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/heals/{id}/undo", wrapper.UndoHeal)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/holds", wrapper.PlaceLegalHold)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/banks/{bank}/holds/{id}", wrapper.LiftLegalHold)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/lineage/{node}/blast-radius", wrapper.GetBlastRadius)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/memories/{id}", wrapper.GetMemory)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/memories/{id}/repeats", wrapper.ListMemoryRepeats)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/memories/{id}/text", wrapper.GetMemoryText)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/purges", wrapper.RequestPurge)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/purges/{id}", wrapper.GetPurge)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/purges/{id}/approve", wrapper.ApprovePurge)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/purges/{id}/reject", wrapper.RejectPurge)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/replay-secret", wrapper.GetReplaySecret)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/reviews", wrapper.ListUndecided)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/reviews", wrapper.ReviewMemories)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/scan", wrapper.ScanText)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/settings", wrapper.GetBankSettings)
+	})
+	r.Group(func(r chi.Router) {
+		r.Put(options.BaseURL+"/banks/{bank}/settings", wrapper.PutBankSettings)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/tools", wrapper.ReviewTools)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/tools/{id}/approve", wrapper.ApproveTool)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/calls", wrapper.ListCalls)
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/decision-replays", wrapper.ReplayDecisions)
 	})
 	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/heals", wrapper.ListHeals)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/health", wrapper.GetHealth)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/holds", wrapper.ListLegalHolds)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/incidents", wrapper.ListIncidents)
+	})
+	r.Group(func(r chi.Router) {
+		r.Patch(options.BaseURL+"/incidents", wrapper.UpdateIncidents)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/incidents/{id}", wrapper.GetIncident)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/keys", wrapper.ListKeys)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/keys", wrapper.CreateKey)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/keys/{id}", wrapper.RevokeKey)
+	})
+	r.Group(func(r chi.Router) {
+		r.Put(options.BaseURL+"/master-key", wrapper.RotateMasterKey)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/me", wrapper.GetMe)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/memories", wrapper.ListMemories)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/metrics", wrapper.GetMetrics)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/overview", wrapper.GetOverview)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/playground/runs", wrapper.PlayScenario)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/playground/scenarios", wrapper.ListScenarios)
+	})
+	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/policy", wrapper.GetPolicy)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/purges", wrapper.ListPurges)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/ready", wrapper.GetReadiness)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/record-changes", wrapper.ListRecordChanges)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/record-changes/{id}", wrapper.GetRecordChange)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/record-changes/{id}/approve", wrapper.ApproveRecordChange)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/record-changes/{id}/reject", wrapper.RejectRecordChange)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/record-sets", wrapper.ListRecordSets)
 	})
 	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/record-sets/{set}/seal", wrapper.SealRecordSet)
+		r.Post(options.BaseURL+"/record-sets/{set}/imports", wrapper.ImportRecords)
 	})
 	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/record-sets/{set}/imports", wrapper.ImportRecords)
+		r.Post(options.BaseURL+"/record-sets/{set}/seal", wrapper.SealRecordSet)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/records/{set}", wrapper.ListRecords)
@@ -7793,118 +6354,25 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Get(options.BaseURL+"/records/{set}/{id}/history", wrapper.ListRecordHistory)
 	})
 	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/record-changes", wrapper.ListRecordChanges)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/record-changes/{id}", wrapper.GetRecordChange)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/record-changes/{id}/approve", wrapper.ApproveRecordChange)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/record-changes/{id}/reject", wrapper.RejectRecordChange)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/heals", wrapper.ListHeals)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/heals", wrapper.StartHeal)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/banks/{bank}/heals/{id}", wrapper.GetHeal)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/banks/{bank}/heals/{id}/nodes", wrapper.ListHealNodes)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/banks/{bank}/heals/{id}/replay", wrapper.ListHealReplay)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/heals/{id}/undo", wrapper.UndoHeal)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/heals/{id}/retry", wrapper.RetryHeal)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/heals/{id}/approve-rebuild", wrapper.ApproveHealRebuild)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/heals/{id}/spared", wrapper.JudgeSpared)
-	})
-	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/reviews", wrapper.ListAllUndecided)
 	})
 	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/banks/{bank}/reviews", wrapper.ListUndecided)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/reviews", wrapper.ReviewMemories)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/banks/{bank}/replay-secret", wrapper.GetReplaySecret)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/banks/{bank}/lineage/{node}/blast-radius", wrapper.GetBlastRadius)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/adopt", wrapper.AdoptBank)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/scan", wrapper.ScanText)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/overview", wrapper.GetOverview)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/incidents", wrapper.ListIncidents)
-	})
-	r.Group(func(r chi.Router) {
-		r.Patch(options.BaseURL+"/incidents", wrapper.UpdateIncidents)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/incidents/{id}", wrapper.GetIncident)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/memories", wrapper.ListMemories)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/banks/{bank}/memories/{id}", wrapper.GetMemory)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/banks/{bank}/memories/{id}/text", wrapper.GetMemoryText)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/banks/{bank}/memories/{id}/repeats", wrapper.ListMemoryRepeats)
+		r.Get(options.BaseURL+"/tools", wrapper.ListTools)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/vault", wrapper.ListVault)
 	})
 	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/purges", wrapper.ListPurges)
+		r.Get(options.BaseURL+"/webhooks", wrapper.ListWebhooks)
 	})
 	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/purges", wrapper.RequestPurge)
+		r.Post(options.BaseURL+"/webhooks", wrapper.CreateWebhook)
 	})
 	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/banks/{bank}/purges/{id}", wrapper.GetPurge)
+		r.Delete(options.BaseURL+"/webhooks/{id}", wrapper.DeleteWebhook)
 	})
 	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/purges/{id}/approve", wrapper.ApprovePurge)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/purges/{id}/reject", wrapper.RejectPurge)
-	})
-	r.Group(func(r chi.Router) {
-		r.Get(options.BaseURL+"/holds", wrapper.ListLegalHolds)
-	})
-	r.Group(func(r chi.Router) {
-		r.Post(options.BaseURL+"/banks/{bank}/holds", wrapper.PlaceLegalHold)
-	})
-	r.Group(func(r chi.Router) {
-		r.Delete(options.BaseURL+"/banks/{bank}/holds/{id}", wrapper.LiftLegalHold)
-	})
-	r.Group(func(r chi.Router) {
-		r.Put(options.BaseURL+"/master-key", wrapper.RotateMasterKey)
+		r.Post(options.BaseURL+"/webhooks/{id}/resume", wrapper.ResumeWebhook)
 	})
 
 	return r
