@@ -175,7 +175,7 @@ paths:
         - $ref: "#/components/parameters/OnlyBank"
         - {name: type, in: query, description: "A type such as purge.done, or its first part; repeatable", schema: {type: array, maxItems: 100, items: {type: string, maxLength: 100}}}
         - {name: actor, in: query, schema: {type: string, maxLength: 512}}
-        - {name: subject, in: query, schema: {type: string, maxLength: 512}}
+        - {name: subject, in: query, description: "An id. A memory's takes in its incident, heals, legal holds and purges", schema: {type: string, maxLength: 512}}
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Limit"
       responses:

@@ -17,8 +17,9 @@ import (
 func (s *server) ListAudit(w http.ResponseWriter, r *http.Request, p wire.ListAuditParams) {
 	respondPage(s, w, r, p.Cursor, p.Limit, func(ctx context.Context, by ledger.Caller, page ledger.PageRequest) (ledger.Page[audit.Entry], error) {
 		filter := audit.Filter{Banks: by.Key.BankPatterns(), Bank: given(p.Bank), Actor: given(p.Actor), Types: given(p.Type)}
-		if subject := given(p.Subject); subject != "" {
-			filter.Subjects = []string{subject}
+		var err error
+		if filter.Subjects, err = s.Audit.Subjects(ctx, filter.Banks, given(p.Subject)); err != nil {
+			return ledger.Page[audit.Entry]{}, err
 		}
 		return s.Audit.List(ctx, filter, page)
 	})

@@ -24,7 +24,7 @@ func auditCommand() *cobra.Command {
 			route("audit"), "SEQ TIME TYPE BY BANK SUBJECT", func(e audit.Entry) []any {
 				return []any{e.Seq, utc(e.At), e.Type, e.Actor, e.Bank, e.Subject}
 			}, bankFilter, listFilter{"type", "type", "a type such as purge.done, or its first part"},
-			listFilter{"actor", "actor", "only this person's"}, listFilter{"subject", "subject", "only about this id"}),
+			listFilter{"actor", "actor", "only this person's"}, listFilter{"subject", "subject", "only about this id; a memory's takes in its heals, holds and purges"}),
 		exportAuditCommand(), verifyAuditCommand())
 }
 
