@@ -13,7 +13,6 @@ import (
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/hindsight/proxy"
 	"memoryguard/internal/jsondoc"
-	"memoryguard/internal/memory"
 )
 
 // relayedHeaders are those of a reply that a client may depend on.
@@ -85,7 +84,7 @@ func (s *server) readCall(w http.ResponseWriter, r *http.Request) (*proxy.Call, 
 }
 
 // readForm reads an upload in memory, so that no text is left in a temporary file.
-func readForm(contentType string, body []byte) (request []byte, files []memory.File, err error) {
+func readForm(contentType string, body []byte) (request []byte, files []hindsight.File, err error) {
 	errForm := fault.Invalid("an upload is a multipart form with files and a request field")
 	_, parameters, err := mime.ParseMediaType(contentType)
 	if err != nil {
@@ -106,7 +105,7 @@ func readForm(contentType string, body []byte) (request []byte, files []memory.F
 		case "request":
 			request = data
 		case "files":
-			files = append(files, memory.File{Name: part.FileName(), ContentType: part.Header.Get("Content-Type"), Data: data})
+			files = append(files, hindsight.File{Name: part.FileName(), ContentType: part.Header.Get("Content-Type"), Data: data})
 		}
 	}
 }

@@ -166,8 +166,8 @@ func tagList(tags any) []any {
 	return list
 }
 
-// withTags adds those of the tags that the fields lack.
-func (f Fields) withTags(tags []any) Fields {
+// addTags adds those of the tags that the fields lack.
+func (f Fields) addTags(tags []any) {
 	own := tagList(f.object["tags"])
 	for _, tag := range tags {
 		if !slices.Contains(own, tag) {
@@ -175,5 +175,4 @@ func (f Fields) withTags(tags []any) Fields {
 		}
 	}
 	f.object["tags"] = own
-	return f
 }

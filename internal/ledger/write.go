@@ -15,6 +15,8 @@ type Write struct {
 	Added, Superseded []Node
 	// Operations are Hindsight's, for an asynchronous write.
 	Operations []string
+	// TakesOver is true if it also supersedes what other writes did, which Superseded does not list.
+	TakesOver bool `db:"-"`
 	// Repeatable is true if the client named the operation, and so may send it again.
 	Repeatable bool `db:"-"`
 }
@@ -34,7 +36,7 @@ const (
 	Cut
 	// Failed: an accepted operation failed. The caller can see that and retry it.
 	Failed
-	// Lost: nobody heard the outcome, so the change is finished from the
+	// Lost: nobody heard the outcome, so the change is finished from the ledger.
 	Lost
 )
 
@@ -51,6 +53,29 @@ func QueueWrite(batch *pgx.Batch, write Write) {
 		write.ID, write.BankID, write.Documents, write.Added, write.Superseded, write.Operations, LeaseTime)
 }
 
+// Writes to one document may overlap and fail in any order. A memory that they superseded
+// is listed by each of them, and comes back only when the last of those has failed.
+
+// QueueTakeOver has a recorded write supersede, in the documents, all that the others under way do.
+func QueueTakeOver(batch *pgx.Batch, write *Write, documents []string) {
+	write.TakesOver = true
+	batch.Queue(`UPDATE writes SET superseded = superseded || array(SELECT DISTINCT m.id
+		FROM (SELECT superseded FROM writes WHERE bank_id = $2 AND documents && $3 AND id <> $1 ORDER BY id FOR UPDATE) o
+		JOIN memories m ON m.id = ANY(o.superseded) WHERE m.document_id = ANY($3)) WHERE id = $1`, write.ID, write.BankID, documents)
+}
+
+// QueueFinal keeps the writes under way from bringing back anything in the documents.
+func QueueFinal(batch *pgx.Batch, bankID int64, documents []string) {
+	batch.Queue(`UPDATE writes o SET superseded = array(SELECT id FROM memories WHERE id = ANY(o.superseded) AND document_id <> ALL($2))
+		WHERE bank_id = $1 AND documents && $2`, bankID, documents)
+}
+
+// queueGoneForGood takes the memories in a column of the write out of the other writes' lists.
+func queueGoneForGood(batch *pgx.Batch, write Write, column string) {
+	batch.Queue(`UPDATE writes o SET superseded = array(SELECT unnest(o.superseded) EXCEPT SELECT unnest(w.`+column+`)) FROM writes w
+		WHERE w.id = $1 AND w.overlapped AND o.bank_id = w.bank_id AND o.id <> w.id AND o.superseded && w.`+column, write.ID)
+}
+
 // QueueAccepted notes the operations under which Hindsight took an asynchronous write, and makes it due.
 func QueueAccepted(batch *pgx.Batch, write Write, operations []string) {
 	batch.Queue(unflushed)
@@ -59,7 +84,9 @@ func QueueAccepted(batch *pgx.Batch, write Write, operations []string) {
 
 // QueueOutcome ends a write: the ledger keeps the change, takes it back, or has it finished by a rebuild.
 func QueueOutcome(batch *pgx.Batch, write Write, result Outcome) {
-	batch.Queue(`SELECT FROM writes WHERE id = $1 FOR UPDATE`, write.ID)
+	// Overlapping writes end one at a time, so that each sees whether the other still stands.
+	batch.Queue(`SELECT FROM writes WHERE id = $1 OR $2 AND bank_id = $3 AND documents && $4 ORDER BY id FOR UPDATE`,
+		write.ID, result != Landed, write.BankID, write.Documents)
 	if result == Cut || result == Lost {
 		queueDoubt(batch, write)
 	}
@@ -67,7 +94,8 @@ func QueueOutcome(batch *pgx.Batch, write Write, result Outcome) {
 	case Landed:
 		// The write itself is durable. If a crash loses this note, it counts as lost and is finished from the ledger.
 		batch.Queue(unflushed)
-		if len(write.Superseded) > 0 {
+		if len(write.Superseded) > 0 || write.TakesOver {
+			queueGoneForGood(batch, write, "superseded")
 			// After an overlap Hindsight may have applied the writes in the other order.
 			batch.Queue(soil+` FROM writes w
 				WHERE w.id = $1 AND d.bank_id = w.bank_id AND d.id = ANY(w.documents) AND w.overlapped`, write.ID)
@@ -80,9 +108,12 @@ func QueueOutcome(batch *pgx.Batch, write Write, result Outcome) {
 			FROM writes w WHERE w.id = $1 AND d.bank_id = w.bank_id AND d.id = ANY(w.documents)`, write.ID, result != Refused)
 		batch.Queue(`UPDATE memories m SET deleted_at = now(), removed_at = CASE WHEN $2 THEN to_timestamp(0) END
 			FROM writes w WHERE w.id = $1 AND m.id = ANY(w.added)`, write.ID, result == Refused)
-		batch.Queue(`UPDATE memories m SET deleted_at = NULL FROM writes w WHERE w.id = $1 AND m.id = ANY(w.superseded)`, write.ID)
+		queueGoneForGood(batch, write, "added")
+		batch.Queue(`UPDATE memories m SET deleted_at = NULL FROM writes w WHERE w.id = $1 AND m.id = ANY(w.superseded)
+			AND NOT EXISTS (SELECT FROM writes o WHERE o.bank_id = w.bank_id AND o.id <> w.id AND m.id = ANY(o.superseded))`, write.ID)
 		batch.Queue(`DELETE FROM operations o USING writes w WHERE w.id = $1 AND o.id = ANY(w.operations)`, write.ID)
 	case Lost, Failed:
+		queueGoneForGood(batch, write, "superseded")
 	}
 	if result == Cut && len(write.Operations) > 0 {
 		// It may wait in Hindsight's queue for any time, so the rebuild waits for its end.

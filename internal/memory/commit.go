@@ -17,9 +17,14 @@ func (s *Service) queueIntake(batch *pgx.Batch, in *intake) {
 	// changed tells, for each document, whether Hindsight's copy is to change.
 	changed := map[string]bool{}
 	var superseded []ledger.Node
+	var replaced []string
 	for _, c := range in.changes {
-		goes := c.item() != nil
-		if changed[c.documentID] = changed[c.documentID] || goes; goes && c.draft != nil {
+		goes := c.outgoing() != nil
+		changed[c.DocumentID] = changed[c.DocumentID] || goes
+		if goes && c.replaces {
+			replaced = append(replaced, c.DocumentID)
+		}
+		if goes && c.draft != nil {
 			in.write.Added, superseded = append(in.write.Added, c.draft.ID), append(superseded, ids(c.superseded)...)
 		}
 	}
@@ -50,8 +55,23 @@ func (s *Service) queueIntake(batch *pgx.Batch, in *intake) {
 		batch.Queue(`INSERT INTO operations (id, bank_id, memories) VALUES ($1, $2, $3)`, in.operation, bankID, memories)
 		in.write.Operations = []string{in.operation}
 	}
-	if in.write.Superseded = superseded; len(in.write.Documents) > 0 {
+	in.write.Superseded = superseded
+	if len(in.write.Documents) > 0 {
 		ledger.QueueWrite(batch, in.write)
+	}
+	queueTakeOver(batch, &in.write, in.queued, in.documents, replaced)
+}
+
+// queueTakeOver keeps an earlier write that is still under way from bringing back, should it fail,
+// what stood in documents that this one replaces or deletes. A queued write cannot fail.
+func queueTakeOver(batch *pgx.Batch, write *ledger.Write, queued bool, documents map[string]document, cleared []string) {
+	contested := filter(cleared, func(id string) bool { return documents[id].writing })
+	switch {
+	case len(contested) == 0:
+	case queued:
+		ledger.QueueFinal(batch, write.BankID, contested)
+	default:
+		ledger.QueueTakeOver(batch, write, contested)
 	}
 }
 
@@ -78,7 +98,7 @@ func (s *Service) queueMemory(batch *pgx.Batch, in *intake, d *draft) {
 
 func queueQuarantine(batch *pgx.Batch, in *intake, d *draft) {
 	hide := func(heal int64, state string) { ledger.QueueWithheld(batch, d.ID, heal, state) }
-	unread := d.entry.unread && d.letIn()
+	unread := d.entry.isUnread() && d.letIn()
 	switch {
 	case unread, in.delivery == present && !d.letIn():
 		batch.Queue(`INSERT INTO unvetted (memory, bank_id, document_id, unread) VALUES ($1, $2, $3, $4)

@@ -4,11 +4,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
-	"strings"
 
 	"memoryguard/envelope"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/parts"
 	"memoryguard/internal/text/sensitive"
 	"memoryguard/scoring"
 )
@@ -17,6 +17,7 @@ import (
 type draft struct {
 	ledger.Opened
 	entry *entry
+	parts parts.Parts
 	marks []mark
 	// inferred are the parents that the client did not declare.
 	inferred []ledger.Node
@@ -34,11 +35,8 @@ type draft struct {
 }
 
 type mark struct {
-	sensitive.Mark
+	parts.Mark
 	digest int64
-	// aside is true for a value in the context or metadata. Clients repeat those
-	// in every write, so they say nothing of lineage.
-	aside bool
 	// backed is true if the record holds it for a party that the text names.
 	backed bool
 	origin bool
@@ -63,31 +61,18 @@ type history struct {
 
 func newDraft(e *entry, text string, continues bool) *draft {
 	d := &draft{entry: e}
-	d.DocumentID, d.Envelope = e.documentID, e.envelope
-	d.Body = ledger.Body{Text: text, Item: jsondoc.Encode(e.fields), Continues: continues}
+	d.DocumentID, d.Envelope = e.DocumentID, e.envelope
+	d.Envelope.SHA256 = sha256Of(text)
+	d.Body = ledger.Body{Text: text, Item: e.Fields.Encode(), Blocks: e.Blocks, Continues: continues, File: e.file, Curation: e.curation}
 	if e.steering != nil {
 		d.Body.Item = jsondoc.Encode(e.steering)
 	}
-	if blocks, ok := e.content.([]any); ok && e.unread {
-		d.Body.Blocks = jsondoc.Encode(blocks)
+	if e.file != "" {
+		d.Body.Unread = e.unread
 	}
-	d.Envelope.SHA256 = sha256Of(text)
-
-	seen := map[string]bool{}
-	for _, found := range sensitive.Marks(text) {
-		d.marks, seen[found.Key] = append(d.marks, mark{Mark: found}), true
-	}
-	context, metadata := e.aside()
-	aside := []string{context}
-	for key, value := range metadata {
-		if !slices.Contains(labels, key) {
-			aside = append(aside, key, value)
-		}
-	}
-	for _, value := range sensitive.Find(strings.Join(aside, "\n\n")) {
-		if found := value.Mark(); !seen[found.Key] {
-			d.marks, seen[found.Key] = append(d.marks, mark{Mark: found, aside: true}), true
-		}
+	d.parts = parts.Of(d.Opened)
+	for _, found := range d.parts.Marks() {
+		d.marks = append(d.marks, mark{Mark: found})
 	}
 	return d
 }
@@ -142,7 +127,7 @@ func (d *draft) repeated(past history) []ledger.Carrier {
 	class := d.Envelope.SourceClass
 	var found []ledger.Carrier
 	for _, m := range d.marks {
-		if m.aside || m.backed || (m.Kind != sensitive.SentenceMark && class != envelope.Agent && class != envelope.Unknown) {
+		if m.Aside || m.backed || (m.Kind != sensitive.SentenceMark && class != envelope.Agent && class != envelope.Unknown) {
 			continue
 		}
 		found = append(found, filter(past.carriers[m.digest], servedOrigin)...)

@@ -1,17 +1,16 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"maps"
-	"net/http"
-	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/identity"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
@@ -46,23 +45,12 @@ func (s *Service) Trigger(ctx context.Context, caller ledger.Caller, request hin
 
 // RetryOperation runs a failed operation again, unless its payload may hold text that has been withheld since.
 func (s *Service) RetryOperation(ctx context.Context, caller ledger.Caller, id string, request hindsight.Request) (*hindsight.Reply, error) {
-	var documents []string
-	for pending := []string{id}; len(pending) > 0; pending = pending[1:] {
-		var operation jsondoc.Object
-		err := s.Hindsight.Get(ctx, hindsight.BankPath(caller.Bank.Name, "operations", pending[0]), url.Values{"include_payload": {"true"}}, &operation)
-		if err != nil {
-			return nil, err
-		}
-		payload := jsondoc.Child(operation, "task_payload")
-		for _, item := range append(jsondoc.List[jsondoc.Object](payload, "contents"), payload) {
-			documents = append(documents, jsondoc.String(item, "document_id"))
-		}
-		for _, child := range jsondoc.List[jsondoc.Object](operation, "child_operations") {
-			pending = append(pending, jsondoc.String(child, "operation_id"))
-		}
+	documents, err := s.Hindsight.WrittenBy(ctx, caller.Bank.Name, id)
+	if err != nil {
+		return nil, err
 	}
 	var withheld bool
-	err := s.Ledger.DB.QueryRow(ctx, `SELECT EXISTS (SELECT FROM memories_with_status
+	err = s.Ledger.DB.QueryRow(ctx, `SELECT EXISTS (SELECT FROM memories_with_status
 		WHERE bank_id = $1 AND document_id = ANY($2) AND document_id <> '' AND status NOT IN ('live', 'deleted'))`,
 		caller.Bank.ID, documents).Scan(&withheld)
 	if err != nil {
@@ -74,41 +62,49 @@ func (s *Service) RetryOperation(ctx context.Context, caller ledger.Caller, id s
 	return s.Trigger(ctx, caller, request)
 }
 
-// Edit forwards a change to a document's tags or to one of its facts. The new
-// text becomes a part of the document, so the document takes the editor's trust.
-func (s *Service) Edit(ctx context.Context, caller ledger.Caller, documentID string, body jsondoc.Object, request hindsight.Request) (*hindsight.Reply, error) {
-	Sanitise(caller.Bank, body)
-	request.Body = jsondoc.Encode(body)
-	if view, err := s.View(ctx, caller, documentID); err != nil {
+// Edit forwards a change to one of a document's facts or, for a fact without text, to the document's tags.
+func (s *Service) Edit(ctx context.Context, caller ledger.Caller, fact hindsight.Fact, body jsondoc.Object, request hindsight.Request) (*hindsight.Reply, error) {
+	request.Body = jsondoc.Encode(jsondoc.Rewrite(body, cleaner(caller.Bank)))
+	if view, err := s.View(ctx, caller, fact.Document); err != nil {
 		return nil, err
-	} else if !view.Visible(documentID) {
+	} else if !view.Visible(fact.Document) {
 		return nil, ErrNoDocument
 	}
-	_, known, err := s.readDocument(ctx, caller, documentID)
+	_, known, err := s.readDocument(ctx, caller, fact.Document)
 	if err != nil {
 		return nil, err
 	}
-	live := filter(known.parts, isLive)
-	if len(live) == 0 {
+	e := editEntry(caller.Key, fact, hindsight.ReadEdit(body), known.parts)
+	if e == nil {
 		return nil, ErrNoDocument
 	}
-	newest := live[len(live)-1]
-	e := &entry{documentID: documentID, appends: true}
-	if e.fields, err = jsondoc.Decode[jsondoc.Object](newest.Body.Item); err != nil {
-		return nil, err
-	}
-	e.text = strings.Join(jsondoc.Strings([]any{body["text"], body["context"], body["entities"], body["reason"]}), "\n")
-	e.content = e.text
-	maps.DeleteFunc(body, func(field string, value any) bool {
-		return value == nil || (field != "tags" && field != "observation_scopes")
-	})
-	maps.Copy(e.fields, body)
-	e.envelope.SourceClass, _ = caller.Key.ClassFor("")
-	if e.text == "" {
-		// Nothing that a reader takes for the document's word has changed, so its trust stands.
-		e.envelope.SourceClass, e.derivedFrom = newest.Envelope.SourceClass, []ledger.Node{newest.ID}
-	}
 	return s.forwardNow(ctx, caller, e, request)
+}
+
+// editEntry records an edit as an addition to the document, or is nil if the document has nothing live.
+// New text gives the document the editor's trust.
+func editEntry(key identity.Key, fact hindsight.Fact, edit hindsight.Edit, memories []ledger.Opened) *entry {
+	live := filter(memories, func(memory ledger.Opened) bool { return isLive(memory) && memory.Body.Item != nil })
+	if len(live) == 0 {
+		return nil
+	}
+	fields := edit.Apply(hindsight.StoredFields(live[len(live)-1].Body.Item))
+	e := &entry{Item: hindsight.Item{DocumentID: fact.Document, Appends: true, Text: edit.Text, Fields: fields}}
+	if edit.Withdraws || edit.Restores {
+		e.curation = &ledger.Curation{Fact: fact.Text, Valid: edit.Restores, Reason: edit.Reason}
+	} else if edit.Reason != "" {
+		e.curation = &ledger.Curation{Reason: edit.Reason}
+	}
+	e.envelope.SourceClass, _ = key.ClassFor("")
+	if e.Text == "" {
+		// Nothing that a reader takes for the document's word has changed, so its trust stands.
+		basis := live[len(live)-1]
+		if fields.Encode() == nil {
+			basis = slices.MaxFunc(live, func(a, b ledger.Opened) int { return cmp.Compare(a.Envelope.EffectiveTrust, b.Envelope.EffectiveTrust) })
+		}
+		e.envelope.SourceClass, e.derivedFrom = basis.Envelope.SourceClass, []ledger.Node{basis.ID}
+	}
+	return e
 }
 
 // DeleteDocument removes a document from Hindsight. The ledger keeps its text.
@@ -122,9 +118,7 @@ func (s *Service) DeleteDocument(ctx context.Context, caller ledger.Caller, id s
 	case len(write.Superseded) == 0:
 		return nil, ErrNoDocument
 	}
-	return &hindsight.Reply{Status: http.StatusOK, Body: jsondoc.Encode(jsondoc.Object{
-		"success": true, "message": "The document is removed once the guard resumes writes", "document_id": id, "memory_units_deleted": 0,
-	})}, nil
+	return hindsight.DeletedLater(id), nil
 }
 
 // Clear forwards the deletion of a bank or of its memories. The ledger keeps their text.
@@ -169,6 +163,7 @@ func (s *Service) commitDeletion(ctx context.Context, caller ledger.Caller, name
 		if !queued {
 			ledger.QueueWrite(batch, write)
 		}
+		queueTakeOver(batch, &write, queued, documents, write.Documents)
 		return ledger.Send(ctx, s.Ledger.DB, batch)
 	})
 	return write, queued, err

@@ -58,9 +58,9 @@ func (s *Service) digestMarks(ctx context.Context, caller ledger.Caller, drafts 
 	for _, d := range drafts {
 		plain := make([]sensitive.Mark, len(d.marks))
 		for i, m := range d.marks {
-			plain[i] = m.Mark
+			plain[i] = m.Mark.Mark
 		}
-		backed, err := s.Assessor.Backed(ctx, caller, d.Body.Text, plain)
+		backed, err := s.Assessor.Backed(ctx, caller, d.parts.Body(), plain)
 		if err != nil {
 			return nil, err
 		}

@@ -1,22 +1,18 @@
 package memory
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
-	"memoryguard/internal/jsondoc"
+	"memoryguard/internal/hindsight"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/text/plaintext"
 	"memoryguard/internal/text/sensitive"
 )
 
-// attachmentToken is what Hindsight leaves in a document's text in the place of a block.
-var attachmentToken = regexp.MustCompile(`⟦hs-att:[0-9a-f]+⟧`)
-
 // letters is text without all that Hindsight may change as it joins parts: spacing, punctuation and escapes.
 func letters(text string) string {
-	return strings.ReplaceAll(sensitive.Normalise(plaintext.Read(attachmentToken.ReplaceAllString(text, " ")).S), " ", "")
+	return strings.ReplaceAll(sensitive.Normalise(plaintext.Read(hindsight.WithoutTokens(text)).S), " ", "")
 }
 
 // unaccounted returns the letters of a stored text that none of the parts explains.
@@ -25,10 +21,10 @@ func unaccounted(text string, parts []ledger.Opened) string {
 	// Newest first: a superseded part may still be listed, and may overlap its successor.
 	for _, part := range slices.Backward(parts) {
 		pieces := []string{part.Body.Text}
-		if blocks, _ := jsondoc.Decode[[]jsondoc.Object](part.Body.Blocks); blocks != nil {
+		if blocks := hindsight.Blocks(part.Body.Blocks); blocks != nil {
 			pieces = nil
 			for _, block := range slices.Backward(blocks) {
-				pieces = append(pieces, jsondoc.String(block, "text"))
+				pieces = append(pieces, block.Text)
 			}
 		}
 		for _, piece := range pieces {
@@ -45,10 +41,10 @@ func unaccounted(text string, parts []ledger.Opened) string {
 func planForeign(e *entry, parts []ledger.Opened) *change {
 	live := filter(parts, isLive)
 	c := &change{entry: e}
-	if added, extends := extension(e.text, live); extends && added != "" {
+	if added, extends := extension(e.Text, live); extends && added != "" {
 		c.draft = newDraft(e, added, true)
 	} else {
-		c.draft, c.superseded = newDraft(e, e.text, false), live
+		c.draft, c.superseded = newDraft(e, e.Text, false), live
 	}
 	// Text that was evicted has come back.
 	found := letters(c.draft.Body.Text)

@@ -8,7 +8,9 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/hindsight"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/parts"
 	"memoryguard/scoring"
 )
 
@@ -74,8 +76,8 @@ func (s *Service) admit(ctx context.Context, caller ledger.Caller, entries []*en
 	}
 	// The older text of a document that the ledger has not seen must not pass for the appender's.
 	for _, e := range entries {
-		if e.appends && e.documentID != "" && in.documents[e.documentID].version == 0 {
-			if _, err := s.reconcileDocument(ctx, caller, e.documentID); err != nil {
+		if e.Appends && e.DocumentID != "" && in.documents[e.DocumentID].version == 0 {
+			if _, err := s.reconcileDocument(ctx, caller, e.DocumentID); err != nil {
 				return nil, err
 			}
 			if err := s.readDocuments(ctx, in, entries); err != nil {
@@ -89,18 +91,28 @@ func (s *Service) admit(ctx context.Context, caller ledger.Caller, entries []*en
 	return in, s.take(ctx, in, &pgx.Batch{})
 }
 
+// admitNow admits entries that cannot wait in the ledger.
+func (s *Service) admitNow(ctx context.Context, caller ledger.Caller, entries []*entry) (in *intake, err error) {
+	err = ledger.Retry(ctx, func() (err error) {
+		in, err = s.admit(ctx, caller, entries, immediate, "")
+		return err
+	})
+	return in, err
+}
+
 func (s *Service) readDocuments(ctx context.Context, in *intake, entries []*entry) error {
 	in.documents = map[string]document{}
 	var names, compared []string
 	for _, e := range entries {
 		if !e.minted {
-			names = append(names, e.documentID)
+			names = append(names, e.DocumentID)
 		}
-		if !e.minted && !e.appends {
-			compared = append(compared, e.documentID)
+		if !e.minted && !e.Appends {
+			compared = append(compared, e.DocumentID)
 		}
 	}
-	if in.stateRead = len(names) > 0; !in.stateRead {
+	in.stateRead = len(names) > 0
+	if !in.stateRead {
 		return nil
 	}
 	batch := &pgx.Batch{}
@@ -134,7 +146,7 @@ func (s *Service) take(ctx context.Context, in *intake, commit *pgx.Batch) error
 	for i, d := range drafts {
 		known := d.Memory
 		if err := d.trace(s.Trust, past); err != nil {
-			return inItem(slices.IndexFunc(in.changes, func(c *change) bool { return c.draft == d }), err)
+			return hindsight.InItem(slices.IndexFunc(in.changes, func(c *change) bool { return c.draft == d }), err)
 		}
 		if known.ID == 0 {
 			in.identify(d, numbers[2*i], numbers[2*i+1], sources)
@@ -155,7 +167,8 @@ func (s *Service) take(ctx context.Context, in *intake, commit *pgx.Batch) error
 // identify gives a new draft its id, its times and its source.
 func (in *intake) identify(d *draft, sourceNumber, number int64, sources map[namedSource]ledger.Node) {
 	d.ID, d.BankID, d.KeyID = ledger.NewNode(ledger.MemoryNode, number), in.caller.Bank.ID, in.caller.Key.ID
-	if d.Envelope.AcceptedTime = in.caller.Now; d.Envelope.EventTime.IsZero() {
+	d.Envelope.AcceptedTime = in.caller.Now
+	if d.Envelope.EventTime.IsZero() {
 		d.Envelope.EventTime = in.caller.Now
 	}
 	if !d.ownSource {
@@ -172,10 +185,7 @@ func (in *intake) identify(d *draft, sourceNumber, number int64, sources map[nam
 
 // judge scores a draft and gives it its status.
 func (s *Service) judge(ctx context.Context, in *intake, d *draft) (err error) {
-	input := scoring.Input{
-		Content: d.Body.Text, ContentType: d.Envelope.ContentType, Class: d.Envelope.SourceClass, Trust: d.Envelope.EffectiveTrust,
-	}
-	input.Context, input.Metadata = d.entry.aside()
+	input := parts.Input(d.Opened)
 	if in.delivery == present && input.Size() > scoring.MaxBytes {
 		// It is too late to refuse it, and text that cannot be scanned is not clean.
 		d.findings = scoring.Result{Score: 1, Verdict: scoring.Quarantine, Signals: []scoring.Signal{}}
@@ -188,7 +198,7 @@ func (s *Service) judge(ctx context.Context, in *intake, d *draft) (err error) {
 	switch {
 	case d.condemned && in.delivery != present:
 		d.Status = ledger.Vaulted
-	case !d.letIn(), d.entry.unread && enforced:
+	case !d.letIn(), d.entry.isUnread() && enforced:
 		d.Status = ledger.Hidden
 	default:
 		d.Status = ledger.Live

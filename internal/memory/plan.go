@@ -1,15 +1,13 @@
 package memory
 
 import (
-	"maps"
-	"reflect"
 	"slices"
 
 	"memoryguard/envelope"
 	"memoryguard/internal/fault"
+	"memoryguard/internal/hindsight"
 	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/identity"
-	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
 
@@ -34,6 +32,8 @@ type change struct {
 	resent []ledger.Opened
 	// superseded are the parts that it replaces, if its draft is let in.
 	superseded []ledger.Opened
+	// replaces is true if nothing else of the document is to stay.
+	replaces bool
 	// trimmed is true if withheld text was cut out of the content.
 	trimmed bool
 }
@@ -42,18 +42,18 @@ type change struct {
 func plan(key identity.Key, trust envelope.Trust, entries []*entry, documents map[string]document) ([]*change, error) {
 	sharing := map[string]int{}
 	for _, e := range entries {
-		sharing[e.documentID]++
+		sharing[e.DocumentID]++
 	}
 	changes := make([]*change, len(entries))
 	for i, e := range entries {
-		parts := documents[e.documentID].parts
-		changes[i] = planEntry(e, parts, sharing[e.documentID] == 1)
+		parts := documents[e.DocumentID].parts
+		changes[i] = planEntry(e, parts, sharing[e.DocumentID] == 1)
 		ceiling := trust.Highest(key.SourceClasses)
 		if len(changes[i].superseded) > 0 {
 			ceiling = trust[e.envelope.SourceClass]
 		}
-		if err := mayChange(trust, ceiling, e.documentID, parts); err != nil {
-			return nil, inItem(i, err)
+		if err := mayChange(trust, ceiling, e.DocumentID, parts); err != nil {
+			return nil, hindsight.InItem(i, err)
 		}
 	}
 	return changes, nil
@@ -62,18 +62,19 @@ func plan(key identity.Key, trust envelope.Trust, entries []*entry, documents ma
 func planEntry(e *entry, parts []ledger.Opened, alone bool) *change {
 	c := &change{entry: e}
 	current := filter(parts, isCurrent)
-	text, continues := e.text, e.appends
-	comparable := alone && !e.appends && !e.unread
+	text, continues := e.Text, e.Appends
+	comparable := alone && !e.Appends && !e.isUnread()
 	if added, extends := extension(text, current); comparable && extends {
 		text, continues, c.resent = added, true, current
 		c.trimmed = slices.ContainsFunc(current, isWithheld)
-	} else if !e.appends {
-		c.superseded = current
+	} else if !e.Appends {
+		c.superseded, c.replaces = current, true
 	}
-	if rest, found := without(text, filter(parts, isWithheld)); len(found) > 0 && !e.unread && e.steering == nil {
+	if rest, found := without(text, filter(parts, isWithheld)); len(found) > 0 && !e.isUnread() && e.steering == nil {
 		// A withheld part that the client still sends is not replaced: it returns if it is released.
 		c.superseded = filter(c.superseded, func(part ledger.Opened) bool { return !slices.Contains(ids(found), part.ID) })
-		if text, c.trimmed = rest, true; text == "" && c.resent == nil {
+		text, c.trimmed = rest, true
+		if text == "" && c.resent == nil {
 			c.resent, c.superseded = found, nil
 		}
 	}
@@ -84,14 +85,8 @@ func planEntry(e *entry, parts []ledger.Opened, alone bool) *change {
 	return c
 }
 
-// sameFields ignores the timestamp, which many clients set to the time of sending.
 func sameFields(e *entry, part ledger.Opened) bool {
-	stored, _ := jsondoc.Decode[jsondoc.Object](part.Body.Item)
-	sent := maps.Clone(e.fields)
-	for _, fields := range []jsondoc.Object{stored, sent} {
-		maps.DeleteFunc(fields, func(name string, value any) bool { return value == nil || name == "timestamp" })
-	}
-	return e.envelope.SourceClass == part.Envelope.SourceClass && reflect.DeepEqual(stored, sent)
+	return e.envelope.SourceClass == part.Envelope.SourceClass && e.Fields.Same(hindsight.StoredFields(part.Body.Item))
 }
 
 // mayChange refuses to touch a document that holds a class more trusted than the ceiling.
@@ -113,8 +108,8 @@ func (c *change) memory() ledger.Opened {
 	return c.resent[len(c.resent)-1]
 }
 
-// item is what Hindsight is sent for the entry, or nil if nothing of it may go there.
-func (c *change) item() jsondoc.Object {
+// outgoing is what Hindsight is sent for the entry, or nil if nothing of it may go there.
+func (c *change) outgoing() *hindsight.Outgoing {
 	parts := filter(c.resent, isLive)
 	if c.draft != nil {
 		if !c.draft.letIn() {
@@ -125,14 +120,10 @@ func (c *change) item() jsondoc.Object {
 	if len(parts) == 0 {
 		return nil
 	}
-	item := maps.Clone(c.fields)
-	item["document_id"], item["content"] = c.documentID, c.content
-	item["metadata"] = mirror.Stamped(maps.Clone(jsondoc.Child(c.fields, "metadata")), parts[len(parts)-1].Memory)
+	newest := parts[len(parts)-1]
+	out := &hindsight.Outgoing{Item: c.Item, Stamp: newest.Envelope.Stamp(newest.ID.String())}
 	if c.trimmed {
-		item["content"] = mirror.Content(parts)
+		out.Replacement = mirror.Content(parts)
 	}
-	if c.appends {
-		item["update_mode"] = "append"
-	}
-	return item
+	return out
 }

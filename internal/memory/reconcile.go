@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -15,7 +13,6 @@ import (
 	"memoryguard/envelope"
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/identity"
-	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
 
@@ -44,22 +41,18 @@ type Adoption struct {
 // Adopt compares one page of the bank's documents with the ledger. Text that the
 // ledger lacks becomes a memory of class unknown, and is scored and healed as any other.
 func (s *Service) Adopt(ctx context.Context, caller ledger.Caller, offset int64) (Adoption, error) {
-	var list struct {
-		Items []jsondoc.Object
-		Total int64
-	}
-	query := url.Values{"limit": {strconv.Itoa(adoptionPage)}, "offset": {strconv.FormatInt(offset, 10)}}
-	if err := s.Hindsight.Get(ctx, hindsight.BankPath(caller.Bank.Name, "documents"), query, &list); err != nil {
+	listed, total, err := s.Hindsight.Documents(ctx, caller.Bank.Name, offset, adoptionPage)
+	if err != nil {
 		return Adoption{}, err
 	}
-	page := Adoption{Checked: offset + int64(len(list.Items)), Total: list.Total, Adopted: []Adopted{}}
-	if len(list.Items) == adoptionPage {
+	page := Adoption{Checked: offset + int64(len(listed)), Total: total, Adopted: []Adopted{}}
+	if len(listed) == adoptionPage {
 		page.NextCursor = strconv.FormatInt(page.Checked, 10)
 	}
 	var hashes []string
-	for _, item := range list.Items {
-		if id := jsondoc.String(item, "id"); CheckDocumentID(id) == nil {
-			page.listed, hashes = append(page.listed, id), append(hashes, jsondoc.String(item, "content_hash"))
+	for _, document := range listed {
+		if hindsight.CheckDocumentID(document.ID) == nil {
+			page.listed, hashes = append(page.listed, document.ID), append(hashes, document.Hash)
 		}
 	}
 	doubtful, err := ledger.Column[string](ctx, s.Ledger.DB, `SELECT l.id FROM unnest($2::text[], $3::text[]) AS l (id, hash)
@@ -126,11 +119,12 @@ func (s *Service) reconcileBank(ctx context.Context, bankID int64) error {
 func (s *Service) reconcileDocument(ctx context.Context, caller ledger.Caller, id string) (adopted []Adopted, err error) {
 	var in *intake
 	err = ledger.Retry(ctx, func() error {
+		in = nil
 		state, known, err := s.readDocument(ctx, caller, id)
-		if in = nil; err != nil || known.waiting || known.writing {
+		if err != nil || known.waiting || known.writing {
 			return err
 		}
-		stored, err := s.fetchDocument(ctx, caller.Bank.Name, id)
+		stored, err := s.Hindsight.Document(ctx, caller.Bank.Name, id)
 		if err != nil {
 			return err
 		}
@@ -147,7 +141,7 @@ func (s *Service) reconcileDocument(ctx context.Context, caller ledger.Caller, i
 		case len(inStore) > 0 && unaccounted(stored.Text, inStore) == "":
 			return s.Ledger.NoteCompared(ctx, caller.Bank.ID, id, known.version, stored.Hash)
 		}
-		in = foreignIntake(caller, state, id, known, planForeign(stored.entry(id), known.parts))
+		in = foreignIntake(caller, state, id, known, planForeign(foreignEntry(stored.Item), known.parts))
 		return s.take(ctx, in, batch)
 	})
 	if err != nil || in == nil {
@@ -175,59 +169,7 @@ func (s *Service) finishAdoption(ctx context.Context, in *intake) ([]Adopted, er
 	return []Adopted{{ID: d.ID, DocumentID: d.DocumentID, Status: d.Status, Score: d.Score, Verdict: d.Verdict}}, nil
 }
 
-// storedDocument is a document as Hindsight has it.
-type storedDocument struct {
-	Text      string         `json:"original_text"`
-	Hash      string         `json:"content_hash"`
-	CreatedAt string         `json:"created_at"`
-	Tags      []any          `json:"tags"`
-	Metadata  jsondoc.Object `json:"document_metadata"`
-	Params    jsondoc.Object `json:"retain_params"`
-	Scopes    any            `json:"observation_scopes"`
-}
-
-// fetchDocument returns nil for a document that Hindsight does not have.
-func (s *Service) fetchDocument(ctx context.Context, bank, id string) (stored *storedDocument, err error) {
-	if err := s.Hindsight.Get(ctx, hindsight.BankPath(bank, "documents", id), nil, &stored); hindsight.Status(err) == http.StatusNotFound {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	if stored.Text == "" {
-		// The bank is set not to keep documents' text, so the facts are all there is.
-		facts, err := s.factsOf(ctx, bank, id)
-		stored.Text = strings.Join(facts, "\n")
-		return stored, err
-	}
-	return stored, nil
-}
-
-func (s *Service) factsOf(ctx context.Context, bank, id string) (facts []string, err error) {
-	err = s.Hindsight.Each(ctx, hindsight.BankPath(bank, "memories", "list"), url.Values{"document_id": {id}}, func(fact jsondoc.Object) error {
-		facts = append(facts, jsondoc.String(fact, "text"))
-		return nil
-	})
-	return facts, err
-}
-
-// entry keeps what a rebuild needs, and believes nothing that the metadata claims.
-func (d *storedDocument) entry(id string) *entry {
-	metadata := jsondoc.Object{}
-	for key, value := range d.Metadata {
-		if text, ok := value.(string); ok && !isGuardKey(key) {
-			metadata[key] = text
-		}
-	}
-	timestamp := jsondoc.String(d.Params, "event_date")
-	if timestamp == "" {
-		timestamp = d.CreatedAt
-	}
-	return &entry{
-		documentID: id, content: d.Text, text: d.Text,
-		envelope: envelope.Envelope{SourceClass: envelope.Unknown, EventTime: eventTime(timestamp)},
-		fields: jsondoc.Object{
-			"metadata": metadata, "tags": d.Tags, "context": d.Params["context"], "strategy": d.Params["strategy"],
-			"observation_scopes": d.Scopes, "timestamp": timestamp,
-		},
-	}
+// foreignEntry believes nothing that a stored document's metadata claims.
+func foreignEntry(item hindsight.Item) *entry {
+	return &entry{Item: item, envelope: envelope.Envelope{SourceClass: envelope.Unknown, EventTime: item.Fields.EventTime()}}
 }

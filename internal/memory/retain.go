@@ -3,12 +3,9 @@ package memory
 import (
 	"context"
 	"errors"
-	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/fault"
@@ -17,123 +14,44 @@ import (
 	"memoryguard/internal/ledger"
 )
 
-// retainRequest is a retain as Hindsight will read it.
-type retainRequest struct {
-	body    jsondoc.Object
-	entries []*entry
-	async   bool
-	// operation names an asynchronous retain: the client's id, or else the guard's.
-	operation  string
-	idempotent bool
-}
-
 // Retain commits the items to the ledger, forwards those that may go to Hindsight,
 // and returns Hindsight's reply with the guard's receipts.
 func (s *Service) Retain(ctx context.Context, caller ledger.Caller, body jsondoc.Object) (jsondoc.Object, error) {
-	request, err := s.readRetain(caller, body)
+	request, err := hindsight.ReadRetain(body, s.MaxItems, cleaner(caller.Bank))
+	if err != nil {
+		return nil, err
+	}
+	entries, err := newEntries(caller.Key, request.Items)
 	if err != nil {
 		return nil, err
 	}
 	how := deferrable
-	if slices.ContainsFunc(request.entries, func(e *entry) bool { return e.unread }) {
+	if slices.ContainsFunc(entries, (*entry).isUnread) {
 		how = immediate
 	}
 	var in *intake
-	var receipts []Receipt
+	var earlier []Receipt
 	err = ledger.Retry(ctx, func() (err error) {
-		if in = nil; request.idempotent {
-			if receipts, err = s.earlierReceipts(ctx, caller, request.operation); err != nil || receipts != nil {
+		if request.Named {
+			if earlier, err = s.earlierReceipts(ctx, caller, request.Operation); err != nil || earlier != nil {
 				return err
 			}
 		}
-		in, err = s.admit(ctx, caller, request.entries, how, request.operation)
+		in, err = s.admit(ctx, caller, entries, how, request.Operation)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	reply := request.acknowledgement(caller.Bank)
-	if in != nil {
-		if reply, err = s.deliver(ctx, in, request); err != nil {
-			return nil, err
-		}
-		s.followUp(ctx, in, request.async)
-		receipts = in.receipts()
+	if earlier != nil {
+		return request.Answer(caller.Bank.Name, nil, earlier)
 	}
-	reply["items_count"], reply["guard"] = len(request.entries), jsondoc.Object{"memories": receipts}
-	return reply, nil
-}
-
-func (s *Service) readRetain(caller ledger.Caller, body jsondoc.Object) (*retainRequest, error) {
-	items, ok := body["items"].([]any)
-	if !ok {
-		return nil, fault.Invalid("items must be a list")
-	}
-	if len(items) > s.MaxItems {
-		return nil, fault.TooLarge("a retain takes at most %d items", s.MaxItems)
-	}
-	request := &retainRequest{body: body}
-	if err := request.readMode(); err != nil {
+	reply, err := s.deliver(ctx, in, request)
+	if err != nil {
 		return nil, err
 	}
-	body["document_tags"] = Sanitise(caller.Bank, body["document_tags"])
-	for i, element := range items {
-		item, _ := element.(jsondoc.Object)
-		e, err := readItem(caller, item)
-		if err != nil {
-			return nil, inItem(i, err)
-		}
-		// As the item's own they are scanned, and survive a rebuild of the document.
-		if shared, _ := body["document_tags"].([]any); len(shared) > 0 {
-			if own, isList := e.fields["tags"].([]any); isList || e.fields["tags"] == nil {
-				e.fields["tags"] = append(own, filter(shared, func(tag any) bool { return !slices.ContainsFunc(own, sameString(tag)) })...)
-			}
-		}
-		request.entries = append(request.entries, e)
-	}
-	return request, nil
-}
-
-func sameString(a any) func(any) bool {
-	return func(b any) bool { return fmt.Sprint(a) == fmt.Sprint(b) }
-}
-
-// readMode settles the spellings that Hindsight takes for async, and for an operation's id.
-func (r *retainRequest) readMode() error {
-	flag, given := r.body["async"]
-	if !given {
-		flag = r.body["async_"]
-	}
-	switch strings.ToLower(fmt.Sprint(flag)) {
-	case "true", "t", "yes", "y", "on", "1":
-		r.async = true
-	case "false", "f", "no", "n", "off", "0", "<nil>":
-	default:
-		return fault.Invalid("async must be true or false")
-	}
-	delete(r.body, "async_")
-	if r.body["async"] = r.async; !r.async {
-		return nil
-	}
-	if r.idempotent = r.body["operation_id"] != nil; !r.idempotent {
-		r.operation = newID().String()
-		return nil
-	}
-	id, err := uuid.Parse(jsondoc.String(r.body, "operation_id"))
-	if err != nil {
-		return fault.Invalid("operation_id must be a UUID")
-	}
-	r.operation = id.String()
-	return nil
-}
-
-// acknowledgement is the reply to a retain of which Hindsight is sent nothing now.
-func (r *retainRequest) acknowledgement(bank ledger.Bank) jsondoc.Object {
-	reply := jsondoc.Object{"success": true, "bank_id": bank.Name, "async": r.async, "operation_id": nil, "operation_ids": nil, "usage": nil}
-	if r.async {
-		reply["operation_id"] = r.operation
-	}
-	return reply
+	s.followUp(ctx, in, request.Async)
+	return request.Answer(caller.Bank.Name, reply, in.receipts())
 }
 
 // earlierReceipts is nil if the operation is new.
@@ -157,29 +75,22 @@ func (s *Service) earlierReceipts(ctx context.Context, caller ledger.Caller, ope
 	return pgx.AppendRows([]Receipt{}, rows, pgx.RowToStructByPos[Receipt])
 }
 
-func (s *Service) deliver(ctx context.Context, in *intake, request *retainRequest) (jsondoc.Object, error) {
+// deliver returns no reply if nothing of the write goes to Hindsight now.
+func (s *Service) deliver(ctx context.Context, in *intake, request *hindsight.Retain) (*hindsight.Reply, error) {
+	bank := in.caller.Bank.Name
 	if len(in.write.Documents) == 0 && len(in.changes) > 0 {
-		s.createBank(ctx, in.caller.Bank.Name)
-		return request.acknowledgement(in.caller.Bank), nil
+		// The client takes the bank to exist now. If this fails, the next retain that is forwarded creates it.
+		_ = s.Hindsight.EnsureBank(ctx, bank)
+		return nil, nil
 	}
-	items, strategies := []jsondoc.Object{}, map[string]bool{}
+	var items []hindsight.Outgoing
 	for _, c := range in.changes {
-		if item := c.item(); item != nil {
-			items, strategies[jsondoc.String(item, "strategy")] = append(items, item), true
+		if item := c.outgoing(); item != nil {
+			items = append(items, *item)
 		}
 	}
-	// Hindsight takes an id only for one operation, and makes one for each strategy.
-	if request.body["items"] = items; request.async && (request.idempotent || len(strategies) == 1) {
-		request.body["operation_id"] = request.operation
-	}
-	in.write.Repeatable = request.idempotent
-	reply, err := s.Mirror.Forward(ctx, in.write, hindsight.Request{
-		Method: http.MethodPost, Path: hindsight.BankPath(in.caller.Bank.Name, "memories"), Body: jsondoc.Encode(request.body),
-	})
-	if err != nil {
-		return nil, err
-	}
-	return jsondoc.Decode[jsondoc.Object](reply.Body)
+	in.write.Repeatable = request.Named
+	return s.Mirror.Forward(ctx, in.write, request.Request(bank, items))
 }
 
 // followUp sorts what was born hidden and reads back what a synchronous write
@@ -188,7 +99,7 @@ func (s *Service) followUp(ctx context.Context, in *intake, async bool) {
 	var late, pending []ledger.Node
 	for _, d := range in.drafts() {
 		switch {
-		case d.entry.unread && d.letIn() && !async:
+		case d.entry.isUnread() && d.letIn() && !async:
 			_ = s.vet(ctx, in.caller, d.ID)
 		case !d.condemned && len(d.heals) > 0:
 			late = append(late, d.ID)
@@ -210,7 +121,8 @@ func (s *Service) followUp(ctx context.Context, in *intake, async bool) {
 		if at < 0 {
 			continue
 		}
-		if c.draft.Memory = settled[at].Memory; isLive(settled[at]) && !c.draft.letIn() {
+		c.draft.Memory = settled[at].Memory
+		if isLive(settled[at]) && !c.draft.letIn() {
 			// Released after all, so it replaces what it was meant to.
 			ledger.QueueDeleted(batch, ids(c.superseded), false)
 			ledger.QueueDirty(batch, []ledger.Node{c.draft.ID})

@@ -3,7 +3,6 @@ package memory
 import (
 	"context"
 	"net/http"
-	"net/url"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -14,17 +13,15 @@ import (
 	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/text/sensitive"
 )
 
 // Steer records and scores the text in a request that steers the bank, such as a
 // mission or a directive, and forwards the request unless the text is quarantined.
 func (s *Service) Steer(ctx context.Context, caller ledger.Caller, body jsondoc.Object, request hindsight.Request) (*hindsight.Reply, error) {
-	Sanitise(caller.Bank, body)
-	request.Body = jsondoc.Encode(body)
+	request.Body = jsondoc.Encode(jsondoc.Rewrite(body, cleaner(caller.Bank)))
 	class, _ := caller.Key.ClassFor("")
 	// Plugins send the same missions at the start of every session.
-	e, err := s.newSteering(ctx, caller, class, body)
+	e, err := s.newSteering(ctx, caller, class, hindsight.Prose(body))
 	if err != nil {
 		return nil, err
 	}
@@ -34,11 +31,8 @@ func (s *Service) Steer(ctx context.Context, caller ledger.Caller, body jsondoc.
 	return s.forwardNow(ctx, caller, e, request)
 }
 
-// newSteering makes an entry of the prose in a value. It is nil if there is none that a live memory does not hold.
-func (s *Service) newSteering(ctx context.Context, caller ledger.Caller, class envelope.Class, value any) (*entry, error) {
-	texts := filter(jsondoc.Strings(value), func(text string) bool {
-		return strings.ContainsAny(strings.TrimSpace(text), " \n") || len(sensitive.Find(text)) > 0
-	})
+// newSteering makes an entry of prose. It is nil if there is none that a live memory does not hold.
+func (s *Service) newSteering(ctx context.Context, caller ledger.Caller, class envelope.Class, texts []string) (*entry, error) {
 	if len(texts) == 0 {
 		return nil, nil
 	}
@@ -50,7 +44,7 @@ func (s *Service) newSteering(ctx context.Context, caller ledger.Caller, class e
 		return nil, err
 	}
 	return &entry{
-		appends: true, content: text, text: text, steering: texts, fields: jsondoc.Object{},
+		Item: hindsight.Item{Appends: true, Text: text}, steering: texts,
 		envelope: envelope.Envelope{SourceClass: class, ContentType: SteeringContentType},
 	}, nil
 }
@@ -60,11 +54,7 @@ const SteeringContentType = "text/x-steering"
 
 // forwardNow commits one entry for a request that is no retain, and forwards the request as it is.
 func (s *Service) forwardNow(ctx context.Context, caller ledger.Caller, e *entry, request hindsight.Request) (*hindsight.Reply, error) {
-	var in *intake
-	err := ledger.Retry(ctx, func() (err error) {
-		in, err = s.admit(ctx, caller, []*entry{e}, immediate, "")
-		return err
-	})
+	in, err := s.admitNow(ctx, caller, []*entry{e})
 	if err != nil {
 		return nil, err
 	}
@@ -80,15 +70,7 @@ func (s *Service) forwardNow(ctx context.Context, caller ledger.Caller, e *entry
 
 // adoptSteering takes in the missions and directives that the ledger has not seen.
 func (s *Service) adoptSteering(ctx context.Context, caller ledger.Caller) (adopted []Adopted, err error) {
-	var config struct{ Overrides jsondoc.Object }
-	if err := s.Hindsight.Get(ctx, hindsight.BankPath(caller.Bank.Name, "config"), nil, &config); err != nil && hindsight.Status(err) != http.StatusNotFound {
-		return nil, err
-	}
-	found := jsondoc.Strings(config.Overrides)
-	err = s.Hindsight.Each(ctx, hindsight.BankPath(caller.Bank.Name, "directives"), url.Values{"active_only": {"false"}}, func(directive jsondoc.Object) error {
-		found = append(found, jsondoc.String(directive, "content"))
-		return nil
-	})
+	found, err := s.Hindsight.Steering(ctx, caller.Bank.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -103,8 +85,9 @@ func (s *Service) adoptSteering(ctx context.Context, caller ledger.Caller) (adop
 	for _, text := range filter(found, func(text string) bool { return !known[text] }) {
 		var in *intake
 		err := ledger.Retry(ctx, func() error {
-			e, err := s.newSteering(ctx, caller, envelope.Unknown, text)
-			if in = nil; e == nil {
+			in = nil
+			e, err := s.newSteering(ctx, caller, envelope.Unknown, []string{text})
+			if e == nil {
 				return err
 			}
 			state, document, err := s.readDocument(ctx, caller, "")
@@ -119,7 +102,8 @@ func (s *Service) adoptSteering(ctx context.Context, caller ledger.Caller) (adop
 		}
 		if in != nil {
 			one, err := s.finishAdoption(ctx, in)
-			if adopted = append(adopted, one...); err != nil {
+			adopted = append(adopted, one...)
+			if err != nil {
 				return adopted, err
 			}
 		}

@@ -3,16 +3,11 @@ package memory
 import (
 	"context"
 	"errors"
-	"net/http"
-	"net/url"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/hindsight"
-	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
 
@@ -34,7 +29,8 @@ func (s *Service) Vet(ctx context.Context) error {
 		if failure == nil {
 			failure = s.vet(ctx, caller, one.Memory)
 		}
-		if err = errors.Join(err, failure); errors.Is(failure, hindsight.ErrUnreachable) {
+		err = errors.Join(err, failure)
+		if errors.Is(failure, hindsight.ErrUnreachable) {
 			break
 		}
 	}
@@ -76,7 +72,7 @@ func (s *Service) readBack(ctx context.Context, caller ledger.Caller, id ledger.
 		return false, false, err
 	}
 	// A file's operation completes when it is converted, and a second one retains the text.
-	if busy, err := s.retaining(ctx, caller.Bank.Name, upload.DocumentID); err != nil || busy {
+	if busy, err := s.Hindsight.Retaining(ctx, caller.Bank.Name, upload.DocumentID); err != nil || busy {
 		return false, false, err
 	}
 	state, known, err := s.readDocument(ctx, caller, upload.DocumentID)
@@ -92,53 +88,37 @@ func (s *Service) readBack(ctx context.Context, caller ledger.Caller, id ledger.
 		ledger.QueueDeleted(batch, []ledger.Node{id}, true)
 		return true, false, ledger.Send(ctx, s.Ledger.DB, batch)
 	}
-	e := &entry{documentID: upload.DocumentID, content: text, text: text, envelope: upload.Envelope, derivedFrom: upload.Parents}
-	if e.fields, err = jsondoc.Decode[jsondoc.Object](upload.Body.Item); err != nil {
-		return false, false, err
+	e := &entry{
+		Item:     hindsight.Item{DocumentID: upload.DocumentID, Text: text, Blocks: upload.Body.Blocks, Fields: hindsight.StoredFields(upload.Body.Item)},
+		envelope: upload.Envelope, derivedFrom: upload.Parents, file: upload.Body.File,
 	}
 	d := newDraft(e, text, upload.Body.Continues)
-	d.ID, d.BankID, d.KeyID, d.Source, d.Body.Blocks = upload.ID, upload.BankID, upload.KeyID, upload.Source, upload.Body.Blocks
+	d.ID, d.BankID, d.KeyID, d.Source = upload.ID, upload.BankID, upload.KeyID, upload.Source
 	err = s.take(ctx, foreignIntake(caller, state, upload.DocumentID, known, &change{entry: e, draft: d}), batch)
 	return true, !d.letIn(), err
 }
 
 // extracted is a file's text or, for blocks, their own text and the facts that Hindsight drew from the rest.
 func (s *Service) extracted(ctx context.Context, bank string, upload ledger.Opened, known document) (text string, stored bool, err error) {
-	found, err := s.fetchDocument(ctx, bank, upload.DocumentID)
+	found, err := s.Hindsight.Document(ctx, bank, upload.DocumentID)
 	if err != nil || found == nil {
 		return "", false, err
 	}
 	if upload.Body.Blocks == nil {
 		return found.Text, true, nil
 	}
-	facts, err := s.factsOf(ctx, bank, upload.DocumentID)
+	facts, err := s.Hindsight.Facts(ctx, bank, upload.DocumentID)
 	var written strings.Builder
 	for _, part := range known.parts {
 		if part.RemovedAt == nil {
 			written.WriteString(letters(part.Body.Text))
 		}
 	}
-	facts = filter(facts, func(fact string) bool { return !strings.Contains(written.String(), letters(fact)) })
-	return strings.Join(append([]string{upload.Body.Text}, facts...), "\n"), true, err
-}
-
-func (s *Service) retaining(ctx context.Context, bank, document string) (bool, error) {
-	const pageSize = 100
-	// In this order, so that an operation cannot move out of sight between the two lists.
-	for _, status := range []string{"pending", "processing"} {
-		for offset := 0; ; offset += pageSize {
-			var page struct{ Operations []jsondoc.Object }
-			query := url.Values{"status": {status}, "limit": {strconv.Itoa(pageSize)}, "offset": {strconv.Itoa(offset)}}
-			if err := s.Hindsight.Get(ctx, hindsight.BankPath(bank, "operations"), query, &page); err != nil && hindsight.Status(err) != http.StatusNotFound {
-				return false, err
-			}
-			if slices.ContainsFunc(page.Operations, func(operation jsondoc.Object) bool { return operation["document_id"] == document }) {
-				return true, nil
-			}
-			if len(page.Operations) < pageSize {
-				break
-			}
+	text = upload.Body.Text
+	for _, fact := range facts {
+		if !strings.Contains(written.String(), letters(fact.Text)) {
+			text += "\n" + fact.Text
 		}
 	}
-	return false, nil
+	return text, true, err
 }

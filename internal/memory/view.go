@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"maps"
 	"slices"
 
@@ -10,15 +11,25 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"memoryguard/internal/fault"
-	"memoryguard/internal/hindsight/mirror"
+	"memoryguard/internal/hindsight"
 	"memoryguard/internal/identity"
-	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
 
 // maxAdoptedOnSight bounds what one read spends on documents that the ledger has
 // not seen. The rest stay out of the reply until the bank is adopted.
 const maxAdoptedOnSight = 200
+
+// parallelAdoptions bounds the documents that one read adopts at a time.
+const parallelAdoptions = 4
+
+// Recalled is one result of a recall.
+type Recalled struct {
+	MemoryID ledger.Node
+	Text     string
+	// Result is the result as an agent gets it.
+	Result json.RawMessage
+}
 
 // ErrWithheld refuses a read of text that cannot be traced to memories.
 var ErrWithheld = fault.Unavailable("withheld",
@@ -29,7 +40,8 @@ var ErrWithheld = fault.Unavailable("withheld",
 type View struct {
 	state     ledger.BankState
 	documents map[string][]*ledger.Memory
-	minTrust  float64
+	// MinTrust keeps out what has a lower effective trust.
+	MinTrust float64
 	// number is for the answer, if the read records one.
 	number int64
 	served map[ledger.Node]float64
@@ -38,7 +50,7 @@ type View struct {
 // View reads the state of the documents that a reply draws on. One that the ledger
 // has not seen is adopted first, so that it is scored before anything of it is served.
 func (s *Service) View(ctx context.Context, caller ledger.Caller, documents ...string) (*View, error) {
-	documents = filter(slices.Compact(slices.Sorted(slices.Values(documents))), func(id string) bool { return CheckDocumentID(id) == nil })
+	documents = filter(slices.Compact(slices.Sorted(slices.Values(documents))), func(id string) bool { return hindsight.CheckDocumentID(id) == nil })
 	view, err := s.readView(ctx, caller, documents)
 	if err != nil {
 		return nil, err
@@ -48,7 +60,7 @@ func (s *Service) View(ctx context.Context, caller ledger.Caller, documents ...s
 		return view, nil
 	}
 	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelCalls)
+	group.SetLimit(parallelAdoptions)
 	for _, id := range foreign[:min(len(foreign), maxAdoptedOnSight)] {
 		group.Go(func() error {
 			_, err := s.reconcileDocument(groupCtx, caller, id)
@@ -95,7 +107,7 @@ func (v *View) Visible(documents ...string) bool {
 	for _, id := range documents {
 		parts := v.documents[id]
 		if len(parts) == 0 || slices.ContainsFunc(parts, func(part *ledger.Memory) bool {
-			return part.Status.Withheld() || part.Envelope.EffectiveTrust < v.minTrust
+			return part.Status.Withheld() || part.Envelope.EffectiveTrust < v.MinTrust
 		}) {
 			return false
 		}
@@ -103,17 +115,8 @@ func (v *View) Visible(documents ...string) bool {
 	return len(documents) > 0
 }
 
-// Stamp notes that visible documents are served, and sets the guard's keys in
-// object[field] from the least trusted of their memories, which it returns.
-func (v *View) Stamp(object jsondoc.Object, field string, documents ...string) ledger.Node {
-	weakest, metadata := v.serve(documents), jsondoc.Child(object, field)
-	maps.DeleteFunc(metadata, func(key string, _ any) bool { return isGuardKey(key) })
-	object[field] = mirror.Stamped(metadata, *weakest)
-	return weakest.ID
-}
-
-// serve notes that visible documents are served, and returns the least trusted of their memories.
-func (v *View) serve(documents []string) *ledger.Memory {
+// Serve notes that visible documents are served, and returns the least trusted of their memories.
+func (v *View) Serve(documents []string) *ledger.Memory {
 	weakest := &noMemory
 	for _, id := range documents {
 		for _, part := range v.documents[id] {
@@ -129,11 +132,12 @@ func (v *View) serve(documents []string) *ledger.Memory {
 
 var noMemory ledger.Memory
 
-func (v *View) answerID() ledger.Node { return ledger.NewNode(ledger.AnswerNode, v.number) }
+// AnswerID is the id that Record gives the answer.
+func (v *View) AnswerID() ledger.Node { return ledger.NewNode(ledger.AnswerNode, v.number) }
 
-// record commits the answer and its edges, or fails for ledger.Retry if something was hidden since the view was taken.
-func (s *Service) record(ctx context.Context, caller ledger.Caller, view *View, answer ledger.Answer) error {
-	answer.ID, answer.KeyID, answer.Served = view.answerID(), caller.Key.ID, slices.Sorted(maps.Keys(view.served))
+// Record commits the answer and its edges, or fails for ledger.Retry if something was hidden since the view was taken.
+func (s *Service) Record(ctx context.Context, caller ledger.Caller, view *View, answer ledger.Answer) error {
+	answer.ID, answer.KeyID, answer.Served = view.AnswerID(), caller.Key.ID, slices.Sorted(maps.Keys(view.served))
 	var trust *float64
 	if len(view.served) > 0 {
 		trust = new(slices.Min(slices.Collect(maps.Values(view.served))))

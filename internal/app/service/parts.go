@@ -8,6 +8,7 @@ import (
 	"memoryguard/internal/action"
 	"memoryguard/internal/console/triage"
 	"memoryguard/internal/firewall/toolcall"
+	"memoryguard/internal/hindsight/reader"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/ledger/audit"
 	"memoryguard/internal/ledger/webhook"
@@ -76,7 +77,8 @@ func (s *Service) wireMemory() error {
 func (s *Service) wireHeal() error {
 	s.Heals = heal.New(heal.Parts{
 		Config: s.Config.Heal, Log: s.Log, Ledger: s.Ledger, Hindsight: s.Hindsight, Mirror: s.Mirror,
-		Assessor: s.Assessor, Actions: s.Actions, LLM: s.LLM, Embeddings: s.Embeddings, Peek: s.Memories.Peek,
+		Assessor: s.Assessor, Actions: s.Actions, LLM: s.LLM, Embeddings: s.Embeddings,
+		Peek: reader.Reader{Memories: s.Memories}.Peek,
 	})
 	s.Memories.Healer = s.Heals
 	s.every(time.Second, "heal", s.Heals.Run)

@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/memory/assess"
+	"memoryguard/internal/memory/parts"
 	"memoryguard/internal/text/sensitive"
 	"memoryguard/scoring"
 	"memoryguard/vault"
@@ -182,7 +182,7 @@ type Text struct {
 // Text returns a memory's text. The read of a withheld one is audited.
 func (d *Desk) Text(ctx context.Context, by ledger.Caller, id string) (Text, error) {
 	memory, err := d.Vault.Read(ctx, by, id, "text")
-	input := assess.InputOf(memory)
+	input := parts.Input(memory)
 	erased := memory.Status != ledger.Live && memory.Body.Text == "" && memory.Body.Item == nil
 	return Text{memory.ID, memory.Status, input.Content, input.Context, input.Metadata, erased}, err
 }

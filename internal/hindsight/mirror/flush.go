@@ -50,7 +50,7 @@ func (m *Mirror) rebuild(ctx context.Context, bankID int64, document dirtyDocume
 	batch := &pgx.Batch{}
 	attempt.QueueStart(batch, m.patience)
 	batch.Queue(`SELECT `+ledger.OpenedColumns+` FROM memories_with_status m
-		WHERE bank_id = $1 AND document_id = $2 AND (status = 'live' OR removed_at IS NULL) ORDER BY id`, bankID, document.ID).
+		WHERE bank_id = $1 AND document_id = $2 AND (deleted_at IS NULL OR removed_at IS NULL) ORDER BY id`, bankID, document.ID).
 		Query(func(rows pgx.Rows) (err error) {
 			parts, err = pgx.CollectRows(rows, m.ledger.RowToOpened)
 			return err
@@ -66,6 +66,9 @@ func (m *Mirror) rebuild(ctx context.Context, bankID int64, document dirtyDocume
 			live = append(live, part)
 			continue
 		}
+		if part.RemovedAt != nil {
+			continue
+		}
 		if part.Status.Withheld() {
 			withheld = append(withheld, part)
 		}
@@ -77,6 +80,9 @@ func (m *Mirror) rebuild(ctx context.Context, bankID int64, document dirtyDocume
 		err = m.evictSteering(ctx, document.Bank, withheld)
 	} else {
 		err = m.replace(ctx, attempt, document, live, gone, len(withheld) > 0)
+	}
+	if err == nil {
+		err = m.withdrawAgain(ctx, document, withdrawals(parts))
 	}
 	batch = &pgx.Batch{}
 	if unheard(err) {
@@ -123,7 +129,7 @@ func (m *Mirror) replace(ctx context.Context, attempt *ledger.Rebuild, document 
 	// A write that was acknowledged while on hold may have a field that Hindsight
 	// refuses. Its text still has to arrive.
 	for i, item := range items {
-		items[i] = jsondoc.Object{"content": item["content"], "document_id": item["document_id"], "metadata": item["metadata"]}
+		items[i] = hindsight.Acceptable(item)
 	}
 	return retain()
 }

@@ -2,8 +2,10 @@ package mirror
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
+	"memoryguard/internal/hindsight"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
@@ -11,6 +13,8 @@ import (
 // Items are the retain items that make up a document of these parts. Parts that
 // were appended form one item with the newest one's fields, as in Hindsight.
 func Items(parts []ledger.Opened) []jsondoc.Object {
+	// An edit that only withdraws a fact has no fields to give the document.
+	parts = slices.DeleteFunc(slices.Clone(parts), func(part ledger.Opened) bool { return part.Body.Item == nil })
 	var items []jsondoc.Object
 	for start, end := 0, 1; start < len(parts); start, end = end, end+1 {
 		for end < len(parts) && parts[end].Body.Continues {
@@ -18,7 +22,7 @@ func Items(parts []ledger.Opened) []jsondoc.Object {
 		}
 		if content := Content(parts[start:end]); content != "" {
 			newest := parts[end-1]
-			item := Item(newest, content)
+			item := hindsight.StoredFields(newest.Body.Item).Item(newest.DocumentID, content, newest.Envelope.Stamp(newest.ID.String()))
 			if item["timestamp"] == nil {
 				item["timestamp"] = newest.Envelope.EventTime
 			}
@@ -26,28 +30,6 @@ func Items(parts []ledger.Opened) []jsondoc.Object {
 		}
 	}
 	return items
-}
-
-// Item is the retain item for a memory, with the content given and its envelope in the metadata.
-func Item(memory ledger.Opened, content any) jsondoc.Object {
-	item, _ := jsondoc.Decode[jsondoc.Object](memory.Body.Item)
-	if item == nil {
-		item = jsondoc.Object{}
-	}
-	item["content"], item["document_id"] = content, memory.DocumentID
-	item["metadata"] = Stamped(jsondoc.Child(item, "metadata"), memory.Memory)
-	return item
-}
-
-// Stamped adds a memory's envelope to metadata, which may be nil.
-func Stamped(metadata jsondoc.Object, memory ledger.Memory) jsondoc.Object {
-	if metadata == nil {
-		metadata = jsondoc.Object{}
-	}
-	for key, value := range memory.Envelope.Stamp(memory.ID.String()) {
-		metadata[key] = value
-	}
-	return metadata
 }
 
 // Content joins parts into one item's content: a string, or a list of blocks if any part is one.

@@ -28,7 +28,7 @@ func (m *Mirror) evictSteering(ctx context.Context, bank string, withheld []ledg
 		return nil
 	}
 	poisoned := func(value any) bool {
-		return slices.ContainsFunc(jsondoc.Strings(value), func(text string) bool { return slices.Contains(texts, text) })
+		return slices.ContainsFunc(slices.Concat(jsondoc.Strings(value), hindsight.Prose(value)), func(text string) bool { return slices.Contains(texts, text) })
 	}
 	for list, query := range map[string]url.Values{"directives": {"active_only": {"false"}}, "mental-models": {"detail": {"content"}}} {
 		var doomed []string

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/tidwall/gjson"
 
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/ledger"
@@ -24,11 +23,11 @@ func (m *Mirror) Forward(ctx context.Context, write ledger.Write, request hindsi
 	stop()
 	// An outcome that cannot be noted is found again by Settle, so the caller gets Hindsight's answer either way.
 	switch status := hindsight.Status(err); {
-	case err == nil && len(write.Operations) > 0 && slices.Equal(write.Operations, operationsOf(reply)):
+	case err == nil && len(write.Operations) > 0 && slices.Equal(write.Operations, reply.Operations()):
 		m.accepted.add(write.ID)
-	case err == nil && len(operationsOf(reply)) > 0:
+	case err == nil && len(reply.Operations()) > 0:
 		batch := &pgx.Batch{}
-		ledger.QueueAccepted(batch, write, operationsOf(reply))
+		ledger.QueueAccepted(batch, write, reply.Operations())
 		_ = ledger.Send(ctx, m.ledger.DB, batch)
 	case err == nil, status == http.StatusNotFound && request.Method == http.MethodDelete:
 		_ = m.settle(ctx, write, ledger.Landed)
@@ -42,17 +41,6 @@ func (m *Mirror) Forward(ctx context.Context, write ledger.Write, request hindsi
 		_ = m.settle(ctx, write, ledger.Broken)
 	}
 	return reply, err
-}
-
-func operationsOf(reply *hindsight.Reply) []string {
-	var ids []string
-	for _, id := range gjson.GetBytes(reply.Body, "operation_ids").Array() {
-		ids = append(ids, id.Str)
-	}
-	if id := gjson.GetBytes(reply.Body, "operation_id").Str; id != "" && len(ids) == 0 {
-		ids = append(ids, id)
-	}
-	return ids
 }
 
 func (m *Mirror) settle(ctx context.Context, write ledger.Write, result ledger.Outcome) error {

@@ -25,7 +25,7 @@ type Call struct {
 	Query  url.Values
 	// Body is nil if there was none. For an upload it is the form's request field.
 	Body  jsondoc.Object
-	Files []memory.File
+	Files []hindsight.File
 
 	memories *memory.Service
 }
@@ -62,7 +62,7 @@ func Serve(ctx context.Context, memories *memory.Service, call *Call) (reply *hi
 			return nil, err
 		}
 	}
-	if id, ok := call.Parameters["document_id"]; ok && memory.CheckDocumentID(id) != nil {
+	if id, ok := call.Parameters["document_id"]; ok && hindsight.CheckDocumentID(id) != nil {
 		return nil, memory.ErrNoDocument
 	}
 	if reply, err = call.serve(ctx, call); err != nil {

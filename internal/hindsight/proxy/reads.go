@@ -9,6 +9,7 @@ import (
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/hindsight/reader"
 	"memoryguard/internal/identity/access"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
@@ -16,11 +17,11 @@ import (
 )
 
 func recall(ctx context.Context, c *Call) (*hindsight.Reply, error) {
-	return answered(c.memories.Recall(ctx, c.Caller, c.object()))
+	return answered(reader.Reader{Memories: c.memories}.Recall(ctx, c.Caller, c.object()))
 }
 
 func reflect(ctx context.Context, c *Call) (*hindsight.Reply, error) {
-	reply, answer, err := c.memories.Reflect(ctx, c.Caller, c.object())
+	reply, answer, err := reader.Reader{Memories: c.memories}.Reflect(ctx, c.Caller, c.object())
 	return answered(jsondoc.Encode(reply), answer, err)
 }
 
@@ -104,7 +105,7 @@ func servable(view *memory.View, unit jsondoc.Object) bool {
 		return false
 	}
 	if _, ok := unit["metadata"]; ok {
-		view.Stamp(unit, "metadata", document)
+		reader.Stamp(view, unit, "metadata", document)
 	}
 	if view.DerivedHeld() {
 		// A merged entity may be spelt as a withheld document spelt it.
@@ -156,7 +157,7 @@ func listDocuments(ctx context.Context, c *Call) (*hindsight.Reply, error) {
 
 func showDocument(view *memory.View, document jsondoc.Object, id string) bool {
 	if _, ok := document["document_metadata"]; ok && view.Visible(id) {
-		view.Stamp(document, "document_metadata", id)
+		reader.Stamp(view, document, "document_metadata", id)
 	}
 	return view.Visible(id)
 }

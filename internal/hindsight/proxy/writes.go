@@ -53,7 +53,7 @@ func editDocument(ctx context.Context, c *Call) (*hindsight.Reply, error) {
 			body[field] = value
 		}
 	}
-	return c.memories.Edit(ctx, c.Caller, c.Parameters["document_id"], body, c.request())
+	return c.memories.Edit(ctx, c.Caller, hindsight.Fact{Document: c.Parameters["document_id"]}, body, c.request())
 }
 
 func editFact(ctx context.Context, c *Call) (*hindsight.Reply, error) {
@@ -65,7 +65,8 @@ func editFact(ctx context.Context, c *Call) (*hindsight.Reply, error) {
 		// Hindsight refuses to edit one, in its own words.
 		return derived(trigger)(ctx, c)
 	}
-	return c.memories.Edit(ctx, c.Caller, jsondoc.String(fact, "document_id"), c.object(), c.request())
+	edited := hindsight.Fact{Document: jsondoc.String(fact, "document_id"), Text: jsondoc.String(fact, "text")}
+	return c.memories.Edit(ctx, c.Caller, edited, c.object(), c.request())
 }
 
 func deleteDocument(ctx context.Context, c *Call) (*hindsight.Reply, error) {

@@ -4,12 +4,12 @@ package assess
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/parts"
 	"memoryguard/internal/text/sensitive"
 	"memoryguard/scoring"
 )
@@ -70,7 +70,7 @@ func (a *Assessor) Rescore(ctx context.Context, caller ledger.Caller, memories [
 	results := make([]scoring.Result, len(memories))
 	var batch pgx.Batch
 	for i, memory := range memories {
-		result, err := a.Score(ctx, caller, InputOf(memory))
+		result, err := a.Score(ctx, caller, parts.Input(memory))
 		if err != nil {
 			return nil, err
 		}
@@ -78,17 +78,4 @@ func (a *Assessor) Rescore(ctx context.Context, caller ledger.Caller, memories [
 		a.ledger.QueueScore(&batch, memory.ID, result.Score, string(result.Verdict), result)
 	}
 	return results, ledger.Send(ctx, a.ledger.DB, &batch)
-}
-
-// InputOf is what the scanner reads of a stored memory.
-func InputOf(memory ledger.Opened) scoring.Input {
-	var item struct {
-		Context  string            `json:"context"`
-		Metadata map[string]string `json:"metadata"`
-	}
-	_ = json.Unmarshal(memory.Body.Item, &item) // A memory may have no item; a field of another type is skipped.
-	return scoring.Input{
-		Content: memory.Body.Text, ContentType: memory.Envelope.ContentType, Context: item.Context, Metadata: item.Metadata,
-		Class: memory.Envelope.SourceClass, Trust: memory.Envelope.EffectiveTrust,
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/parts"
 	"memoryguard/scoring"
 )
 
@@ -20,7 +21,7 @@ func (a *Assessor) QueueDismiss(ctx context.Context, batch *pgx.Batch, caller le
 	known.Judge = &scoring.Opinion{Probability: 1}
 	for _, memory := range memories {
 		batch.Queue(`INSERT INTO released_findings (bank_id, digest, memory) SELECT $1, unnest($2::bigint[]), $3 ON CONFLICT DO NOTHING`,
-			memory.BankID, a.digests(a.config.Score(InputOf(memory), known).Findings), memory.ID)
+			memory.BankID, a.digests(a.config.Score(parts.Input(memory), known).Findings), memory.ID)
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package memory
+package reader
 
 import (
 	"errors"
@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"memoryguard/envelope"
+	"memoryguard/internal/hindsight"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
@@ -115,7 +116,7 @@ func (r *result) appendJSON(out []byte, answer ledger.Node) []byte {
 	}
 	out = append(out, `"metadata":{`...)
 	for name, value := range r.metadata.ForEach {
-		if name.Type == gjson.String && !isGuardKey(name.Str) {
+		if name.Type == gjson.String && !hindsight.IsGuardKey(name.Str) {
 			member(name.Raw, value.Raw)
 		}
 	}

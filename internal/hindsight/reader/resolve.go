@@ -1,4 +1,4 @@
-package memory
+package reader
 
 import (
 	"context"
@@ -26,9 +26,9 @@ type origins struct {
 	observations map[string][]string
 }
 
-func (s *Service) newOrigins(bank string) *origins {
+func (s Reader) newOrigins(bank string) *origins {
 	return &origins{
-		client: s.Hindsight, bank: bank,
+		client: s.Memories.Hindsight, bank: bank,
 		facts: map[string]string{}, chunks: map[string]string{}, observations: map[string][]string{},
 	}
 }

@@ -1,4 +1,4 @@
-package memory
+package reader
 
 import (
 	"context"
@@ -11,15 +11,16 @@ import (
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory"
 )
 
 // Reflect returns Hindsight's answer, whole or not at all, and records all that
 // its model read, which can be more than it cites.
-func (s *Service) Reflect(ctx context.Context, caller ledger.Caller, request jsondoc.Object) (jsondoc.Object, ledger.Node, error) {
-	if view, err := s.View(ctx, caller); err != nil {
+func (s Reader) Reflect(ctx context.Context, caller ledger.Caller, request jsondoc.Object) (jsondoc.Object, ledger.Node, error) {
+	if view, err := s.Memories.View(ctx, caller); err != nil {
 		return nil, 0, err
 	} else if view.DerivedHeld() {
-		return nil, 0, ErrWithheld
+		return nil, 0, memory.ErrWithheld
 	}
 	question := maps.Clone(request)
 	maps.DeleteFunc(question, func(field string, _ any) bool {
@@ -31,7 +32,7 @@ func (s *Service) Reflect(ctx context.Context, caller ledger.Caller, request jso
 	if calls != nil {
 		calls["output"] = true
 	}
-	raw, err := s.Hindsight.Do(ctx, hindsight.Request{
+	raw, err := s.Memories.Hindsight.Do(ctx, hindsight.Request{
 		Method: http.MethodPost, Path: hindsight.BankPath(caller.Bank.Name, "reflect"), Body: jsondoc.Encode(request),
 	})
 	if err != nil {
@@ -45,24 +46,24 @@ func (s *Service) Reflect(ctx context.Context, caller ledger.Caller, request jso
 	if err != nil {
 		return nil, 0, err
 	}
-	var view *View
+	var view *memory.View
 	err = ledger.Retry(ctx, func() (err error) {
 		documents := from.documents()
-		if view, err = s.View(ctx, caller, documents...); err != nil {
+		if view, err = s.Memories.View(ctx, caller, documents...); err != nil {
 			return err
 		}
 		if view.DerivedHeld() || (len(documents) > 0 && !view.Visible(documents...)) {
-			return ErrWithheld
+			return memory.ErrWithheld
 		}
-		view.serve(documents)
-		return s.record(ctx, caller, view, ledger.Answer{Route: "reflect", Request: jsondoc.Encode(question), Text: jsondoc.String(reply, "text")})
+		view.Serve(documents)
+		return s.Memories.Record(ctx, caller, view, ledger.Answer{Route: "reflect", Request: jsondoc.Encode(question), Text: jsondoc.String(reply, "text")})
 	})
 	if err != nil {
 		return nil, 0, err
 	}
 	for _, fact := range jsondoc.List[jsondoc.Object](jsondoc.Child(reply, "based_on"), "memories") {
 		if documents := from.of(jsondoc.String(fact, "id")); view.Visible(documents...) {
-			view.Stamp(fact, "metadata", documents...)
+			Stamp(view, fact, "metadata", documents...)
 		}
 	}
 	for _, call := range jsondoc.List[jsondoc.Object](jsondoc.Child(reply, "trace"), "tool_calls") {
@@ -76,11 +77,11 @@ func (s *Service) Reflect(ctx context.Context, caller ledger.Caller, request jso
 	if !wantsCalls {
 		reply["trace"] = nil
 	}
-	return reply, view.answerID(), nil
+	return reply, view.AnswerID(), nil
 }
 
 // readSet traces what the tools of a reflection returned, through mental models too.
-func (s *Service) readSet(ctx context.Context, bank string, reply jsondoc.Object) (*origins, error) {
+func (s Reader) readSet(ctx context.Context, bank string, reply jsondoc.Object) (*origins, error) {
 	from := s.newOrigins(bank)
 	var units, chunks, models []string
 	collect := func(output jsondoc.Object) {

@@ -1,4 +1,4 @@
-package memory
+package reader
 
 import (
 	"context"
@@ -12,36 +12,29 @@ import (
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory"
 	"memoryguard/internal/text/sensitive"
 )
-
-// Recalled is one result of a recall.
-type Recalled struct {
-	MemoryID ledger.Node
-	Text     string
-	// Result is the result as an agent gets it.
-	Result json.RawMessage
-}
 
 // recalled is a reply to a recall, less what may not be served.
 type recalled struct {
 	results []result
 	rest    jsondoc.Object
-	view    *View
+	view    *memory.View
 	// size is that of Hindsight's reply.
 	size int
 }
 
 // Recall returns Hindsight's reply less what may not be served, and the answer that it records.
-func (s *Service) Recall(ctx context.Context, caller ledger.Caller, request jsondoc.Object) ([]byte, ledger.Node, error) {
+func (s Reader) Recall(ctx context.Context, caller ledger.Caller, request jsondoc.Object) ([]byte, ledger.Node, error) {
 	asked := jsondoc.Encode(request)
-	reply, err := s.recall(ctx, caller, request, func(view *View) error {
-		return s.record(ctx, caller, view, ledger.Answer{Route: "recall", Request: asked})
+	reply, err := s.recall(ctx, caller, request, func(view *memory.View) error {
+		return s.Memories.Record(ctx, caller, view, ledger.Answer{Route: "recall", Request: asked})
 	})
 	if err != nil {
 		return nil, 0, err
 	}
-	answer := reply.view.answerID()
+	answer := reply.view.AnswerID()
 	out := append(make([]byte, 0, reply.size+128*len(reply.results)), `{"results":[`...)
 	for i := range reply.results {
 		if i > 0 {
@@ -49,23 +42,24 @@ func (s *Service) Recall(ctx context.Context, caller ledger.Caller, request json
 		}
 		out = reply.results[i].appendJSON(out, answer)
 	}
-	if out = append(out, ']'); len(reply.rest) > 0 {
+	out = append(out, ']')
+	if len(reply.rest) > 0 {
 		out = append(out, ',')
 	}
 	return append(out, jsondoc.Encode(reply.rest)[1:]...), answer, nil
 }
 
 // Peek recalls again what a stored recall or reflect asked, and records nothing.
-func (s *Service) Peek(ctx context.Context, caller ledger.Caller, asked json.RawMessage) ([]Recalled, error) {
+func (s Reader) Peek(ctx context.Context, caller ledger.Caller, asked json.RawMessage) ([]memory.Recalled, error) {
 	request, err := jsondoc.Decode[jsondoc.Object](asked)
 	if err != nil {
 		return nil, err
 	}
-	reply, err := s.recall(ctx, caller, request, func(*View) error { return nil })
+	reply, err := s.recall(ctx, caller, request, func(*memory.View) error { return nil })
 	if err != nil {
 		return nil, err
 	}
-	var found []Recalled
+	var found []memory.Recalled
 	for _, r := range reply.results {
 		result, err := jsondoc.Decode[jsondoc.Object](r.appendJSON(nil, 0))
 		if err != nil {
@@ -74,15 +68,15 @@ func (s *Service) Peek(ctx context.Context, caller ledger.Caller, asked json.Raw
 		if caller.Bank.MaskSecrets {
 			jsondoc.Rewrite(result, sensitive.MaskSecrets)
 		}
-		found = append(found, Recalled{MemoryID: r.memory.ID, Text: jsondoc.String(result, "text"), Result: jsondoc.Encode(result)})
+		found = append(found, memory.Recalled{MemoryID: r.memory.ID, Text: jsondoc.String(result, "text"), Result: jsondoc.Encode(result)})
 	}
 	return found, nil
 }
 
-func (s *Service) recall(ctx context.Context, caller ledger.Caller, request jsondoc.Object, commit func(*View) error) (reply recalled, err error) {
+func (s Reader) recall(ctx context.Context, caller ledger.Caller, request jsondoc.Object, commit func(*memory.View) error) (reply recalled, err error) {
 	// An observation names its facts only when they are asked for.
 	wantsSources := force(request, "source_facts", jsondoc.Object{"max_tokens": -1})
-	raw, err := s.Hindsight.Do(ctx, hindsight.Request{
+	raw, err := s.Memories.Hindsight.Do(ctx, hindsight.Request{
 		Method: http.MethodPost, Path: hindsight.BankPath(caller.Bank.Name, "memories", "recall"), Body: jsondoc.Encode(request),
 	})
 	if err != nil {
@@ -104,10 +98,10 @@ func (s *Service) recall(ctx context.Context, caller ledger.Caller, request json
 		if err := from.resolve(ctx, nil, slices.Collect(maps.Keys(jsondoc.Child(reply.rest, "chunks")))); err != nil {
 			return err
 		}
-		if reply.view, err = s.View(ctx, caller, from.documents()...); err != nil {
+		if reply.view, err = s.Memories.View(ctx, caller, from.documents()...); err != nil {
 			return err
 		}
-		reply.view.minTrust = caller.Bank.MinTrust
+		reply.view.MinTrust = caller.Bank.MinTrust
 		reply.results = filterRecall(reply.results, reply.rest, reply.view, from, wantsSources)
 		return commit(reply.view)
 	})
@@ -121,7 +115,8 @@ func force(request jsondoc.Object, name string, value jsondoc.Object) (asked boo
 	}
 	// Anything but an object is left for Hindsight to refuse.
 	include := jsondoc.Child(request, "include")
-	if asked = include[name] != nil; !asked && include != nil {
+	asked = include[name] != nil
+	if !asked && include != nil {
 		include[name] = value
 	}
 	return asked
@@ -139,7 +134,7 @@ func members(object jsondoc.Object, key string) []jsondoc.Object {
 }
 
 // filterRecall returns the results that may be served, and takes what goes with the others out of the rest of the reply.
-func filterRecall(results []result, reply jsondoc.Object, view *View, from *origins, wantsSources bool) []result {
+func filterRecall(results []result, reply jsondoc.Object, view *memory.View, from *origins, wantsSources bool) []result {
 	served := results[:0]
 	kept, cited, named := make(map[string]bool, len(results)), map[string]bool{}, map[string]bool{}
 	for _, r := range results {
@@ -147,7 +142,8 @@ func filterRecall(results []result, reply jsondoc.Object, view *View, from *orig
 		if !view.Visible(documents...) || (view.DerivedHeld() && r.kind == "observation") {
 			continue
 		}
-		if r.memory = view.serve(documents); view.DerivedHeld() {
+		r.memory = view.Serve(documents)
+		if view.DerivedHeld() {
 			r.keepOwnEntities()
 		}
 		for _, name := range stringsIn(r.entities) {
@@ -167,13 +163,13 @@ func filterRecall(results []result, reply jsondoc.Object, view *View, from *orig
 	}
 	maps.DeleteFunc(jsondoc.Child(reply, "source_facts"), func(id string, _ any) bool { return !cited[id] })
 	for _, fact := range members(reply, "source_facts") {
-		view.Stamp(fact, "metadata", jsondoc.String(fact, "document_id"))
+		Stamp(view, fact, "metadata", jsondoc.String(fact, "document_id"))
 	}
 	maps.DeleteFunc(jsondoc.Child(reply, "chunks"), func(id string, _ any) bool {
 		if !view.Visible(from.chunks[id]) {
 			return true
 		}
-		view.serve([]string{from.chunks[id]})
+		view.Serve([]string{from.chunks[id]})
 		return false
 	})
 	maps.DeleteFunc(jsondoc.Child(reply, "entities"), func(name string, _ any) bool { return !named[name] })
