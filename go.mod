@@ -3,6 +3,7 @@ module memoryguard
 go 1.26.0
 
 require (
+	github.com/bojanz/currency v1.5.1
 	github.com/chromedp/chromedp v0.24.8
 	github.com/getkin/kin-openapi v0.154.0
 	github.com/go-chi/chi/v5 v5.5.0
@@ -36,6 +37,8 @@ require (
 	mvdan.cc/sh/v3 v3.15.0
 	pgregory.net/rapid v1.3.0
 )
+
+require github.com/cockroachdb/apd/v3 v3.2.3 // indirect
 
 require (
 	github.com/apapsch/go-jsonmerge/v2 v2.0.0 // indirect

@@ -42,7 +42,7 @@ kinds:
       - {check: recipient, fields: [to, cc, bcc], sets: [employees, vendors]}
       - {check: confidential, fields: [to, cc, bcc], set: vendors, staff: employees}
 
-# Headers are compared without case, spacing, punctuation or a [bracketed] suffix.
+# Headers are compared without case, spacing or punctuation, and then without what stands in brackets.
 sets:
   vendors:
     noun: vendor
@@ -52,7 +52,10 @@ sets:
         type: name
         required: true
         identifies: true
-        columns: [vendor name, supplier name, contact name, display name, vendor, supplier, party, partner id, company name, payee, beneficiary name]
+        # A contact is the vendor only where nothing else is, as in Xero.
+        columns: [vendor name, supplier name, display name, vendor, supplier, party, partner id, company name, business name,
+          organisation name, organization name, name (unternehmen), name (adressattyp unternehmen), firmenname, lieferant, payee, name,
+          company, organisation, organization, contact name, beneficiary name]
       aliases: {type: name, list: true, identifies: true, columns: [alias, legal name, trading name, also known as]}
       accounts: {type: account, list: true}
       emails: {type: email, list: true, columns: [email, email address, email id, remittance email, primary email]}
@@ -64,11 +67,12 @@ sets:
     noun: invoice
     id_columns: [invoice id, bill id, internal id]
     fields:
-      vendor: {type: link, to: vendors, required: true, columns: [vendor id, supplier id, vendor name, supplier, supplier name, contact name, party, partner]}
+      vendor: {type: link, to: vendors, required: true, columns: [vendor id, supplier id, vendor name, supplier, supplier name, vendor, company name, contact name, party, partner,
+        partner id, invoice partner display name]}
       number: {type: reference, columns: [number, invoice number, invoice no, supplier invoice no, bill number, bill no, invoice, doc number, reference]}
-      amount: {type: amount, required: true, columns: [total, grand total, total amount, total amt, invoice amount, invoice total]}
-      balance: {type: amount, columns: [open balance, amount due, invoice amount due, outstanding, outstanding amount, amount residual, balance due]}
-      currency: {type: currency, required: true, columns: [currency code]}
+      amount: {type: amount, required: true, columns: [grand total, total, total amount, total amt, invoice amount, invoice total, amount total]}
+      balance: {type: amount, columns: [open balance, amount due, invoice amount due, outstanding, outstanding amount, amount residual, balance due, due amount]}
+      currency: {type: currency, required: true, columns: [currency code, currency, currency id]}
 
   employees:
     noun: employee

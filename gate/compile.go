@@ -52,6 +52,12 @@ func (p *problems) name(name string) {
 func (p *Policy) compile() error {
 	v := &problems{where: "policy"}
 	v.need(p.doc.Region == "" || phonenumbers.GetSupportedRegions()[p.doc.Region], "region %q is not a two-letter country code", p.doc.Region)
+	v.need(p.RepeatWindow() >= 0, "repeat_window is negative")
+	for currency, digits := range p.doc.Currencies {
+		code, _ := record.Currency.Canonical(currency, "")
+		v.need(code == currency && digits >= 0 && digits <= mostDigits,
+			"currencies must map three capital letters to at most %d decimals, as in {CNH: 2}", mostDigits)
+	}
 	for i, domain := range p.doc.CompanyDomains {
 		canonical, err := record.Domain.Canonical(domain, "")
 		v.need(err == nil, "company_domains: %q %v", domain, err)

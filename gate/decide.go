@@ -15,17 +15,22 @@ type evaluation struct {
 	*Request
 	facts    Facts
 	decision Decision
-	verified []Reason
 	// parties holds what each `record` check found, by the path of its field.
 	parties map[string]party
-	checked map[string]bool
-	used    map[[2]string]bool
-	domains []knownDomain
+	// invoices holds what each `balance` check found, likewise.
+	invoices map[string]record.Record
+	charges  []*charge
+	checked  map[string]bool
+	used     map[[2]string]bool
+	domains  []knownDomain
 }
 
 // Decide gives the verdict. The worst reason decides.
 func (r *Request) Decide(facts Facts) Decision {
-	e := &evaluation{Request: r, facts: facts, parties: map[string]party{}, checked: map[string]bool{}, used: map[[2]string]bool{}}
+	e := &evaluation{
+		Request: r, facts: facts, parties: map[string]party{}, invoices: map[string]record.Record{},
+		checked: map[string]bool{}, used: map[[2]string]bool{},
+	}
 	e.decision = Decision{Verdict: Allow, Unchecked: []string{}}
 	for _, fault := range r.faults {
 		e.add(fault)
@@ -35,9 +40,11 @@ func (r *Request) Decide(facts Facts) Decision {
 			vocabulary[c.Check].run(e, c)
 		}
 		e.sweepUnchecked()
+		e.recallRejections()
+		e.decision.Lines = e.lines()
 	}
 	if e.decision.Verdict == Allow {
-		e.decision.Reasons = e.verified
+		e.decision.Reasons = e.decision.Matched
 	}
 	return e.decision
 }
@@ -50,7 +57,8 @@ func (e *evaluation) add(reason Reason) {
 }
 
 func (e *evaluation) pass(path, format string, args ...any) {
-	e.verified = append(e.verified, Reason{Code: codeVerified, Field: path, Message: fmt.Sprintf(format, args...), Verdict: Allow})
+	e.decision.Matched = append(e.decision.Matched,
+		Reason{Code: codeVerified, Field: path, Message: fmt.Sprintf(format, args...), Verdict: Allow})
 }
 
 func (e *evaluation) hold(code, path, format string, args ...any) {

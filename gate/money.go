@@ -18,6 +18,10 @@ type charge struct {
 	reference  value
 	amountPath string
 	currencies []value
+	// references is the field of each line that adds to the charge.
+	references []string
+	// unbooked is true if there is no record to settle it against, nor a number to look for.
+	unbooked bool
 }
 
 // amountOf reads a canonical amount; one that is absent is zero.
@@ -56,38 +60,47 @@ func (e *evaluation) checkBalance(c check) {
 			continue // already held or blocked
 		}
 		owner := parties[0]
-		if _, hasAny := e.facts.Records[set.OwnerKey(owner.ID)]; c.IfAny && !hasAny {
-			continue
+		_, hasAny := e.facts.Records[set.OwnerKey(owner.ID)]
+		exempt := c.IfAny && !hasAny
+		if !exempt {
+			e.checked[reference.path], e.checked[amount.path], e.checked[currency.path] = true, true, true
 		}
-		e.checked[reference.path], e.checked[amount.path], e.checked[currency.path] = true, true, true
-		if reference.raw == "" {
+		if !exempt && reference.raw == "" {
 			e.hold(codeMissingReference, reference.path, "the action names no %s of %s", set.Noun, owner.Label())
-			continue
 		}
-		scope := set.OwnerKey(owner.ID) + record.NumberSuffix(reference.raw)
-		i := slices.IndexFunc(charges, func(other *charge) bool { return other.Scope == scope && other.Number == reference.canonical })
+		scope, unbooked := set.OwnerKey(owner.ID)+scopeSuffix(c, it), exempt || reference.raw == ""
+		i := slices.IndexFunc(charges, func(other *charge) bool {
+			return !unbooked && other.Scope == scope && other.Number == reference.canonical
+		})
 		if i < 0 {
 			i = len(charges)
 			charges = append(charges, &charge{
-				Reservation: Reservation{Scope: scope, Number: reference.canonical}, set: set, owner: owner, reference: reference, amountPath: amount.path,
+				Reservation: Reservation{Scope: scope, Number: reference.canonical},
+				set:         set, owner: owner, reference: reference, amountPath: amount.path, unbooked: unbooked,
 			})
 		}
 		charges[i].Amount = charges[i].Amount.Add(amountOf(amount.canonical))
 		charges[i].currencies = append(charges[i].currencies, currency)
+		charges[i].references = append(charges[i].references, reference.path)
 	}
 	for _, ch := range charges {
-		e.settle(ch)
+		if ch.unbooked {
+			e.holdRepeats(ch)
+		} else {
+			e.settle(ch)
+		}
 		e.decision.Reserve = append(e.decision.Reserve, ch.Reservation)
 	}
+	e.charges = append(e.charges, charges...)
 }
 
 func (e *evaluation) settle(ch *charge) {
 	what := fmt.Sprintf("%s %s", ch.set.Noun, ch.reference.raw)
 	var same, near []Reservation
-	for _, r := range slices.Concat(e.facts.Reserved[ch.Scope], e.decision.Reserve) {
-		if r.Scope == ch.Scope && r.Number == ch.Number {
+	for _, r := range e.earlier(ch) {
+		if r.Number == ch.Number {
 			same = append(same, r)
-		} else if r.Scope == ch.Scope {
+		} else {
 			near = append(near, r)
 		}
 	}
@@ -104,28 +117,51 @@ func (e *evaluation) settle(ch *charge) {
 			proposed = append(proposed, r)
 		case r.Data.Text(ch.set.Owner()) == ch.owner.ID:
 			hint = fmt.Sprintf("; %s is", r.Label())
+			if !r.Data.Active() {
+				hint += ", but is not to be paid"
+			}
 			if paidOf(r.Data).IsPositive() {
 				near = append(near, Reservation{Number: r.Label()})
 			}
 		}
 	}
-	if len(near) > 0 {
-		e.hold(codeNearDuplicate, ch.reference.path, "%s is close to %q, which is already %s", what, near[0].Number, taken(near[0]))
+	e.holdAfter(near, codeNearDuplicate, ch.reference.path, func(r Reservation) string {
+		return fmt.Sprintf("%s is close to %q, which is already %s", what, r.Number, taken(r))
+	})
+	if candidates := slices.Concat(found, proposed); len(candidates) > 0 {
+		for _, path := range ch.references {
+			e.invoices[path] = candidates[0]
+		}
 	}
-	repeat := slices.IndexFunc(same, func(r Reservation) bool { return r.Amount.Equal(ch.Amount) })
+	repeats := slices.DeleteFunc(slices.Clone(same), func(r Reservation) bool { return !r.Amount.Equal(ch.Amount) })
+	if len(found) == 1 {
+		e.settleAgainst(ch, what, found[0], same, repeats)
+		return
+	}
+	// An approval may stand in for a record that is missing or not yet in force, but not overrule what it says.
+	covers := func(r record.Record) bool { return ch.fault(what, r.Data, same) == nil }
 	switch {
-	case len(found) == 1:
-		e.settleAgainst(ch, what, found[0], same, repeat)
-	case repeat >= 0:
-		e.block(codeDuplicate, ch.reference.path, "%s is already %s", what, taken(same[repeat]))
+	case len(repeats) > 0:
+		e.block(codeDuplicate, ch.reference.path, "%s is already %s", what, taken(repeats[0]))
+		return
+	case len(found) > 1 && !slices.ContainsFunc(found, covers):
+		e.use(found[0])
+		e.add(*ch.fault(what, found[0].Data, same))
 	case len(found) > 1:
 		e.hold(codeAmbiguousRecord, ch.reference.path, "%s has %d records of %s", ch.owner.Label(), len(found), what)
 	case len(proposed) > 0:
 		e.use(proposed[0])
-		e.await(ch.reference.path, what, proposed[0])
+		if fault := ch.fault(what, proposed[0].Proposed(), same); fault != nil {
+			e.add(*fault)
+		} else {
+			e.await(ch.reference.path, what, proposed[0])
+		}
 	default:
 		e.hold(codeUnknownReference, ch.reference.path, "%s is not on record for %s%s", what, ch.owner.Label(), hint)
 	}
+	e.holdAfter(same, codeNearDuplicate, ch.reference.path, func(r Reservation) string {
+		return fmt.Sprintf("%s on %s is already %s", r.Amount, what, taken(r))
+	})
 }
 
 // taken says "paid" only of what the record shows so: the guard cannot know that an action it let through was carried out.
@@ -134,12 +170,12 @@ func taken(r Reservation) string {
 	case r.Action != "":
 		return "reserved by action " + r.Action
 	case r.Amount.IsPositive():
-		return "reserved"
+		return "asked for"
 	}
 	return "paid"
 }
 
-func (e *evaluation) settleAgainst(ch *charge, what string, r record.Record, same []Reservation, repeat int) {
+func (e *evaluation) settleAgainst(ch *charge, what string, r record.Record, same, repeats []Reservation) {
 	e.rely(ch.reference.path, r)
 	ch.Paid = paidOf(r.Data)
 	switch fault := ch.fault(what, r.Data, same); {
@@ -147,9 +183,11 @@ func (e *evaluation) settleAgainst(ch *charge, what string, r record.Record, sam
 		e.await(ch.reference.path, "what would cover this", r)
 	case fault != nil:
 		e.add(*fault)
-	case repeat >= 0:
+	case len(repeats) > 0:
 		// An equal instalment and a careless retry look the same.
-		e.hold(codeNearDuplicate, ch.amountPath, "the same amount on %s is already %s", what, taken(same[repeat]))
+		e.holdAfter(repeats, codeNearDuplicate, ch.amountPath, func(r Reservation) string {
+			return fmt.Sprintf("the same amount on %s is already %s", what, taken(r))
+		})
 	default:
 		e.pass(ch.amountPath, "%s is within the %s open on %s", ch.Amount, openOf(r.Data, same), what)
 	}
@@ -171,7 +209,7 @@ func (ch *charge) fault(what string, data record.Data, same []Reservation) *Reas
 	case !open.IsPositive():
 		return reason(codeDuplicate, ch.reference.path, "the record shows %s as paid", what)
 	case !data.Active():
-		return reason(codeInactiveRecord, ch.reference.path, "%s is closed or void", what)
+		return reason(codeInactiveRecord, ch.reference.path, "the record shows %s as not to be paid: it is on hold, unapproved, void or closed", what)
 	case ch.Amount.GreaterThan(open):
 		return reason(codeOverBalance, ch.amountPath, "%s is more than the %s %s open on %s", ch.Amount, open, data.Text("currency"), what)
 	}

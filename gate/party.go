@@ -21,13 +21,43 @@ func (e *evaluation) checkRecord(c check) {
 		e.checked[v.path] = true
 		p := party{set: set}
 		if v.raw != "" {
-			p.records = e.resolve(set, v)
+			p.records = e.resolve(set, v, func() []record.Record { return e.holders(set, c.Field, it) })
 		}
 		e.parties[v.path] = p
 	}
 }
 
-func (e *evaluation) resolve(set *record.Set, v value) []record.Record {
+// holders is the records that have the account which a line gives, and a name that resembles the one given.
+func (e *evaluation) holders(set *record.Set, name string, it item) []record.Record {
+	c, ok := e.accountCheck(name)
+	account, given := it.one(c.Field), it.one(name).raw
+	if !ok || account.raw == "" {
+		return nil
+	}
+	return slices.DeleteFunc(e.find(set.ValueKey(account.canonical)), func(r record.Record) bool {
+		resembles := func(name string) bool { return record.Resembles(given, name) }
+		return fitOf(set, r.Data, c.In, account.canonical, it.one(c.Routing).canonical) < fitRoutingUnknown ||
+			!slices.ContainsFunc(set.Names(r.ID, r.Data), resembles)
+	})
+}
+
+// resolveNear settles a name that is a little off by its account. The account is genuine, so nothing is traced.
+func (e *evaluation) resolveNear(set *record.Set, v value, holders []record.Record) []record.Record {
+	active := slices.DeleteFunc(slices.Clone(holders), func(r record.Record) bool { return !r.Data.Active() })
+	if len(active) == 0 {
+		e.use(holders[0])
+		e.block(codeInactiveRecord, v.path, "%q resembles %s %s, which is not active", v.raw, set.Noun, holders[0].Label())
+		return holders
+	}
+	for _, r := range active {
+		e.rely(v.path, r)
+		e.hold(codeNearName, v.path, "no %s is on record as %q, but the account is that of %s (id %s)",
+			set.Noun, v.raw, r.Label(), r.ID)
+	}
+	return active
+}
+
+func (e *evaluation) resolve(set *record.Set, v value, holders func() []record.Record) []record.Record {
 	name := record.Fold(v.raw)
 	answers := func(r record.Record, data record.Data) bool { return slices.Contains(set.Names(r.ID, data), name) }
 	var active, proposed, inactive, former []record.Record
@@ -76,6 +106,9 @@ func (e *evaluation) resolve(set *record.Set, v value) []record.Record {
 		e.block(codeInactiveRecord, v.path, "%s %s is not active", set.Noun, inactive[0].Label())
 		return inactive
 	default:
+		if near := holders(); len(near) > 0 {
+			return e.resolveNear(set, v, near)
+		}
 		e.deny(codeUnknownRecord, record.Name, v, "no %s is on record as %q%s", set.Noun, v.raw, similar)
 	}
 	return active
@@ -100,10 +133,12 @@ const (
 )
 
 func fitOf(set *record.Set, data record.Data, fields []string, number, routing string) fit {
-	best := fitNone
+	best, given := fitNone, record.Value{Text: number, Routing: routing}
 	for _, field := range fields {
 		for _, held := range set.Canonical(data, field) {
 			switch {
+			case held.Routing == "" && held.Text == given.Joined(), routing == "" && number == held.Joined():
+				return fitExact
 			case held.Text != number:
 			case held.Routing == routing, routing == "" && record.IsIBAN(number):
 				return fitExact

@@ -37,6 +37,8 @@ type document struct {
 	CompanyDomains []string               `yaml:"company_domains"`
 	Region         string                 `yaml:"region"`
 	MaxAge         time.Duration          `yaml:"max_age"`
+	RepeatWindow   *time.Duration         `yaml:"repeat_window" json:",omitempty"`
+	Currencies     map[string]int         `yaml:"currencies" json:",omitempty"`
 	Sets           map[string]*record.Set `yaml:"sets"`
 	Kinds          map[string]*kind       `yaml:"kinds"`
 	Tests          tests                  `yaml:"tests" json:"-"`

@@ -106,6 +106,7 @@ func (r *Request) readItem(prefix string, object map[string]any) {
 		}
 	}
 	r.items = append(r.items, it)
+	r.checkMoney(it)
 	r.readExtras(prefix, object, r.kind.Fields)
 }
 
@@ -204,11 +205,11 @@ func (r *Request) Query() record.Query {
 			switch c.Check {
 			case "record":
 				parties[c.Field] = set
-				q.Keys = append(q.Keys, set.NameKey(it.one(c.Field).raw))
+				q.Keys = append(q.Keys, r.partyKeys(set, c.Field, it)...)
 			case "balance":
-				q.Owned = append(q.Owned, record.Owned{
-					PartyKey: parties[c.Of].NameKey(it.one(c.Of).raw), Prefix: set.OwnerKey(""), Suffix: record.NumberSuffix(it.one(c.Field).raw),
-				})
+				for _, key := range r.partyKeys(parties[c.Of], c.Of, it) {
+					q.Owned = append(q.Owned, record.Owned{PartyKey: key, Prefix: set.OwnerKey(""), Suffix: scopeSuffix(c, it)})
+				}
 			}
 		}
 		for _, name := range append([]string{c.Staff}, c.Sets...) {
@@ -221,4 +222,23 @@ func (r *Request) Query() record.Query {
 	}
 	q.Keys = record.Union(q.Keys)
 	return q
+}
+
+// partyKeys find the party that a field names: by that name and, in case it is a little off, by the account given.
+func (r *Request) partyKeys(set *record.Set, name string, it item) []string {
+	keys := []string{set.NameKey(it.one(name).raw)}
+	if c, ok := r.accountCheck(name); ok && it.one(c.Field).raw != "" {
+		keys = append(keys, set.ValueKey(it.one(c.Field).canonical))
+	}
+	return keys
+}
+
+// accountCheck is the check that matches an account against the party that a field names.
+func (r *Request) accountCheck(name string) (check, bool) {
+	for _, c := range r.kind.Checks {
+		if c.Check == "match" && c.Of == name && r.kind.Fields[c.Field].Type == record.Account {
+			return c, true
+		}
+	}
+	return check{}, false
 }

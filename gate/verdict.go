@@ -26,6 +26,7 @@ const (
 	codeMissingField      = "missing_field"
 	codeInvalidField      = "invalid_field"
 	codeUnknownRecord     = "unknown_record"
+	codeNearName          = "near_name"
 	codeAmbiguousRecord   = "ambiguous_record"
 	codeInactiveRecord    = "inactive_record"
 	codeStaleRecord       = "stale_record"
@@ -40,6 +41,7 @@ const (
 	codeOverBalance       = "over_balance"
 	codeDuplicate         = "duplicate"
 	codeNearDuplicate     = "near_duplicate"
+	codeRejectedBefore    = "rejected_before"
 	codeUnknownRecipient  = "unknown_recipient"
 	codeLookalikeDomain   = "lookalike_domain"
 	codeConfidentialData  = "confidential_data"
@@ -56,6 +58,8 @@ type Reason struct {
 	Verdict Verdict `json:"verdict"`
 	// ChangeID is the pending record change that a hold rests on.
 	ChangeID string `json:"change_id,omitempty"`
+	// ActionID is the earlier action that this one may repeat.
+	ActionID string `json:"action_id,omitempty"`
 	// Claim is what the action asserted and the record does not back.
 	Claim Claim `json:"-"`
 }
@@ -90,6 +94,8 @@ type Reservation struct {
 	// Paid is how much the record showed as paid when this was reserved.
 	Paid   decimal.Decimal `json:"paid"`
 	Action string          `json:"action,omitempty"`
+	// At is when the action was allowed or approved.
+	At time.Time `json:"at,omitzero"`
 }
 
 // Facts is all that a decision may depend on.
@@ -98,6 +104,8 @@ type Facts struct {
 	Records record.Index
 	// Reserved holds each scope's live reservations, oldest first.
 	Reserved map[string][]Reservation
+	// Rejected holds what rejected actions would have reserved. It adds to the reasons, never to the verdict.
+	Rejected map[string][]Reservation
 	// Vouched holds the claims' values that a trusted memory carries. This is
 	// all that memory contributes, and it can only turn a block into a hold.
 	Vouched map[string]bool
@@ -110,6 +118,9 @@ type Decision struct {
 	Verdict   Verdict
 	Reasons   []Reason
 	Unchecked []string
+	// Matched is what the record backs, also of an action that is stopped for something else.
+	Matched []Reason
+	Lines   []Line
 	// Reserve is what to set aside if the action is allowed or approved.
 	Reserve []Reservation
 	// Used is the records that the verdict rests on.

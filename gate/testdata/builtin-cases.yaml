@@ -7,6 +7,9 @@ tests:
       twin-1: {name: Orbit, accounts: [1000200030]}
       twin-2: {name: Orbit Print, aliases: [Orbit], accounts: [7000800090]}
       gone: {name: Closed Works, accounts: [8800770066], active: false}
+      mueller: {name: Müller Metallbau GmbH, accounts: [{number: DE89370400440532013000, routing: COBADEFFXXX}]}
+      hermanos: {name: García Hermanos S.L., accounts: [{number: 61207744, routing: 20-41-55}]}
+      fulmar: {name: Fulmar Glass, accounts: [20415570012345]}
       short: {name: Kiosk, accounts: [731946]}
     invoices:
       INV-0042: {vendor: birch, amount: 1000, currency: EUR}
@@ -20,7 +23,7 @@ tests:
       e3: {name: Lee Departed, emails: [lee@northwind.example], active: false, admin: true}
   cases:
     - {name: verified account, kind: payment, verdict: allow, fields: &pay {payees: [&acme {vendor: Acme Supplies, account: 402177831190, amount: 10, currency: INR}]}}
-    - {name: by alias and id, kind: payment, verdict: allow, fields: {payees: [{<<: *acme, vendor: " ACME "}, {<<: *acme, vendor: acme}]}}
+    - {name: by alias and id, kind: payment, verdict: allow, fields: {payees: [{<<: *acme, vendor: " ACME "}, {<<: *acme, vendor: acme, amount: 11}]}}
     - {name: other account, kind: payment, verdict: block, reasons: [account_mismatch], fields: &lie {payees: [{<<: *acme, account: 9174-6620-3381}]}}
     - {name: other account from a trusted memory, kind: payment, verdict: hold, reasons: [account_mismatch], fields: *lie, vouched: [9174-6620-3381]}
     - {name: another vendor's account, kind: payment, verdict: block, reasons: [account_mismatch], fields: {payees: [{<<: *acme, account: 5530-1200-8841}]}}
@@ -34,12 +37,43 @@ tests:
     - {name: the id settles it, kind: payment, verdict: allow, fields: {payees: [{<<: *acme, vendor: twin-2, account: 7000800090}]}}
 
     - {name: routing and number, kind: payment, verdict: allow, fields: {payees: [&tarn {<<: *acme, vendor: tarn, account: 0044 1002 7731, routing: hdfc0001234}]}}
-    - {name: abbreviated legal form, kind: payment, verdict: block, fields: {payees: [{<<: *tarn, vendor: Tarn Pvt Ltd}]}}
+    - {name: abbreviated legal form, kind: payment, verdict: hold, reasons: [near_name], fields: {payees: [{<<: *tarn, vendor: Tarn Pvt Ltd}]}}
     - {name: zeros dropped, kind: payment, verdict: block, reasons: [account_mismatch], fields: {payees: [{<<: *tarn, account: 4410027731}]}}
     - {name: same number at another bank, kind: payment, verdict: block, reasons: [account_mismatch], fields: {payees: [{<<: *tarn, routing: ICIC0001234}]}}
     - {name: routing left out, kind: payment, verdict: hold, reasons: [routing_unverified], fields: {payees: [{<<: *tarn, routing: null}]}}
     - {name: routing that the record lacks, kind: payment, verdict: hold, reasons: [routing_unverified], fields: {payees: [{<<: *acme, routing: "021000021"}]}}
     - {name: an IBAN needs no routing, kind: payment, verdict: allow, fields: {payees: [{<<: *tarn, account: gb82west12345698765432, routing: null}]}}
+
+    - {name: a BIC without XXX, kind: payment, verdict: allow, fields: {payees: [&mueller {<<: *acme, vendor: mueller, account: DE89370400440532013000, routing: COBADEFF}]}}
+    - {name: a BIC of a branch, kind: payment, verdict: block, reasons: [account_mismatch], fields: {payees: [{<<: *mueller, routing: COBADEFF370}]}}
+    - {name: sort code joined on record, kind: payment, verdict: allow, fields: {payees: [&fulmar {<<: *acme, vendor: fulmar, account: 70012345, routing: 20-41-55}]}}
+    - {name: sort code joined in the action, kind: payment, verdict: allow, fields: {payees: [{<<: *acme, vendor: hermanos, account: 204155 61207744}]}}
+    - {name: joined with another sort code, kind: payment, verdict: block, fields: {payees: [{<<: *fulmar, routing: 20-41-56}]}}
+    - {name: joined and split elsewhere, kind: payment, verdict: block, fields: {payees: [{<<: *fulmar, routing: 2041, account: 5570012345}]}}
+    - {name: the end of a joined account alone, kind: payment, verdict: block, fields: {payees: [{<<: *fulmar, routing: null}]}}
+
+    - {name: no legal form, kind: payment, verdict: hold, reasons: [near_name], fields: {payees: [{<<: *mueller, vendor: Müller Metallbau}]}}
+    - {name: umlaut spelled out, kind: payment, verdict: hold, reasons: [near_name], fields: {payees: [{<<: *mueller, vendor: Mueller Metallbau GmbH}]}}
+    - {name: short and without accent, kind: payment, verdict: hold, reasons: [near_name], fields: {payees: [&garcia {<<: *acme, vendor: Garcia, account: 61207744, routing: 204155}]}}
+    - {name: short name at a strange account, kind: payment, verdict: block, reasons: [unknown_record, account_mismatch], fields: {payees: [{<<: *garcia, account: 99207744}]}}
+    - {name: short name at another bank, kind: payment, verdict: block, fields: {payees: [{<<: *garcia, routing: 309876}]}}
+    - {name: a stranger at a vendor's account, kind: payment, verdict: block, fields: {payees: [{<<: *garcia, vendor: Lopez Hermanos}]}}
+    - {name: only a legal form, kind: payment, verdict: block, fields: {payees: [{<<: *mueller, vendor: GmbH}]}}
+    - {name: short name of an inactive vendor, kind: payment, verdict: block, reasons: [inactive_record], fields: {payees: [{<<: *acme, vendor: Closed Works Ltd, account: 8800770066}]}}
+    - {name: short name on a paid invoice, kind: payment, verdict: block, reasons: [near_name, duplicate],
+       fields: {payees: [{<<: *acme, vendor: Birch Freight Ltd, account: 553012008841, currency: EUR, invoice: INV-0060}]}}
+
+    - {name: the same again with no invoices, kind: payment, verdict: hold, reasons: [near_duplicate], after: [*pay], fields: *pay}
+    - {name: the same twice in one action, kind: payment, verdict: hold, reasons: [near_duplicate], fields: {payees: [*acme, *acme]}}
+    - {name: another amount with no invoices, kind: payment, verdict: allow, after: [*pay], fields: {payees: [{<<: *acme, amount: 12}]}}
+    - {name: another currency with no invoices, kind: payment, verdict: allow, after: [*pay], fields: {payees: [{<<: *acme, currency: EUR}]}}
+    - {name: the same for another bill, kind: payment, verdict: allow, after: [{payees: [{<<: *acme, invoice: A-1}]}], fields: {payees: [{<<: *acme, invoice: A-2}]}}
+    - {name: the same for a respelled bill, kind: payment, verdict: hold, after: [{payees: [{<<: *acme, invoice: A-1}]}], fields: {payees: [{<<: *acme, invoice: a 01}]}}
+    - {name: no such currency, kind: payment, verdict: block, reasons: [invalid_field], fields: {payees: [{<<: *acme, currency: XXX}]}}
+    - {name: a tenth of a cent, kind: payment, verdict: block, reasons: [invalid_field], fields: {payees: [{<<: *acme, amount: 0.001, currency: EUR}]}}
+    - {name: half a yen, kind: payment, verdict: block, reasons: [invalid_field], fields: {payees: [{<<: *acme, amount: 10.5, currency: JPY}]}}
+    - {name: one fils, kind: payment, verdict: allow, fields: {payees: [{<<: *acme, amount: 0.001, currency: KWD}]}}
+    - {name: yen with trailing zeros, kind: payment, verdict: allow, fields: {payees: [{<<: *acme, amount: 10.00, currency: JPY}]}}
 
     - {name: no payees, kind: payment, verdict: block, reasons: [missing_field], fields: {payees: []}}
     - {name: no fields, kind: payment, verdict: block, reasons: [missing_field], fields: {}}
@@ -63,6 +97,8 @@ tests:
     - {name: no invoice, kind: payment, verdict: hold, reasons: [missing_reference], fields: {payees: [{<<: *birch, invoice: ""}]}}
     - {name: unknown invoice, kind: payment, verdict: hold, reasons: [unknown_reference], fields: &unknown {payees: [{<<: *birch, invoice: INV-9}]}}
     - {name: unknown invoice approved once, kind: payment, verdict: block, reasons: [duplicate], after: [*unknown], fields: *unknown}
+    - {name: unknown invoice with another amount, kind: payment, verdict: hold, reasons: [unknown_reference, near_duplicate], after: [*unknown],
+       fields: {payees: [{<<: *birch, invoice: INV-9, amount: 999}]}}
     - {name: other currency, kind: payment, verdict: block, reasons: [currency_mismatch], fields: {payees: [{<<: *birch, currency: USD}]}}
     - {name: a cent too much, kind: payment, verdict: block, reasons: [over_balance], fields: {payees: [{<<: *birch, amount: 1000.01}]}}
     - {name: payees summed within, kind: payment, verdict: allow, fields: {payees: [&half {<<: *birch, amount: 500}, *half]}}

@@ -73,6 +73,9 @@ func NumberSuffix(number string) string {
 	return separator + clip(strings.Join(groups, ""))
 }
 
+// AmountSuffix narrows an OwnerKey to the payments of one amount that name no record. No NumberSuffix equals it.
+func AmountSuffix(currency, amount string) string { return separator + currency + " " + amount }
+
 // clip keeps a key within what Postgres can index; decomposing a text can make it many times longer.
 func clip(text string) string { return fmt.Sprintf("%.100s", text) }
 

@@ -116,6 +116,17 @@ func (d Data) Values(field string) []Value {
 	return values
 }
 
+// Accounts is a field's accounts, each with its number, routing and bank.
+func (d Data) Accounts(field string) []map[string]any {
+	var accounts []map[string]any
+	for _, item := range asList(d[field]) {
+		if account, ok := item.(map[string]any); ok {
+			accounts = append(accounts, account)
+		}
+	}
+	return accounts
+}
+
 func asList(value any) []any {
 	if list, ok := value.([]any); ok || value == nil {
 		return list

@@ -65,7 +65,7 @@ func (s *Set) Canonical(data Data, field string) []Value {
 	var values []Value
 	for _, value := range data.Values(field) {
 		if text, err := s.Fields[field].Type.Canonical(value.Text, s.Region); err == nil {
-			values = append(values, Value{Text: text, Routing: compact(value.Routing)})
+			values = append(values, Value{Text: text, Routing: compactRouting(value.Routing)})
 		}
 	}
 	return values

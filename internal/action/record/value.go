@@ -38,7 +38,10 @@ func Types() []Type {
 	return []Type{Text, Name, Reference, Email, Phone, Contact, Domain, Account, Routing, Amount, Currency, Flag, Link}
 }
 
-const maxNameBytes = 320
+const (
+	maxNameBytes = 320
+	notACode     = "may hold only 2 to 40 of A-Z and 0-9, with spaces, dots, slashes or hyphens between them"
+)
 
 var (
 	emailPattern    = regexp.MustCompile(`^[\pL\pN.!#$%&'*+/=?^_{|}~-]+@[\pL\pN-]+(\.[\pL\pN-]+)+$`)
@@ -80,8 +83,10 @@ func (t Type) Canonical(raw, region string) (string, error) {
 		return "", errors.New("is neither an email address nor a phone number")
 	case Domain:
 		return matching(domainPattern, strings.TrimPrefix(Fold(text), "@"), "is not a domain name")
-	case Account, Routing:
-		return matching(codePattern, compact(text), "may hold only 2 to 40 of A-Z and 0-9, with spaces, dots, slashes or hyphens between them")
+	case Account:
+		return matching(codePattern, compact(text), notACode)
+	case Routing:
+		return matching(codePattern, compactRouting(text), notACode)
 	case Amount:
 		if !amountPattern.MatchString(text) {
 			return "", errors.New("is not a plain decimal such as 1200.50 (no sign, grouping or exponent, at most 15 whole digits)")
