@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -54,31 +52,63 @@ func (r row) asNumber(c column) (string, bool) {
 
 var placeholders = []string{"-", "--", "–", "—", "n/a", "#n/a", "null", "none"}
 
-func (r *reader) entry(b *binding, row row) Entry {
+func isPlaceholder(text string) bool { return slices.Contains(placeholders, strings.ToLower(text)) }
+
+// entry reads a row. It reports false for a credit note that the file itself marks as not to be paid.
+func (r *reader) entry(b *binding, row row) (Entry, bool) {
 	entry := Entry{Row: row.number, Data: record.Data{}}
+	stands := r.stands(b, row)
+	if stands != false {
+		r.checkUnread(b, row)
+	}
 	for _, name := range r.set.FieldNames() {
 		for _, c := range b.fields[name] {
 			value, err := r.cell(b, row, name, c)
-			if err != nil {
+			switch {
+			case errors.Is(err, errNegative) && name == "amount" && stands == false:
+				return entry, false
+			case errors.Is(err, errNegative) && name == "balance":
+				value = "0"
+				r.warn(row.number, c.header, "is negative, so nothing is left to pay")
+			case err != nil:
 				r.problems.Add(row.number, c.header, "%v", err)
 			}
 			entry.Data[name] = combine(entry.Data[name], value)
 		}
-		if fallback := r.options.Defaults[name]; fallback != "" && entry.Data[name] == nil {
-			value, err := r.parse(name, fallback)
-			if err != nil {
-				r.problems.Add(0, "", "the default for %s: %v", name, err)
-			}
-			entry.Data[name] = value
+	}
+	switch {
+	case b.ofAccounts && stands == false:
+		entry.Data["accounts"] = nil
+		r.warn(row.number, b.header("accounts"), "left out: the export has switched it off")
+	case !b.ofAccounts && b.switches != nil:
+		entry.Data[record.ActiveField] = stands
+	}
+	if b.guessed && entry.Data["accounts"] == nil && row.first(b.fields["accounts"]) == "" {
+		delete(entry.Data, "accounts")
+	}
+	if len(b.routing)+len(b.bic) == 0 {
+		entry.Unsaid = append(entry.Unsaid, routingPart)
+	}
+	if len(b.bank) == 0 {
+		entry.Unsaid = append(entry.Unsaid, "bank")
+	}
+	r.matchCurrency(b, row, entry.Data)
+	r.fillDefaults(entry.Data)
+	r.deductPaid(b, row, entry.Data)
+	r.identify(b, row, &entry)
+	return entry, true
+}
+
+func (r *reader) fillDefaults(data record.Data) {
+	for _, name := range r.set.FieldNames() {
+		if fallback := r.options.Defaults[name]; fallback != "" && data[name] == nil {
+			data[name], _ = r.parse(name, fallback) // checkOptions has read it
 		}
 	}
-	for _, c := range b.inactive {
-		off, err := parseFlag(row.text(c))
-		if err != nil {
-			r.problems.Add(row.number, c.header, "%v", err)
-		}
-		entry.Data[record.ActiveField] = combine(entry.Data[record.ActiveField], off != true)
-	}
+}
+
+// identify gives an entry its id and its name.
+func (r *reader) identify(b *binding, row row, entry *Entry) {
 	if b.fullName != nil {
 		full := strings.TrimSpace(row.first(b.fullName[:1]) + " " + row.first(b.fullName[1:]))
 		name, err := r.set.CleanField("name", full)
@@ -87,7 +117,8 @@ func (r *reader) entry(b *binding, row row) Entry {
 		}
 	}
 	if b.id != nil {
-		if entry.ID = row.text(*b.id); entry.ID != "" {
+		// ERPNext's template puts an id in quotes of its own.
+		if entry.ID = strings.Trim(row.text(*b.id), `"`); entry.ID != "" {
 			if err := errors.Join(record.CheckID(entry.ID), record.CheckIntact(entry.ID)); err != nil {
 				r.problems.Add(row.number, b.id.header, "%.80q %v", entry.ID, err)
 			}
@@ -98,7 +129,6 @@ func (r *reader) entry(b *binding, row row) Entry {
 	if emails := entry.Data.Texts("emails"); len(emails) > 0 && r.set.Fields["emails"].Identifies {
 		entry.Name = emails[0]
 	}
-	return entry
 }
 
 // combine joins two columns of one field: lists add up, and one false outweighs any true.
@@ -116,21 +146,15 @@ func combine(had, value any) any {
 
 func (r *reader) cell(b *binding, row row, name string, c column) (any, error) {
 	text, t := row.text(c), r.set.Fields[name].Type
-	if t != record.Name && t != record.Text && slices.Contains(placeholders, strings.ToLower(text)) {
+	if t != record.Name && t != record.Text && isPlaceholder(text) {
 		text = ""
 	}
-	const exactDigits = 15 // all that a spreadsheet's number keeps
 	if t == record.Amount {
-		value, err := r.parse(name, text)
-		if err == nil && r.options.Decimal == "" {
-			return value, nil
-		}
-		if number, ok := row.asNumber(c); ok {
-			float, _ := strconv.ParseFloat(number, 64)
-			float, _ = strconv.ParseFloat(strconv.FormatFloat(float, 'g', exactDigits, 64), 64)
-			return r.set.CleanField(name, strconv.FormatFloat(float, 'f', -1, 64))
-		}
-		return value, err
+		return r.amount(row, name, c, text)
+	}
+	if b.inverted[c.index] {
+		flag, err := parseFlag(text)
+		return flag == false && meaningOf(text) == no, err
 	}
 	if len(text) > exactDigits && text == record.Digits(text) {
 		if _, ok := row.asNumber(c); ok {
@@ -181,15 +205,23 @@ func split(text, separators string) []string {
 func (r *reader) accounts(b *binding, row row, name string, c column, text string) (any, error) {
 	beside := func(columns []column) (string, string) {
 		for _, other := range columns {
-			if cmp.Or(other.ordinal, "1") == cmp.Or(c.ordinal, "1") && row.text(other) != "" && !slices.Contains(placeholders, strings.ToLower(row.text(other))) {
+			if other.pairs(c) && row.text(other) != "" && !isPlaceholder(row.text(other)) {
 				return row.text(other), other.header
 			}
 		}
 		return "", ""
 	}
-	if trusted, _ := parseFlag(row.first(b.trusted)); trusted == false && text != "" {
-		r.warn(row.number, c.header, "left out: the export does not allow payments to it")
-		return nil, nil
+	for _, trust := range b.trusted {
+		if text == "" || trust.ordinal != "" && !trust.pairs(c) {
+			continue
+		}
+		// An empty cell is no yes, and is how Odoo writes False.
+		if trusted, err := parseFlag(row.text(trust)); err != nil {
+			r.problems.Add(row.number, trust.header, "%v", err)
+		} else if trusted != true {
+			r.warn(row.number, c.header, "left out: %q does not allow payments to it", trust.header)
+			return nil, nil
+		}
 	}
 	numbers := split(text, ";|\n")
 	var list []any
@@ -217,59 +249,4 @@ func (r *reader) accounts(b *binding, row row, name string, c column, text strin
 		return nil, nil
 	}
 	return r.set.CleanField(name, list)
-}
-
-// Okta's locked-out and expired states count as active: they are when people need a reset.
-var (
-	trueWords = headers("true, yes, y, 1, x, on, active, enabled, member, provisioned, recovery, locked out, password expired, " +
-		"open, unpaid, not paid, overdue, due, approved, authorised, authorized, posted, submitted, awaiting payment, partial, partly paid, partially paid")
-	falseWords = headers("false, no, n, 0, off, inactive, disabled, archived, blocked, on hold, suspended, deprovisioned, staged, terminated, guest, gdpr request, " +
-		"paid, paid in full, closed, void, voided, cancelled, canceled, deleted, draft")
-)
-
-// parseFlag gives true, false, or nil for an empty cell.
-func parseFlag(text string) (any, error) {
-	switch word := normalise(text)[0]; {
-	case text == "":
-		return nil, nil
-	case slices.Contains(trueWords, word):
-		return true, nil
-	case slices.Contains(falseWords, word):
-		return false, nil
-	}
-	return nil, fmt.Errorf("%.80q is neither yes nor no, nor a known status", text)
-}
-
-var (
-	currencyMark = regexp.MustCompile(`^(?:[A-Za-z]{0,2}\p{Sc}|[A-Za-z]{3}|Rs\.?)?\s*(.*?)\s*(?:\p{Sc}|[A-Z]{3}|/-)?$`)
-	grouped      = regexp.MustCompile(`^(?:[0-9]+|[1-9][0-9]{0,2}(?:_[0-9]{2,3})*_[0-9]{3})$`)
-	ambiguous    = regexp.MustCompile(`^[1-9][0-9]{0,2}[.,][0-9]{3}$`)
-)
-
-// parseAmount turns an amount as people write it into a plain decimal.
-func parseAmount(text, mark string) (string, error) {
-	text = currencyMark.ReplaceAllString(strings.Join(strings.Fields(text), " "), "$1")
-	if strings.HasPrefix(text, "-") || strings.HasSuffix(text, "-") || strings.HasPrefix(text, "(") || strings.HasPrefix(text, "−") {
-		return "", errors.New("is negative; leave credit notes out")
-	}
-	if last := strings.LastIndexAny(text, ".,"); mark == "" && last >= 0 {
-		if ambiguous.MatchString(text) {
-			return "", errors.New(`is ambiguous: the mark may group thousands or start the decimals; give the decimal mark (--decimal . or --decimal ,)`)
-		}
-		if mark = text[last : last+1]; strings.Count(text, mark) > 1 {
-			mark = ""
-		}
-	}
-	whole, fraction := text, ""
-	if mark != "" {
-		whole, fraction, _ = strings.Cut(text, mark)
-	}
-	whole = strings.NewReplacer(",", "_", ".", "_", " ", "_", "'", "_", "’", "_").Replace(whole)
-	if whole == "" && fraction != "" {
-		whole = "0"
-	}
-	if !grouped.MatchString(whole) || fraction != record.Digits(fraction) {
-		return "", cmp.Or(record.CheckIntact(text), errors.New("is not an amount"))
-	}
-	return strings.TrimSuffix(record.Digits(whole)+"."+fraction, "."), nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path"
 	"reflect"
+	"slices"
 	"strings"
 
 	"memoryguard/internal/action/record"
@@ -25,8 +26,13 @@ type Options struct {
 	// Name is the file's name. One that ends in .json is read as JSON.
 	Name string
 	// Map gives a field's column where the header is not a known one; "" ignores the field.
-	// Besides the set's fields it takes id and routing.
+	// Besides the set's fields it takes id, routing and paid. A "!" before a flag's header inverts it,
+	// and active takes several headers with "|" between them.
 	Map map[string]string
+	// Ignore is the headers of columns to leave out, whatever they say.
+	Ignore []string
+	// Rows says what several rows of one invoice are: lines to "sum", or they "repeat" its total.
+	Rows string
 	// Defaults gives a value to a field that a row leaves empty.
 	Defaults map[string]string
 	// Decimal is the decimal mark of amounts, "." or ",". If empty, an ambiguous amount is refused.
@@ -41,6 +47,8 @@ type Entry struct {
 	ID, Name string
 	// Data has a key for each field that the file has a column for, with nil for an empty cell.
 	Data record.Data
+	// Unsaid is the parts of an account, routing and bank, that the file has no column for.
+	Unsaid []string
 }
 
 // File is what was read.
@@ -96,11 +104,16 @@ type reader struct {
 	// byIdentity finds the entry that an earlier row started; last is the one that the row above belongs to.
 	byIdentity map[string]int
 	last       int
+	// firms is what tells each entry's party from a namesake.
+	firms []string
+	// said is the topics of messages that are given only once.
+	said map[string]bool
 }
 
 // Read reads a whole file or refuses it. The error is always Problems.
 func Read(set *record.Set, content []byte, options Options) (File, error) {
-	r := &reader{set: set, options: options, byIdentity: map[string]int{}, last: -1, file: File{Columns: map[string][]string{}}}
+	r := &reader{set: set, options: options, byIdentity: map[string]int{}, last: -1, said: map[string]bool{}}
+	r.file.Columns = map[string][]string{}
 	err := r.checkOptions()
 	switch {
 	case err != nil:
@@ -132,11 +145,23 @@ func (r *reader) checkOptions() error {
 	if d := r.options.Decimal; d != "" && d != "." && d != "," {
 		return fmt.Errorf(`the decimal mark is %q; it must be "." or ","`, d)
 	}
-	for _, fields := range []map[string]string{r.options.Map, r.options.Defaults} {
-		for name := range fields {
-			if _, known := r.set.Fields[name]; !known && (name != idField && name != routingPart || r.options.Defaults[name] != "") {
-				return fmt.Errorf("%s have no field %q; they have %s", r.set.Name, name, strings.Join(r.set.FieldNames(), ", "))
-			}
+	if rows := r.options.Rows; rows != "" && rows != sumRows && rows != repeatRows {
+		return fmt.Errorf("rows is %q; it must be %q or %q", rows, sumRows, repeatRows)
+	}
+	noField := func(name string) error {
+		return fmt.Errorf("%s have no field %q; they have %s", r.set.Name, name, strings.Join(r.set.FieldNames(), ", "))
+	}
+	for name := range r.options.Map {
+		if _, known := r.set.Fields[name]; !known && name != idField && name != routingPart && name != paidPart {
+			return noField(name)
+		}
+	}
+	for name, fallback := range r.options.Defaults {
+		if _, known := r.set.Fields[name]; !known {
+			return noField(name)
+		}
+		if _, err := r.parse(name, fallback); err != nil {
+			return fmt.Errorf("the default for %s: %w", name, err)
 		}
 	}
 	return nil
@@ -146,6 +171,13 @@ func (r *reader) warn(row int, column, format string, args ...any) {
 	(*Problems)(&r.file.Warnings).Add(row, column, format, args...)
 }
 
+func (r *reader) warnOnce(topic string, row int, column, format string, args ...any) {
+	if !r.said[topic] {
+		r.said[topic] = true
+		r.warn(row, column, format, args...)
+	}
+}
+
 // add reads one row, and starts an entry or extends the one of the same record.
 func (r *reader) add(b *binding, row row) {
 	if b.skips(row) {
@@ -153,9 +185,18 @@ func (r *reader) add(b *binding, row row) {
 		r.warn(row.number, "", "skipped: it is not a %s's", r.set.Noun)
 		return
 	}
+	// ERPNext and Odoo export an invoice's further lines with its own cells empty.
+	if r.last >= 0 && b.readsOnly(row, nil) {
+		r.checkUnread(b, row)
+		r.warnOnce("further lines", row.number, "", "skipped, with all rows like it: it has nothing that is read")
+		return
+	}
 	before := len(r.problems)
-	entry := r.entry(b, row)
-	if len(r.problems) > before || before == maxProblems {
+	entry, wanted := r.entry(b, row)
+	if !wanted {
+		r.warn(row.number, "", "skipped: it is a credit note")
+	}
+	if !wanted || len(r.problems) > before || before == maxProblems {
 		return
 	}
 	identity := "id " + entry.ID
@@ -167,13 +208,17 @@ func (r *reader) add(b *binding, row row) {
 	case entry.ID == "" && entry.Name == "" && r.last >= 0 && b.onlyAccounts(row):
 		i = r.last
 		r.warn(row.number, "", "it names nobody, so it is read as a further account of row %d", r.file.Entries[i].Row)
-	case entry.ID == "" && (b.id != nil || entry.Name == ""):
+	case entry.ID == "" && (entry.Name == "" || b.id != nil && !slices.Contains(entry.Data.Texts("emails"), entry.Name)):
 		r.problems.Add(row.number, b.identity().header, "is empty, and it says which %s this is", r.set.Noun)
 		return
 	case !seen:
 		r.last = len(r.file.Entries)
 		r.byIdentity[identity] = r.last
-		r.file.Entries = append(r.file.Entries, entry)
+		r.file.Entries, r.firms = append(r.file.Entries, entry), append(r.firms, b.firm(row))
+		return
+	case entry.ID == "" && b.firm(row) != "" && r.firms[i] != "" && b.firm(row) != r.firms[i]:
+		r.problems.Add(row.number, b.identity().header, "row %d has the same name and another company or tax number; "+
+			"map the column that tells them apart (--map name=HEADER, or --map id=HEADER)", r.file.Entries[i].Row)
 		return
 	}
 	r.last = i
@@ -181,6 +226,7 @@ func (r *reader) add(b *binding, row row) {
 }
 
 func (r *reader) extend(first, more Entry, b *binding) {
+	r.joinAmounts(b, first, more)
 	for _, name := range r.set.FieldNames() {
 		had, value := first.Data[name], more.Data[name]
 		switch list, isList := value.([]any); {
@@ -190,6 +236,8 @@ func (r *reader) extend(first, more Entry, b *binding) {
 		case isList:
 			earlier, _ := had.([]any)
 			first.Data[name] = append(earlier, list...)
+		case name == record.ActiveField:
+			first.Data[name] = combine(had, value)
 		case !reflect.DeepEqual(had, value) && record.Fold(fmt.Sprint(had)) != record.Fold(fmt.Sprint(value)):
 			r.problems.Add(more.Row, b.header(name), "row %d is the same %s and says %v, not %v", first.Row, r.set.Noun, had, value)
 		}

@@ -144,7 +144,7 @@ func TestAmounts(t *testing.T) {
 }
 
 // workbook has a cover sheet, and the rows under a title on a second one. Column C has the number format.
-func workbook(t *testing.T, format string, rows ...[]any) string {
+func workbook(t testing.TB, format string, rows ...[]any) string {
 	t.Helper()
 	book := excelize.NewFile()
 	_, err := book.NewSheet("Data")

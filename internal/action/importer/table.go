@@ -10,7 +10,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -80,69 +79,6 @@ func csvRows(text []byte, separator rune, limit int) (rows []row, err error) {
 	return rows, nil
 }
 
-func (r *reader) readXLSX(content []byte) error {
-	const maxUnzipped = 256 << 20
-	book, err := excelize.OpenReader(bytes.NewReader(content), excelize.Options{UnzipSizeLimit: maxUnzipped})
-	if err != nil {
-		return fmt.Errorf("the file is not a readable XLSX workbook: %w", err)
-	}
-	defer book.Close()
-	sheets := slices.DeleteFunc(book.GetSheetList(), func(name string) bool {
-		visible, _ := book.GetSheetVisible(name)
-		return r.options.Sheet == "" && !visible || r.options.Sheet != "" && !strings.EqualFold(name, r.options.Sheet)
-	})
-	if len(sheets) == 0 {
-		return fmt.Errorf("the workbook has no sheet %q; it has %q", r.options.Sheet, book.GetSheetList())
-	}
-	var tables []table
-	for _, sheet := range sheets {
-		tables = append(tables, func(limit int) ([]row, error) { return sheetRows(book, sheet, limit) })
-	}
-	best, tied := r.bestTable(tables)
-	if tied {
-		return fmt.Errorf("several of the sheets %q could hold %s; choose one (--sheet)", sheets, r.set.Name)
-	}
-	return r.readTable(tables[best], false)
-}
-
-func sheetRows(book *excelize.File, sheet string, limit int) (rows []row, err error) {
-	stored, err := book.Rows(sheet)
-	if err != nil {
-		return nil, err
-	}
-	defer stored.Close()
-	shown, err := book.Rows(sheet)
-	if err != nil {
-		return nil, err
-	}
-	defer shown.Close()
-	for number := 1; len(rows) < limit && stored.Next() && shown.Next(); number++ {
-		cells, storedErr := stored.Columns(excelize.Options{RawCellValue: true})
-		formatted, shownErr := shown.Columns()
-		if err := errors.Join(storedErr, shownErr); err != nil {
-			return rows, fmt.Errorf("row %d cannot be read: %w", number, err)
-		}
-		if empty(cells) {
-			continue
-		}
-		if len(cells) > maxColumns {
-			return rows, fmt.Errorf("row %d has more than %d columns", number, maxColumns)
-		}
-		// A number's leading zeros live in its format; any other formatting could round it.
-		for i, text := range formatted[:min(len(formatted), len(cells))] {
-			if strings.HasPrefix(text, "0") && !strings.ContainsAny(text, ".,") && strings.TrimLeft(record.Digits(text), "0") == cells[i] {
-				cells[i] = text
-			}
-		}
-		rows = append(rows, row{number, cells, func(index int) (string, bool) {
-			name, _ := excelize.CoordinatesToCellName(index+1, number)
-			kind, err := book.GetCellType(sheet, name)
-			return cells[index], err == nil && (kind == excelize.CellTypeNumber || kind == excelize.CellTypeUnset)
-		}})
-	}
-	return rows, stored.Error()
-}
-
 // findHeader picks the row in which most columns are known.
 func (r *reader) findHeader(rows []row) (best *binding, at int) {
 	best = &binding{}
@@ -168,6 +104,28 @@ func (r *reader) bestTable(tables []table) (best int, tied bool) {
 	return best, tied
 }
 
+// cutTemplate gives the header and the rows below it. ERPNext's template has two headers and some rows of
+// instructions, each with a caption in the first column, and a "~" before the columns of each child table.
+func cutTemplate(rows []row, at int) (header row, below []row) {
+	captioned := func(caption string) int {
+		return slices.IndexFunc(rows[:min(len(rows), headerSearchRows)], func(row row) bool {
+			return record.Fold(row.text(column{})) == caption
+		})
+	}
+	labels, names := captioned("column labels:"), captioned("column name:")
+	if labels < 0 || names < labels {
+		return rows[at], rows[at+1:]
+	}
+	header, below = rows[labels], rows[names:]
+	if child := slices.Index(rows[names].cells, "~"); child >= 0 && child < len(header.cells) {
+		clear(header.cells[child:])
+	}
+	for len(below) > 0 && below[0].text(column{}) != "" {
+		below = below[1:]
+	}
+	return header, below
+}
+
 // readTable reads the rows under the header. In delimited text a row of another width has slipped.
 func (r *reader) readTable(read table, delimited bool) error {
 	rows, err := read(maxRows + headerSearchRows + 1)
@@ -178,7 +136,12 @@ func (r *reader) readTable(read table, delimited bool) error {
 	if b.score() == 0 {
 		return r.noHeader()
 	}
-	header, rows := rows[at], rows[at+1:]
+	header, rows := cutTemplate(rows, at)
+	b = r.bind(header.cells[:min(len(header.cells), maxColumns)])
+	// Google Workspace exports an id column whether or not anyone fills it in.
+	if b.id != nil && !slices.ContainsFunc(rows, func(row row) bool { return row.text(*b.id) != "" }) {
+		b.id = nil
+	}
 	if len(rows) > maxRows {
 		return errTooManyRows
 	}
