@@ -599,8 +599,22 @@ paths:
       parameters:
         - {$ref: "#/components/parameters/Bank"}
         - {$ref: "#/components/parameters/ID"}
+      requestBody:
+        required: false
+        content: {application/json: {schema: {$ref: "#/components/schemas/Cancellation"}}}
       responses:
         "200": {description: The action, content: {application/json: {schema: {$ref: "#/components/schemas/Action"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/actions/{id}/brief:
+    get:
+      operationId: getActionBrief
+      summary: Show what a person needs in order to decide an action
+      x-role: analyst
+      parameters:
+        - {$ref: "#/components/parameters/Bank"}
+        - {$ref: "#/components/parameters/ID"}
+      responses:
+        "200": {description: The facts, content: {application/json: {schema: {$ref: "#/components/schemas/ActionBrief"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /actions:
     get:
@@ -616,6 +630,7 @@ paths:
         - {name: incident, in: query, schema: {type: string, maxLength: 512}}
         - {name: since, in: query, schema: {type: string, format: date-time}}
         - {name: until, in: query, schema: {type: string, format: date-time}}
+        - {$ref: "#/components/parameters/Party"}
         - {$ref: "#/components/parameters/Cursor"}
         - {$ref: "#/components/parameters/Limit"}
       responses:
@@ -629,6 +644,31 @@ paths:
                 properties:
                   items: {type: array, items: {$ref: "#/components/schemas/Action"}}
                   next_cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /actions/export:
+    get:
+      operationId: exportActions
+      summary: Download decisions as a table, oldest first
+      description: |
+        One row for each line of an action, and at most 50,000. With `party`, other parties' lines are left out.
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/OnlyBank"
+        - {name: kind, in: query, schema: {type: string, maxLength: 512}}
+        - {name: verdict, in: query, schema: {$ref: "#/components/schemas/GateVerdict"}}
+        - {name: state, in: query, schema: {$ref: "#/components/schemas/ActionState"}}
+        - {name: code, in: query, description: "A reason code", schema: {type: string, maxLength: 512}}
+        - {name: incident, in: query, schema: {type: string, maxLength: 512}}
+        - {name: since, in: query, schema: {type: string, format: date-time}}
+        - {name: until, in: query, schema: {type: string, format: date-time}}
+        - {$ref: "#/components/parameters/Party"}
+        - {name: format, in: query, description: "csv if left out", schema: {type: string, enum: [csv, xlsx], x-enum-varnames: [ExportCSV, ExportXLSX]}}
+      responses:
+        "200":
+          description: The file
+          content:
+            text/csv: {schema: {type: string}}
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {schema: {type: string, format: binary}}
         default: {$ref: "#/components/responses/Problem"}
   /decision-replays:
     post:
@@ -694,9 +734,11 @@ paths:
         - {name: dry_run, in: query, schema: {type: boolean}}
         - {name: replace, in: query, description: "Delete the records that the file lacks", schema: {type: boolean}}
         - {name: force, in: query, description: "Let replace delete more than a fifth of the set", schema: {type: boolean}}
-        - {name: map, in: query, description: "FIELD=HEADER", schema: {type: array, maxItems: 100, items: {type: string, maxLength: 512}}}
+        - {name: map, in: query, description: "FIELD=HEADER; FIELD=!HEADER inverts a yes or no", schema: {type: array, maxItems: 100, items: {type: string, maxLength: 512}}}
         - {name: default, in: query, description: "FIELD=VALUE, for empty cells", schema: {type: array, maxItems: 100, items: {type: string, maxLength: 512}}}
         - {name: decimal, in: query, description: "The decimal mark of amounts", schema: {type: string, enum: [".", ","], x-enum-varnames: [Point, Comma]}}
+        - {name: ignore, in: query, description: "Headers of columns to leave out", schema: {type: array, maxItems: 100, items: {type: string, maxLength: 512}}}
+        - {name: rows, in: query, description: "Whether several rows of one invoice are lines to sum, or repeat its total", schema: {type: string, enum: [sum, repeat], x-enum-varnames: [SumRows, RepeatRows]}}
         - {name: sheet, in: query, schema: {type: string, maxLength: 512}}
       requestBody:
         required: true
@@ -711,7 +753,7 @@ paths:
       x-role: analyst
       parameters:
         - {$ref: "#/components/parameters/SetName"}
-        - {name: q, in: query, description: "Text in the id or any value", schema: {type: string, maxLength: 512}}
+        - {name: q, in: query, description: "Text in the id, a value or the linked record; an account in any spelling", schema: {type: string, maxLength: 512}}
         - {$ref: "#/components/parameters/Cursor"}
         - {$ref: "#/components/parameters/Limit"}
       responses:
@@ -790,6 +832,88 @@ paths:
                   items: {type: array, items: {$ref: "#/components/schemas/RecordVersion"}}
                   next_cursor: {type: string}
         default: {$ref: "#/components/responses/Problem"}
+  /records/{set}/{id}/reservations:
+    get:
+      operationId: listRecordReservations
+      summary: List what actions have set aside for a party or against an invoice, newest first
+      x-role: analyst
+      parameters:
+        - {$ref: "#/components/parameters/SetName"}
+        - {$ref: "#/components/parameters/ID"}
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/Limit"}
+      responses:
+        "200":
+          description: A page of reservations
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/RecordReservation"}}
+                  next_cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /record-imports:
+    get:
+      operationId: listPendingImports
+      summary: List the imports of invoices that wait for a second person, newest first
+      x-role: analyst
+      parameters:
+        - {$ref: "#/components/parameters/Cursor"}
+        - {$ref: "#/components/parameters/Limit"}
+      responses:
+        "200":
+          description: A page of imports
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/PendingImport"}}
+                  next_cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /record-imports/{id}:
+    get:
+      operationId: getPendingImport
+      summary: Show what still waits of an import
+      x-role: analyst
+      parameters:
+        - {$ref: "#/components/parameters/ID"}
+      responses:
+        "200": {description: The import, content: {application/json: {schema: {$ref: "#/components/schemas/PendingImport"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /record-imports/{id}/approve:
+    post:
+      operationId: approveImport
+      summary: Put an import's waiting changes in force, with no call-back or cooling-off
+      x-role: analyst
+      x-grant: approve
+      x-all-banks: true
+      parameters:
+        - {$ref: "#/components/parameters/ID"}
+      requestBody:
+        required: false
+        content: {application/json: {schema: {$ref: "#/components/schemas/ActionReview"}}}
+      responses:
+        "200": {description: The import, content: {application/json: {schema: {$ref: "#/components/schemas/PendingImport"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /record-imports/{id}/reject:
+    post:
+      operationId: rejectImport
+      summary: Reject an import's waiting changes
+      x-role: analyst
+      x-grant: approve
+      x-all-banks: true
+      parameters:
+        - {$ref: "#/components/parameters/ID"}
+      requestBody:
+        required: false
+        content: {application/json: {schema: {$ref: "#/components/schemas/ActionReview"}}}
+      responses:
+        "200": {description: The import, content: {application/json: {schema: {$ref: "#/components/schemas/PendingImport"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /record-changes:
     get:
       operationId: listRecordChanges
@@ -798,6 +922,12 @@ paths:
       parameters:
         - {name: state, in: query, schema: {$ref: "#/components/schemas/RecordChangeState"}}
         - {name: set, in: query, schema: {type: string, maxLength: 512}}
+        - {$ref: "#/components/parameters/Party"}
+        - {name: import, in: query, description: "An import's id", schema: {type: string, maxLength: 512}}
+        - name: group
+          in: query
+          description: Changes to bank details, those that are approved with their import, or the rest
+          schema: {type: string, enum: [accounts, imported, others], x-enum-varnames: [AccountChanges, ImportedChanges, OtherChanges]}
         - {$ref: "#/components/parameters/Cursor"}
         - {$ref: "#/components/parameters/Limit"}
       responses:
@@ -1375,6 +1505,7 @@ components:
       description: Refuse a key of a higher role. For clients whose key the agent can read.
       schema: {type: boolean}
     SetName: {name: set, in: path, required: true, description: "vendors, invoices, employees, customers or a set of the policy", example: vendors, schema: {type: string, maxLength: 63}}
+    Party: {name: party, in: query, description: "A record's id, name or alias, or SET/ID; 404 if no record has it", schema: {type: string, maxLength: 512}}
     OnlyBank: {name: bank, in: query, description: Only this bank; all that the key reaches if left out, schema: {type: string, maxLength: 512}}
   responses:
     Problem:
@@ -1702,6 +1833,9 @@ components:
       type: object
       additionalProperties: false
       properties: {note: {type: string, maxLength: 4000}}
+    Cancellation:
+      type: object
+      properties: {reason: {type: string, maxLength: 4000}}
     Redemption:
       type: object
       additionalProperties: false
@@ -1716,6 +1850,7 @@ components:
         message: {type: string}
         verdict: {$ref: "#/components/schemas/GateVerdict"}
         change_id: {type: string, description: The record change that the action waits for}
+        action_id: {type: string, description: The earlier action that this one may repeat}
     Action:
       type: object
       required: [id, bank, kind, state, verdict, reasons, support, unchecked, policy_version, records, key_id, requested_by, created_at]
@@ -1752,6 +1887,79 @@ components:
         expires_at: {type: string, format: date-time}
         closed_by: {type: string, description: Who redeemed or cancelled it}
         closed_at: {type: string, format: date-time}
+        cancel_reason: {type: string}
+    Totals: {type: object, additionalProperties: {type: string}, description: Amounts by currency}
+    ActionBrief:
+      type: object
+      required: [lines, totals, others, changes]
+      properties:
+        lines: {type: array, items: {$ref: "#/components/schemas/ActionLine"}}
+        totals: {$ref: "#/components/schemas/Totals"}
+        others:
+          type: array
+          description: Up to 20 lines of other actions, first on the same invoices and then to the same parties
+          items:
+            type: object
+            required: [action, line, same_reference, same_destination]
+            properties:
+              action: {$ref: "#/components/schemas/Action"}
+              line: {$ref: "#/components/schemas/ActionLine"}
+              same_reference: {type: boolean}
+              same_destination: {type: boolean}
+        changes: {type: array, items: {$ref: "#/components/schemas/RecordChange"}, description: Those that a hold rests on}
+        barred: {type: string, description: Why the two-person rule keeps the caller from approving}
+    ActionLine:
+      type: object
+      description: One payee of a payment, or all of an action that has no list
+      required: [number, verdict, reasons, matched]
+      properties:
+        number: {type: integer}
+        name: {type: string}
+        destination: {type: string}
+        routing: {type: string}
+        amount: {type: string}
+        currency: {type: string}
+        reference: {type: string}
+        verdict: {$ref: "#/components/schemas/GateVerdict"}
+        reasons: {type: array, items: {$ref: "#/components/schemas/ActionReason"}}
+        matched: {type: array, items: {type: string}}
+        party: {$ref: "#/components/schemas/SeenRecord"}
+        invoice: {$ref: "#/components/schemas/SeenRecord"}
+    SeenRecord:
+      type: object
+      description: A record as a decision saw it
+      required: [set, id, label, proposed, callback_numbers]
+      properties:
+        set: {type: string}
+        id: {type: string}
+        label: {type: string}
+        data: {$ref: "#/components/schemas/RecordData"}
+        proposed: {type: boolean, description: True if the data was only proposed}
+        callback_numbers: {type: array, items: {type: string}}
+    RecordReservation:
+      type: object
+      required: [action_id, bank, state, created_at, amounts]
+      properties:
+        action_id: {type: string}
+        bank: {type: string}
+        state: {$ref: "#/components/schemas/ActionState"}
+        created_at: {type: string, format: date-time}
+        amounts:
+          type: array
+          items: {type: object, required: [reference, amount], properties: {reference: {type: string}, amount: {type: string}}}
+    PendingImport:
+      type: object
+      required: [id, set, file, requested_by, requested_at, pending, warned, totals, requester_ids]
+      properties:
+        id: {type: string}
+        set: {type: string}
+        file: {type: string}
+        requested_by: {type: string}
+        requested_at: {type: string, format: date-time}
+        pending: {type: integer, description: The changes that still wait; the other figures are about those alone}
+        warned: {type: integer, description: How many have a warning}
+        totals: {$ref: "#/components/schemas/Totals"}
+        requester_ids: {type: array, items: {type: string}}
     NewDecisionReplay:
       type: object
       additionalProperties: false
@@ -1839,6 +2047,8 @@ components:
         label: {type: string}
         state: {$ref: "#/components/schemas/RecordState"}
         version: {type: integer}
+        standing: {type: string, description: "The state, or `inactive` or `paid` for a record that is in force and allows nothing"}
+        owner: {type: string, description: "The name of the record that it links to, such as an invoice's vendor"}
         data: {$ref: "#/components/schemas/RecordData"}
         proposed: {$ref: "#/components/schemas/RecordData"}
         change_id: {type: string}
@@ -1886,6 +2096,7 @@ components:
         note: {type: string}
         called: {type: string}
         effective_at: {type: string, format: date-time}
+        import_id: {type: string, description: The import with which it can be approved}
     RecordImport:
       type: object
       required: [dry_run, counts, changes, columns, ignored_columns, warnings]
@@ -1906,6 +2117,8 @@ components:
               fields: {type: array, items: {$ref: "#/components/schemas/RecordFieldChange"}}
         columns: {type: object, additionalProperties: {type: array, items: {type: string}}, description: The headers that each field was read from}
         ignored_columns: {type: array, items: {type: string}}
+        needs_force: {type: boolean, description: A dry run would delete so many records that the import must be forced}
+        import_id: {type: string, description: Set if the proposed changes can be approved together}
         warnings:
           type: array
           items: {type: object, required: [message], properties: {row: {type: integer}, column: {type: string}, message: {type: string}}}

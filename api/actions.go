@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"memoryguard/internal/action"
+	"memoryguard/internal/action/sheet"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/wire"
 )
@@ -55,17 +56,50 @@ func (s *server) RedeemAction(w http.ResponseWriter, r *http.Request, _, id stri
 }
 
 func (s *server) CancelAction(w http.ResponseWriter, r *http.Request, _, id string) {
-	respondByID(s, w, r, id, s.Actions.Cancel)
+	respondTo(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller, in struct{ Reason string }) (action.Action, error) {
+		return s.Actions.Cancel(ctx, by, id, in.Reason)
+	})
+}
+
+func (s *server) GetActionBrief(w http.ResponseWriter, r *http.Request, _, id string) {
+	respondByID(s, w, r, id, s.Actions.Brief)
 }
 
 func (s *server) ListActions(w http.ResponseWriter, r *http.Request, params wire.ListActionsParams) {
 	respondPage(s, w, r, params.Cursor, params.Limit,
 		func(ctx context.Context, by ledger.Caller, page ledger.PageRequest) (ledger.Page[action.Action], error) {
-			return s.Actions.List(ctx, by, action.Filter{
-				Bank: given(params.Bank), Kind: given(params.Kind), Verdict: string(given(params.Verdict)), State: string(given(params.State)),
-				Code: given(params.Code), Incident: given(params.Incident), Since: given(params.Since), Until: given(params.Until),
-			}, page)
+			return s.Actions.List(ctx, by, decisionFilter(params), page)
 		})
+}
+
+func decisionFilter(params wire.ListActionsParams) action.Filter {
+	return action.Filter{
+		Bank: given(params.Bank), Kind: given(params.Kind), Party: given(params.Party),
+		Verdict: string(given(params.Verdict)), State: string(given(params.State)), Code: given(params.Code),
+		Incident: given(params.Incident), Since: given(params.Since), Until: given(params.Until),
+	}
+}
+
+func (s *server) ExportActions(w http.ResponseWriter, r *http.Request, params wire.ExportActionsParams) {
+	name, contentType, write := "decisions.csv", "text/csv; charset=utf-8", sheet.Table.CSV
+	if given(params.Format) == "xlsx" {
+		name, write = "decisions.xlsx", sheet.Table.XLSX
+		contentType = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+	}
+	table, err := s.Actions.Export(r.Context(), callerOf(r), decisionFilter(wire.ListActionsParams{
+		Bank: params.Bank, Kind: params.Kind, Party: params.Party, Verdict: params.Verdict, State: params.State,
+		Code: params.Code, Incident: params.Incident, Since: params.Since, Until: params.Until,
+	}))
+	var content []byte
+	if err == nil {
+		content, err = write(table)
+	}
+	if err != nil {
+		s.fail(w, r, err)
+		return
+	}
+	w.Header().Set("Content-Disposition", "attachment; filename="+name)
+	writeBytes(w, http.StatusOK, contentType, content)
 }
 
 func (s *server) ReplayDecisions(w http.ResponseWriter, r *http.Request, params wire.ReplayDecisionsParams) {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"memoryguard/internal/action"
 	"memoryguard/internal/action/importer"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/ledger"
@@ -28,8 +29,11 @@ func (s *server) SealRecordSet(w http.ResponseWriter, r *http.Request, set strin
 func (s *server) ImportRecords(w http.ResponseWriter, r *http.Request, set string, params wire.ImportRecordsParams) {
 	respond(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller) (report sor.Imported, err error) {
 		options := sor.ImportOptions{
-			Options: importer.Options{Name: given(params.Name), Decimal: string(given(params.Decimal)), Sheet: given(params.Sheet)},
-			DryRun:  given(params.DryRun), Replace: given(params.Replace), Force: given(params.Force),
+			Options: importer.Options{
+				Name: given(params.Name), Decimal: string(given(params.Decimal)), Sheet: given(params.Sheet),
+				Ignore: given(params.Ignore), Rows: string(given(params.Rows)),
+			},
+			DryRun: given(params.DryRun), Replace: given(params.Replace), Force: given(params.Force),
 		}
 		if options.Map, err = assignments("map", given(params.Map)); err != nil {
 			return report, err
@@ -92,7 +96,10 @@ func (s *server) ListRecordHistory(w http.ResponseWriter, r *http.Request, set, 
 func (s *server) ListRecordChanges(w http.ResponseWriter, r *http.Request, params wire.ListRecordChangesParams) {
 	respondPage(s, w, r, params.Cursor, params.Limit,
 		func(ctx context.Context, _ ledger.Caller, page ledger.PageRequest) (ledger.Page[sor.Change], error) {
-			return s.Records.Changes(ctx, string(given(params.State)), given(params.Set), page)
+			return s.Records.Changes(ctx, sor.ChangeFilter{
+				State: string(given(params.State)), Set: given(params.Set), Import: given(params.Import),
+				Party: given(params.Party), Group: string(given(params.Group)),
+			}, page)
 		})
 }
 
@@ -111,5 +118,37 @@ func (s *server) ApproveRecordChange(w http.ResponseWriter, r *http.Request, id 
 func (s *server) RejectRecordChange(w http.ResponseWriter, r *http.Request, id string) {
 	respondTo(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller, review sor.Review) (sor.Change, error) {
 		return s.Records.Reject(ctx, by, id, review)
+	})
+}
+
+func (s *server) ListRecordReservations(w http.ResponseWriter, r *http.Request, set, id string, params wire.ListRecordReservationsParams) {
+	respondPage(s, w, r, params.Cursor, params.Limit,
+		func(ctx context.Context, by ledger.Caller, page ledger.PageRequest) (ledger.Page[action.Reserved], error) {
+			return s.Actions.Reservations(ctx, by, set, id, page)
+		})
+}
+
+func (s *server) ListPendingImports(w http.ResponseWriter, r *http.Request, params wire.ListPendingImportsParams) {
+	respondPage(s, w, r, params.Cursor, params.Limit,
+		func(ctx context.Context, _ ledger.Caller, page ledger.PageRequest) (ledger.Page[sor.PendingImport], error) {
+			return s.Records.PendingImports(ctx, page)
+		})
+}
+
+func (s *server) GetPendingImport(w http.ResponseWriter, r *http.Request, id string) {
+	respond(s, w, r, http.StatusOK, func(ctx context.Context, _ ledger.Caller) (sor.PendingImport, error) {
+		return s.Records.PendingImport(ctx, id)
+	})
+}
+
+func (s *server) ApproveImport(w http.ResponseWriter, r *http.Request, id string) {
+	respondTo(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller, review sor.Review) (sor.PendingImport, error) {
+		return s.Records.ApproveImport(ctx, by, id, review)
+	})
+}
+
+func (s *server) RejectImport(w http.ResponseWriter, r *http.Request, id string) {
+	respondTo(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller, review sor.Review) (sor.PendingImport, error) {
+		return s.Records.RejectImport(ctx, by, id, review)
 	})
 }

@@ -29,12 +29,8 @@ type changeRequest struct {
 	// CallbackNumbers were on record before the request, so it cannot have supplied them.
 	CallbackNumbers []string  `json:"callback_numbers"`
 	Warnings        []warning `json:"warnings"`
-}
-
-// warning is a sign that a change may be a fraud.
-type warning struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
+	// ImportID is the import with which the change can be approved, if there is one.
+	ImportID string `json:"import_id,omitempty"`
 }
 
 // Change is a request and what became of it.
@@ -56,62 +52,17 @@ type Review struct {
 	Called string `json:"called,omitempty"`
 }
 
-// recently is how long a new call-back number stays suspect.
-const recently = 90 * 24 * time.Hour
-
-func newRequest(set *record.Set, s step, others record.Index, w writer) changeRequest {
-	r, data := s.after, s.after.Proposed()
-	request := changeRequest{
-		ID: r.Pending.ChangeID, Set: set.Name, RecordID: r.ID, Label: r.Label(), Fields: difference(r.Data, data, true),
-		RequestedBy: r.Pending.Requesters, RequesterIDs: r.Pending.RequesterIDs,
-		RequestedAt: w.now, CallbackNumbers: append([]string{}, s.before.Callback...), Warnings: []warning{},
+func newRequest(s step, around surroundings) changeRequest {
+	r := s.after
+	return changeRequest{
+		ID: r.Pending.ChangeID, Set: r.Set, RecordID: r.ID, Label: r.Label(), Fields: difference(r.Data, r.Proposed(), true),
+		RequestedBy: r.Pending.Requesters, RequesterIDs: r.Pending.RequesterIDs, RequestedAt: around.now,
+		CallbackNumbers: append([]string{}, s.before.Callback...), Warnings: around.warnings(s),
 	}
-	warn := func(code, format string, args ...any) {
-		if sign := (warning{code, fmt.Sprintf(format, args...)}); !slices.Contains(request.Warnings, sign) {
-			request.Warnings = append(request.Warnings, sign)
-		}
-	}
-	if len(s.before.Callback) == 0 && set.Owner() == "" {
-		warn("no_callback_number", "no phone number was on record; find one that did not come with the request")
-	} else if changed := s.before.CallbackChanged; w.now.Sub(changed) < recently {
-		warn("callback_number_changed", "the phone numbers on record changed on %s", changed.Format(time.DateOnly))
-	}
-	if s.before.Data == nil && len(s.before.Names) > 0 {
-		warn("made_again", "this %s was deleted and is being made again", set.Noun)
-	}
-	for _, name := range set.Names(r.ID, data) {
-		for _, other := range others[set.NameKey(name)] {
-			if other.ID != r.ID && len(other.Names) > 0 && !slices.Contains(set.Names(r.ID, r.Data), name) {
-				warn("name_in_use", "%q is, was or resembles a name of %s %s", name, set.Noun, other.ID)
-			}
-		}
-	}
-	held := set.OfType(r.Data, record.Account)
-	home := []string{strings.ToUpper(r.Data.Text("country"))}
-	for _, account := range held {
-		if record.IsIBAN(account) {
-			home = append(home, account[:2])
-		}
-	}
-	home = slices.DeleteFunc(home, func(country string) bool { return len(country) != 2 })
-	for _, account := range set.OfType(data, record.Account) {
-		if slices.Contains(held, account) {
-			continue
-		}
-		if record.IsIBAN(account) && len(home) > 0 && !slices.Contains(home, account[:2]) {
-			warn("foreign_account", "%s is in %s, and this %s has been in %s", account, account[:2], set.Noun, home[0])
-		}
-		for _, other := range others[set.ValueKey(account)] {
-			if other.ID != r.ID && slices.Contains(set.OfType(other.Data, record.Account), account) {
-				warn("shared_account", "%s is also an account of %s", account, other.Label())
-			}
-		}
-	}
-	return request
 }
 
 const selectChanges = `SELECT request, state, decided_by, decided_at, note, called, effective_at, position FROM (
-	SELECT id, position, set_name, request, decided_by, decided_at, note, called, effective_at,
+	SELECT id, position, set_name, request, decided_by, decided_at, note, called, effective_at, state AS stored,
 		CASE WHEN effective_at <= clock_timestamp() THEN 'active' ELSE state END AS state FROM record_changes) c `
 
 func rowToChange(row pgx.CollectableRow) (c Change, err error) {
@@ -119,10 +70,45 @@ func rowToChange(row pgx.CollectableRow) (c Change, err error) {
 	return c, err
 }
 
-// Changes lists changes, newest first. An empty state or set does not filter.
-func (s *Store) Changes(ctx context.Context, state, set string, page ledger.PageRequest) (ledger.Page[Change], error) {
-	rows, err := s.ledger.DB.Query(ctx, selectChanges+`WHERE ($1::bigint = 0 OR position < $1) AND $3 IN ('', state) AND $4 IN ('', set_name)
-		ORDER BY position DESC LIMIT $2`, page.After, page.Limit+1, state, set)
+// ChangeFilter narrows a list of changes. An empty field does not filter.
+type ChangeFilter struct {
+	State, Set, Import string
+	// Party is a record's id, name or alias.
+	Party string
+	// Group is "accounts" for changes to bank details, "imported" for those that
+	// can be approved with their import, and "others" for the rest.
+	Group string
+}
+
+// Changes lists changes, newest first.
+func (s *Store) Changes(ctx context.Context, filter ChangeFilter, page ledger.PageRequest) (ledger.Page[Change], error) {
+	var sets, ids, accountFields []string
+	if filter.Party != "" {
+		parties, err := s.Named(ctx, filter.Party)
+		if err != nil {
+			return ledger.Page[Change]{}, err
+		}
+		for _, party := range parties {
+			sets, ids = append(sets, party.Set), append(ids, party.ID)
+		}
+	}
+	for _, name := range s.policy.SetNames() {
+		for field, declared := range s.policy.Set(name).Fields {
+			if declared.Type == record.Account {
+				accountFields = append(accountFields, name+"."+field)
+			}
+		}
+	}
+	rows, err := s.ledger.DB.Query(ctx, selectChanges+`WHERE ($1::bigint = 0 OR position < $1)
+		AND $3 IN ('', state) AND $4 IN ('', set_name) AND ($5 = '' OR request ->> 'import_id' = $5)
+		AND ($6::text[] IS NULL OR (set_name, request ->> 'record_id') IN (SELECT * FROM unnest($6::text[], $7::text[])))
+		AND ($8 = '' OR $8 = CASE
+			WHEN request ? 'import_id' THEN 'imported'
+			WHEN EXISTS (SELECT FROM jsonb_array_elements(request -> 'fields') f
+				WHERE set_name || '.' || (f ->> 'field') = ANY($9)) THEN 'accounts'
+			ELSE 'others' END)
+		ORDER BY position DESC LIMIT $2`,
+		page.After, page.Limit+1, filter.State, filter.Set, filter.Import, sets, ids, filter.Group, accountFields)
 	if err != nil {
 		return ledger.Page[Change]{}, err
 	}

@@ -35,6 +35,10 @@ type Imported struct {
 	Columns        map[string][]string `json:"columns"`
 	IgnoredColumns []string            `json:"ignored_columns"`
 	Warnings       []importer.Problem  `json:"warnings"`
+	// NeedsForce says that a dry run would delete so many records that the import itself must be forced.
+	NeedsForce bool `json:"needs_force,omitempty"`
+	// ImportID is set if the proposed changes can be approved together.
+	ImportID string `json:"import_id,omitempty"`
 }
 
 // recordChange is how an import differs from one record.
@@ -60,37 +64,56 @@ func (s *Store) Import(ctx context.Context, by ledger.Caller, setName string, co
 		return report, fault.Invalid("%v", err)
 	}
 	err = s.write(ctx, by, setName, func(w *session) error {
-		steps, requests, err := w.planImport(ctx, file)
+		p, err := w.planImport(ctx, file)
+		if err == nil && options.Replace {
+			err = w.planDeletions(ctx, &p)
+		}
 		if err != nil {
 			return err
 		}
-		if options.Replace {
-			if steps, err = w.planDeletions(ctx, steps, options.Force || options.DryRun); err != nil {
+		report = summarise(file, p, options.DryRun)
+		if err := checkDeletions(set, p.steps); err != nil && !options.Force {
+			if !options.DryRun {
 				return err
 			}
+			report.NeedsForce = true
 		}
-		report = summarise(file, steps, options.DryRun)
 		if options.DryRun {
 			return nil
 		}
-		ledger.QueueEvent(w.batch, by, "records.imported", setName, map[string]any{"counts": report.Counts, "sha256": fmt.Sprintf("%x", sha256.Sum256(content))})
-		for _, s := range steps {
+		if len(p.requests) > 0 && decidedTogether(set) {
+			report.ImportID = w.openImport(options.Name, p.requests)
+		}
+		ledger.QueueEvent(w.batch, by, "records.imported", setName,
+			map[string]any{"counts": report.Counts, "sha256": fmt.Sprintf("%x", sha256.Sum256(content))})
+		for _, s := range p.steps {
 			if s.effect == proposed {
 				w.report(s)
 			}
 		}
-		return w.commit(steps, requests)
+		return w.commit(p.steps, p.requests)
 	})
 	return report, err
 }
 
-func (w *session) planImport(ctx context.Context, file importer.File) ([]step, []changeRequest, error) {
+// openImport ties the requests together, and returns the id under which they are decided.
+func (w *session) openImport(file string, requests []changeRequest) string {
+	id := randomID("imp_")
+	w.batch.Queue(`INSERT INTO record_imports (id, set_name, file, requested_by, requested_at) VALUES ($1, $2, $3, $4, $5)`,
+		id, w.set.Name, file, w.person, w.now)
+	for i := range requests {
+		requests[i].ImportID = id
+	}
+	return id
+}
+
+func (w *session) planImport(ctx context.Context, file importer.File) (planned, error) {
 	entries := file.Entries
 	if err := w.resolveOwners(ctx, entries); err != nil {
-		return nil, nil, err
+		return planned{}, err
 	}
 	if err := w.identify(ctx, entries); err != nil {
-		return nil, nil, err
+		return planned{}, err
 	}
 	ids := make([]string, len(entries))
 	for i, entry := range entries {
@@ -98,7 +121,7 @@ func (w *session) planImport(ctx context.Context, file importer.File) ([]step, [
 	}
 	stored, err := w.load(ctx, ids...)
 	if err != nil {
-		return nil, nil, err
+		return planned{}, err
 	}
 	var problems importer.Problems
 	rows := map[string]int{}
@@ -111,18 +134,59 @@ func (w *session) planImport(ctx context.Context, file importer.File) ([]step, [
 		if maps.Copy(merged, r.Data); r.Pending != nil {
 			merged = maps.Clone(r.Proposed())
 		}
+		keepUnsaid(entry, merged, r.Data)
 		maps.Copy(merged, entry.Data)
 		entries[i].Data, err = w.set.Clean(merged)
 		if wrong, ok := errors.AsType[*record.FieldError](err); ok && len(file.Columns[wrong.Field]) > 0 {
 			problems.Add(entry.Row, file.Columns[wrong.Field][0], "%s", wrong.Problem)
 		} else if err != nil {
-			problems.Add(entry.Row, "", "%v, and no column gives it; map one (--map) or set a default (--default)", err)
+			problems.Add(entry.Row, "", "%v, and no column gives it; map one (--map FIELD=HEADER) "+
+				"or set a default (--default FIELD=VALUE)", err)
 		}
 	}
 	if err := refuse(problems); err != nil {
-		return nil, nil, err
+		return planned{}, err
 	}
 	return w.planAll(ctx, entries, stored)
+}
+
+// keepUnsaid gives each of an entry's accounts the routing code and bank that it has on record,
+// where the file has no column for them. A number that is on record at two banks stays at both.
+func keepUnsaid(entry importer.Entry, known ...record.Data) {
+	same := func(a, b map[string]any, part string) bool {
+		first, _ := record.Account.Canonical(record.Data(a).Text(part), "")
+		second, _ := record.Account.Canonical(record.Data(b).Text(part), "")
+		return first == second
+	}
+	for field := range entry.Data {
+		var kept []any
+		for _, account := range entry.Data.Accounts(field) {
+			before := len(kept)
+			for _, data := range known {
+				for _, held := range data.Accounts(field) {
+					if !same(account, held, "number") || account["routing"] != nil && !same(account, held, "routing") {
+						continue
+					}
+					whole := maps.Clone(account)
+					for _, part := range entry.Unsaid {
+						whole[part] = held[part]
+					}
+					kept = append(kept, whole)
+				}
+				if len(kept) > before {
+					break
+				}
+			}
+			if len(kept) == before {
+				kept = append(kept, account)
+			}
+		}
+		if _, isList := entry.Data[field].([]any); kept != nil && isList {
+			entry.Data[field] = kept
+		} else if kept != nil {
+			entry.Data[field] = kept[0]
+		}
+	}
 }
 
 // identify gives an id to each entry that has none: that of the record with its name, or a new one.
@@ -179,38 +243,53 @@ func slug(owner, name string) string {
 	return fmt.Sprintf("%.45s", norm.NFC.String(strings.Join(record.Words(owner+" "+name), "-")))
 }
 
-// planDeletions adds the records that the file lacks. Losing many at once more often means a cut-off export.
-func (w *session) planDeletions(ctx context.Context, steps []step, force bool) ([]step, error) {
-	const few, share = 2, 5 // more than two records, and more than a fifth of the set
-	ids, kept := make([]string, len(steps)), 0
-	for i, s := range steps {
-		if ids[i] = s.after.ID; s.before.Data != nil {
-			kept++
-		}
+// planDeletions adds the records that the file lacks.
+func (w *session) planDeletions(ctx context.Context, p *planned) error {
+	ids := make([]string, len(p.steps))
+	for i, s := range p.steps {
+		ids[i] = s.after.ID
 	}
 	lost, err := selectRecords(ctx, w.tx, `set_name = $1 AND (state -> 'data' <> 'null' OR state ? 'pending')
 		AND NOT EXISTS (SELECT FROM unnest($2::text[]) AS given WHERE given = id) ORDER BY position`, w.set.Name, ids)
-	if err != nil {
-		return nil, err
-	}
-	if total := kept + len(lost); !force && len(lost) > few && len(lost)*share > total {
-		return nil, fault.Conflict("too_many_deletions", "the file would delete %d of %d %s; if the export is whole, repeat with --force", len(lost), total, w.set.Name)
-	}
 	for _, r := range lost {
-		steps = append(steps, plan(w.set, r, nil, false, w.writer))
+		deletion := plan(w.set, r, nil, false, w.writer)
+		p.steps = append(p.steps, deletion)
+		for _, alarm := range (surroundings{set: w.set}).alarms(deletion) {
+			p.alarms.Add(0, "", "%s", alarm.Message)
+		}
 	}
-	return steps, nil
+	return err
 }
 
-func summarise(file importer.File, steps []step, dryRun bool) Imported {
+// checkDeletions refuses to lose many records at once, which more often means a cut-off export.
+func checkDeletions(set *record.Set, steps []step) error {
+	const few, share = 2, 5 // more than two records, and more than a fifth of the set
+	lost, total := 0, 0
+	for _, s := range steps {
+		if s.effect == deleted {
+			lost++
+		}
+		if s.effect == deleted || s.before.Data != nil {
+			total++
+		}
+	}
+	if lost > few && lost*share > total {
+		return fault.Conflict("too_many_deletions",
+			"the file would delete %d of %d %s; if the export is whole, repeat with --force", lost, total, set.Name)
+	}
+	return nil
+}
+
+func summarise(file importer.File, p planned, dryRun bool) Imported {
 	report := Imported{
 		DryRun: dryRun, Counts: map[string]int{}, Changes: []recordChange{}, Columns: file.Columns,
-		IgnoredColumns: append([]string{}, file.Ignored...), Warnings: append([]importer.Problem{}, file.Warnings...),
+		IgnoredColumns: append([]string{}, file.Ignored...),
+		Warnings:       append(append([]importer.Problem{}, p.alarms...), file.Warnings...),
 	}
 	for _, e := range []effect{created, updated, proposed, deleted, unchanged} {
 		report.Counts[string(e)] = 0
 	}
-	for _, s := range steps {
+	for _, s := range p.steps {
 		if report.Counts[string(s.effect)]++; s.effect == unchanged || len(report.Changes) == maxListed {
 			continue
 		}

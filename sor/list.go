@@ -2,6 +2,7 @@ package sor
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -47,9 +48,13 @@ func (s *Store) sets(ctx context.Context, names []string) ([]SetInfo, error) {
 
 // View is a record as people see it.
 type View struct {
-	ID      string `json:"id"`
-	Label   string `json:"label"`
-	State   string `json:"state"`
+	ID    string `json:"id"`
+	Label string `json:"label"`
+	State string `json:"state"`
+	// Standing is State, but says "inactive" or "paid" of a record that is in force and allows nothing.
+	Standing string `json:"standing"`
+	// Owner names the record that this one links to, such as an invoice's vendor. A past version has none.
+	Owner   string `json:"owner,omitempty"`
 	Version int    `json:"version"`
 	// Data is what is in force, and Proposed what an open change would make of it.
 	Data     map[string]any `json:"data,omitempty"`
@@ -62,39 +67,77 @@ type View struct {
 }
 
 func view(r record.Record) View {
-	return View{ID: r.ID, Label: r.Label(), State: stateOf(r), Version: r.Version, Data: r.Data, Proposed: r.Proposed(), ChangeID: changeID(r)}
+	v := View{
+		ID: r.ID, Label: r.Label(), State: stateOf(r), Standing: stateOf(r), Version: r.Version,
+		Data: r.Data, Proposed: r.Proposed(), ChangeID: changeID(r),
+	}
+	switch {
+	case v.State != "active":
+	case r.Data.Text("balance") == "0":
+		v.Standing = "paid"
+	case !r.Data.Active():
+		v.Standing = "inactive"
+	}
+	return v
 }
 
+// ownerSQL is the id that record r links to, by field $2.
+const ownerSQL = `coalesce(r.state -> 'data' ->> $2, r.state -> 'pending' -> 'data' ->> $2)`
+
+// views selects from set $1. Its link is field $2, to set $3, whose record is o; the arguments follow.
 func (s *Store) views(ctx context.Context, by ledger.Caller, setName, where string, args ...any) ([]View, error) {
 	set, err := s.set(setName)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := s.ledger.DB.Query(ctx, `SELECT state, confirmed_at, position FROM records WHERE set_name = $1 AND `+where, append([]any{setName}, args...)...)
+	rows, err := s.ledger.DB.Query(ctx, `SELECT r.state, r.confirmed_at, r.position, o.state
+		FROM records r LEFT JOIN records o ON o.set_name = $3 AND o.id = `+ownerSQL+` WHERE r.set_name = $1 AND `+where,
+		append([]any{setName, set.Owner(), set.Fields[set.Owner()].To}, args...)...)
 	if err != nil {
 		return nil, err
 	}
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (View, error) {
-		var r record.Record
-		var position int64
-		err := row.Scan(&r, &r.ConfirmedAt, &position)
+		var (
+			r        record.Record
+			owner    *record.Record
+			position int64
+		)
+		err := row.Scan(&r, &r.ConfirmedAt, &position, &owner)
 		v := view(r.At(by.Now))
 		v.position, v.ConfirmedAt, v.Stale = position, r.ConfirmedAt, set.MaxAge > 0 && by.Now.Sub(r.ConfirmedAt) > set.MaxAge
+		if owner != nil {
+			v.Owner = owner.At(by.Now).Label()
+		}
 		return v, err
 	})
 }
 
-// Records lists a set's records that are not deleted and have the text in their id or a value.
+// textSQL is a record's id and values, with each account once more behind its routing code.
+func textSQL(table string) string {
+	data := fmt.Sprintf(`jsonb_build_array(%[1]s.state -> 'data', %[1]s.state -> 'pending' -> 'data')`, table)
+	return fmt.Sprintf(`concat(%s.id, jsonb_path_query_array(%s, 'strict $.** ? (@.type() == "string")'),
+		(SELECT string_agg((a ->> 'routing') || (a ->> 'number'), ',')
+			FROM jsonb_path_query(%[2]s, 'strict $.** ? (exists (@.routing))') a))`, table, data)
+}
+
+// Records lists a set's records that are not deleted and have the text in their id or a value, or in those of
+// the record that they link to. A number is found however it is grouped.
 func (s *Store) Records(ctx context.Context, by ledger.Caller, set, text string, page ledger.PageRequest) (ledger.Page[View], error) {
-	views, err := s.views(ctx, by, set, `position > $2 AND (state -> 'data' <> 'null' OR state ? 'pending') AND ($4 = '' OR strpos(lower(id ||
-		jsonb_path_query_array(jsonb_build_array(state -> 'data', state -> 'pending' -> 'data'), 'strict $.** ? (@.type() == "string")')::text), lower($4)) > 0)
-		ORDER BY position LIMIT $3`, page.After, page.Limit+1, text)
+	const fewestDigits = 4
+	code, err := record.Account.Canonical(text, "")
+	if err != nil || len(record.Digits(code)) < fewestDigits {
+		code = ""
+	}
+	views, err := s.views(ctx, by, set, `r.position > $4 AND (r.state -> 'data' <> 'null' OR r.state ? 'pending')
+		AND ($6 = '' OR EXISTS (SELECT FROM lower(`+textSQL("r")+` || ',' || `+textSQL("o")+`) AS said
+			WHERE strpos(said, lower($6)) > 0 OR $7 <> '' AND strpos(translate(said, ' -./‐‑‒–—', ''), lower($7)) > 0))
+		ORDER BY r.position LIMIT $5`, page.After, page.Limit+1, text, code)
 	return ledger.NewPage(views, page, func(v View) int64 { return v.position }), err
 }
 
 // Get returns one record, even a deleted one.
 func (s *Store) Get(ctx context.Context, by ledger.Caller, set, id string) (View, error) {
-	views, err := s.views(ctx, by, set, `id = $2`, id)
+	views, err := s.views(ctx, by, set, `r.id = $4`, id)
 	if err != nil {
 		return View{}, err
 	}

@@ -36,7 +36,7 @@ func (s *Store) write(ctx context.Context, by ledger.Caller, setName string, wor
 	return s.ledger.Transact(ctx, func(tx pgx.Tx) error {
 		w := &session{Store: s, tx: tx, by: by, set: set, batch: &pgx.Batch{}}
 		w.person, w.personID = by.Key.Person, by.Key.PersonID
-		w.newID = func() string { return "chg_" + strings.ToLower(rand.Text()[:16]) }
+		w.newID = func() string { return randomID("chg_") }
 		start := &pgx.Batch{}
 		start.Queue(`SELECT pg_advisory_xact_lock(0, hashtext('records'))`)
 		start.Queue(`SELECT clock_timestamp(), EXISTS (SELECT FROM sealed_sets WHERE name = $1)`, set.Name).
@@ -51,6 +51,8 @@ func (s *Store) write(ctx context.Context, by ledger.Caller, setName string, wor
 		return ledger.Send(ctx, tx, w.batch)
 	})
 }
+
+func randomID(prefix string) string { return prefix + strings.ToLower(rand.Text()[:16]) }
 
 // load is the set's records with those ids, deleted ones too.
 func (w *session) load(ctx context.Context, ids ...string) (map[string]record.Record, error) {
@@ -135,9 +137,8 @@ func marks(set *record.Set, data record.Data) []string {
 			keys = append(keys, field.Type.Mark(value.Text), record.Routing.Mark(value.Routing))
 		}
 	}
-	accounts, _ := data["accounts"].([]any)
-	for _, account := range accounts {
-		if account, ok := account.(map[string]any); ok && account["bank"] != nil {
+	for _, account := range data.Accounts("accounts") {
+		if account["bank"] != nil {
 			keys = append(keys, sensitive.PhraseKey(record.Data(account).Text("bank")))
 		}
 	}

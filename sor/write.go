@@ -48,12 +48,12 @@ func (s *Store) Put(ctx context.Context, by ledger.Caller, set, id string, data 
 		if err != nil {
 			return err
 		}
-		steps, requests, err := w.planAll(ctx, entries, stored)
+		p, err := w.planAll(ctx, entries, stored)
 		if err != nil {
 			return err
 		}
-		written = w.report(steps[0])
-		return w.commit(steps, requests)
+		written = w.report(p.steps[0])
+		return w.commit(p.steps, p.requests)
 	})
 	return written, err
 }
@@ -130,8 +130,15 @@ func (w *session) resolveOwners(ctx context.Context, entries []importer.Entry) e
 	return refuse(problems)
 }
 
-// planAll plans the writes of whole, clean records, and the requests of the changes that they open.
-func (w *session) planAll(ctx context.Context, entries []importer.Entry, stored map[string]record.Record) ([]step, []changeRequest, error) {
+// planned is the steps of a write, the requests of the changes that they open, and what the writer should hear.
+type planned struct {
+	steps    []step
+	requests []changeRequest
+	alarms   importer.Problems
+}
+
+// planAll plans the writes of whole, clean records.
+func (w *session) planAll(ctx context.Context, entries []importer.Entry, stored map[string]record.Record) (planned, error) {
 	var keys []string
 	for _, entry := range entries {
 		if reflect.DeepEqual(stored[entry.ID].Data, entry.Data) {
@@ -146,19 +153,24 @@ func (w *session) planAll(ctx context.Context, entries []importer.Entry, stored 
 	}
 	others, err := w.find(ctx, record.Union(keys))
 	if err != nil {
-		return nil, nil, err
+		return planned{}, err
 	}
-	steps := make([]step, len(entries))
-	var requests []changeRequest
+	p := planned{steps: make([]step, len(entries))}
 	for i, entry := range entries {
 		r := stored[entry.ID]
 		r.Set, r.ID = w.set.Name, entry.ID
-		steps[i] = plan(w.set, r, entry.Data, w.sealed || succeeds(w.set, others, entry), w.writer)
-		if steps[i].opens() {
-			requests = append(requests, newRequest(w.set, steps[i], others, w.writer))
+		p.steps[i] = plan(w.set, r, entry.Data, w.sealed || succeeds(w.set, others, entry), w.writer)
+	}
+	around, err := w.surroundings(ctx, p.steps, others)
+	for i, s := range p.steps {
+		if s.opens() {
+			p.requests = append(p.requests, newRequest(s, around))
+		}
+		for _, alarm := range around.alarms(s) {
+			p.alarms.Add(entries[i].Row, "", "%s", alarm.Message)
 		}
 	}
-	return steps, requests, nil
+	return p, err
 }
 
 // succeeds reports whether an entry takes a name that another record has lost:

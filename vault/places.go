@@ -52,6 +52,10 @@ var places = []place{
 		byPerson: true,
 	},
 	{
+		part: "cancel_reason", table: "actions", column: "cancel_reason", owners: `ARRAY[r.id, r.incident]`,
+		byPerson: true,
+	},
+	{
 		part: "replay", table: "replays", column: "outcome", named: "r.answer", owners: `ARRAY[r.answer, r.action, r.root]`,
 		rows:    `(SELECT p.*, h.bank_id, h.root, h.state FROM replays p JOIN heals h ON h.id = p.heal_id)`,
 		derived: `(r.served && @memories OR r.heal_id IN (SELECT heal_id FROM quarantine WHERE node = ANY(@memories)))`,

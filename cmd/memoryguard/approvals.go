@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,8 +22,9 @@ import (
 func init() { commands = append(commands, approvalsCommand) }
 
 type approvalQueue struct {
-	Actions []action.Action `json:"actions"`
-	Changes []sor.Change    `json:"changes"`
+	Actions []action.Action     `json:"actions"`
+	Changes []sor.Change        `json:"changes"`
+	Imports []sor.PendingImport `json:"imports"`
 }
 
 func approvalsCommand() *cobra.Command {
@@ -33,11 +36,12 @@ func approvalsCommand() *cobra.Command {
 			}
 			pending, pendingErr := client.All[sor.Change](ctx, guard, client.Guard("record-changes"), url.Values{"state": {"pending"}})
 			cooling, coolingErr := client.All[sor.Change](ctx, guard, client.Guard("record-changes"), url.Values{"state": {"cooling_off"}})
-			return approvalQueue{held, append(pending, cooling...)}, errors.Join(pendingErr, coolingErr)
+			imports, importsErr := client.All[sor.PendingImport](ctx, guard, client.Guard("record-imports"), nil)
+			return approvalQueue{held, append(pending, cooling...), imports}, errors.Join(pendingErr, coolingErr, importsErr)
 		}, showApprovalQueue)
 	return group("approvals", "Approve or reject held actions and record changes", list,
-		reviewApprovalCommand("approve", "Approve a held action (act_…, with --bank) or a record change (chg_…, with --note)"),
-		reviewApprovalCommand("reject", "Reject a held action (act_…, with --bank) or a record change (chg_…)"))
+		reviewApprovalCommand("approve", "Approve a held action (act_…, with --bank), a record change (chg_…, with --note) or an import (imp_…)"),
+		reviewApprovalCommand("reject", "Reject a held action (act_…, with --bank), a record change (chg_…) or an import (imp_…)"))
 }
 
 func reviewApprovalCommand(verb, short string) *cobra.Command {
@@ -53,14 +57,21 @@ func reviewApprovalCommand(verb, short string) *cobra.Command {
 	}
 	return remote(command, func(ctx context.Context, guard client.Client, args []string) (reply map[string]any, err error) {
 		path := client.Guard("banks", *bank, "actions", args[0], verb)
-		if strings.HasPrefix(args[0], "chg_") {
+		switch {
+		case strings.HasPrefix(args[0], "chg_"):
 			path = client.Guard("record-changes", args[0], verb)
-		} else if *bank == "" {
+		case strings.HasPrefix(args[0], "imp_"):
+			path = client.Guard("record-imports", args[0], verb)
+		case *bank == "":
 			return nil, errors.New("give the action's bank with --bank; `memoryguard approvals list` shows it")
 		}
 		err = guard.Call(ctx, http.MethodPost, path, review, &reply)
 		return reply, err
 	}, func(w io.Writer, reply map[string]any) {
+		if reply["state"] == nil {
+			row(w, reply["id"], map[string]string{"approve": "in force", "reject": "rejected"}[verb])
+			return
+		}
 		row(w, reply["id"], reply["state"])
 		for _, key := range []string{"effective_at", "expires_at"} {
 			if reply[key] != nil {
@@ -82,6 +93,9 @@ func showApprovalQueue(w io.Writer, queue approvalQueue) {
 		showDecision(w, a)
 	}
 	for _, change := range queue.Changes {
+		if change.ImportID != "" && change.State == "pending" && len(change.Warnings) == 0 {
+			continue // its import stands for it
+		}
 		row(w, change.ID, change.State, change.Set+"/"+change.RecordID+" ("+change.Label+"), requested by "+strings.Join(change.RequestedBy, " and "))
 		showFieldChanges(w, change.Fields)
 		if len(change.CallbackNumbers) > 0 {
@@ -92,6 +106,12 @@ func showApprovalQueue(w io.Writer, queue approvalQueue) {
 		}
 		if change.EffectiveAt != nil {
 			row(w, "", "takes effect", utc(*change.EffectiveAt)+" UTC")
+		}
+	}
+	for _, file := range queue.Imports {
+		row(w, file.ID, "pending", fmt.Sprintf("%d %s of %q, requested by %s", file.Pending, file.Set, file.File, file.RequestedBy))
+		for _, currency := range slices.Sorted(maps.Keys(file.Totals)) {
+			row(w, "", "total", currency+" "+file.Totals[currency])
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -20,26 +21,43 @@ import (
 func init() { commands = append(commands, decisionsCommand) }
 
 func decisionsCommand() *cobra.Command {
-	one := func(use, short, method string, suffix ...string) *cobra.Command {
-		return remote(&cobra.Command{Use: use + " BANK ID", Short: short, Args: cobra.ExactArgs(2)},
-			oneCall[action.Action](method, route(append([]string{"banks", "*", "actions", "*"}, suffix...)...), nil), showDecision)
-	}
-	return group("decisions", "Read the gate's decision log, and replay it under another policy", listDecisionsCommand(), replayDecisionsCommand(),
-		one("show", "Show a decision with its reasons", http.MethodGet), one("cancel", "Cancel an action and free what it reserved", http.MethodPost, "cancel"))
+	show := remote(&cobra.Command{Use: "show BANK ID", Short: "Show a decision with its reasons", Args: cobra.ExactArgs(2)},
+		oneCall[action.Action](http.MethodGet, route("banks", "*", "actions", "*"), nil), showDecision)
+	cancel := &cobra.Command{Use: "cancel BANK ID", Short: "Cancel an action and free what it reserved", Args: cobra.ExactArgs(2)}
+	reason := cancel.Flags().String("reason", "", "why, for the decision log")
+	remote(cancel, oneCall[action.Action](http.MethodPost, route("banks", "*", "actions", "*", "cancel"),
+		func([]string) any { return map[string]string{"reason": *reason} }), showDecision)
+	return group("decisions", "Read the gate's decision log, and replay it under another policy",
+		listDecisionsCommand(), exportDecisionsCommand(), replayDecisionsCommand(), show, cancel)
 }
+
+// logFilters are the flags that narrow a list or an export, besides those that a replay has too.
+var logFilters = []string{"party", "verdict", "state", "code", "incident"}
 
 // decisionFilter adds the flags that narrow the log, and returns what reads them.
 func decisionFilter(command *cobra.Command, more ...string) func() url.Values {
 	values := map[string]*string{}
 	for _, name := range append([]string{"bank", "kind"}, more...) {
-		values[name] = command.Flags().String(name, "", "only decisions with this "+name)
+		usage := "only decisions with this " + name
+		if name == "party" {
+			usage = "only decisions about the record with this id, name or alias"
+		}
+		values[name] = command.Flags().String(name, "", usage)
 	}
 	last := periodFlag(command, "last", "only decisions this recent, such as 7d or 12h")
+	var since, until, month span
+	command.Flags().Var(&since, "since", "only decisions from this day on, such as 2026-11-01 (UTC)")
+	command.Flags().Var(&until, "until", "only decisions up to and including this day (UTC)")
+	command.Flags().Var(&month, "month", "only decisions in this month, such as 2026-11 (UTC)")
+	command.MarkFlagsMutuallyExclusive("last", "since", "month")
+	command.MarkFlagsMutuallyExclusive("until", "month")
 	return func() url.Values {
 		query := url.Values{}
 		for name, value := range values {
 			query.Set(name, *value)
 		}
+		query.Set("since", cmp.Or(since.start, month.start))
+		query.Set("until", cmp.Or(until.end, month.end))
 		if *last > 0 {
 			query.Set("since", time.Now().Add(-*last).UTC().Format(time.RFC3339))
 		}
@@ -47,9 +65,35 @@ func decisionFilter(command *cobra.Command, more ...string) func() url.Values {
 	}
 }
 
+func exportDecisionsCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "export", Short: "Print decisions as CSV or XLSX, for an auditor", Args: cobra.NoArgs,
+		Example: `  memoryguard decisions export --party "Acme Supplies" --month 2026-11 --format xlsx > acme.xlsx`,
+	}
+	filter := decisionFilter(command, logFilters...)
+	format := command.Flags().String("format", "csv", "csv or xlsx")
+	command.RunE = func(cmd *cobra.Command, _ []string) error {
+		guard, err := client.FromEnvironment()
+		if err != nil {
+			return err
+		}
+		query := filter()
+		query.Set("format", *format)
+		reply, err := guard.Do(cmd.Context(), http.MethodGet, client.Guard("actions", "export")+"?"+query.Encode(), nil, nil)
+		if err == nil {
+			err = reply.Err()
+		}
+		if err == nil {
+			_, err = cmd.OutOrStdout().Write(reply.Body)
+		}
+		return err
+	}
+	return command
+}
+
 func listDecisionsCommand() *cobra.Command {
 	command := &cobra.Command{Use: "list", Short: "List decisions, newest first", Args: cobra.NoArgs}
-	filter := decisionFilter(command, "verdict", "state", "code", "incident")
+	filter := decisionFilter(command, logFilters...)
 	return queriedListing(command, route("actions"), filter, "ID AT BANK KIND VERDICT STATE REASONS", func(a action.Action) []any {
 		return []any{a.ID, utc(a.CreatedAt), a.Bank, a.Kind, a.Verdict, a.State, strings.Join(gate.Codes(a.Reasons), ", ")}
 	})
@@ -109,6 +153,9 @@ func showDecision(w io.Writer, a action.Action) {
 	}
 	if a.ClosedAt != nil {
 		row(w, "", a.State, fmt.Sprintf("%s UTC by %s", utc(*a.ClosedAt), a.ClosedBy))
+	}
+	if a.CancelReason != "" {
+		row(w, "", "because", a.CancelReason)
 	}
 	for _, reason := range a.Reasons {
 		row(w, "", reason.Code, reason.Field+": "+reason.Message)

@@ -39,3 +39,20 @@ func (p *period) String() string {
 }
 
 func (*period) Type() string { return "duration" }
+
+// span is a flag's day or month in UTC, or an exact time, as the API takes its start and its end.
+type span struct{ start, end string }
+
+func (s *span) Set(text string) error {
+	for layout, length := range map[string][2]int{time.DateOnly: {0, 1}, "2006-01": {1, 0}, time.RFC3339: {0, 0}} {
+		if start, err := time.Parse(layout, text); err == nil {
+			*s = span{start.Format(time.RFC3339Nano), start.AddDate(0, length[0], length[1]).Format(time.RFC3339Nano)}
+			return nil
+		}
+	}
+	return errors.New("give a day such as 2026-11-30, a month such as 2026-11, or a time such as 2026-11-30T17:00:00Z")
+}
+
+func (s *span) String() string { return s.start }
+
+func (*span) Type() string { return "date" }

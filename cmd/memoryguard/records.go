@@ -16,7 +16,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"memoryguard/internal/action/importer"
-	"memoryguard/internal/action/record"
 	"memoryguard/internal/client"
 	"memoryguard/internal/ledger"
 	"memoryguard/sor"
@@ -39,10 +38,7 @@ func recordsCommand() *cobra.Command {
 		}, func(w io.Writer, records []sor.View) {
 			row(w, "ID", "STATE", "VERSION", "IN FORCE")
 			for _, r := range records {
-				if r.State == "active" && !record.Data(r.Data).Active() {
-					r.State = "inactive"
-				}
-				row(w, r.ID, r.State, r.Version, compactJSON(r.Data))
+				row(w, r.ID, r.Standing, r.Version, compactJSON(r.Data))
 			}
 		})
 	history := remote(&cobra.Command{Use: "history SET ID", Short: "List a record's versions", Args: cobra.ExactArgs(2)},
@@ -68,7 +64,9 @@ func importRecordsCommand() *cobra.Command {
 	dryRun := flags.Bool("dry-run", false, "show the difference and change nothing")
 	replace := flags.Bool("replace", false, "delete the records that the file lacks")
 	force := flags.Bool("force", false, "let --replace delete more than a fifth of the set")
-	mapping := flags.StringArray("map", nil, "FIELD=HEADER: read a field, id or routing from that column; repeatable")
+	mapping := flags.StringArray("map", nil, "FIELD=HEADER: read a field, id, routing or paid from that column; FIELD=!HEADER inverts a yes or no; repeatable")
+	ignore := flags.StringArray("ignore", nil, "HEADER: leave that column out, whatever it says; repeatable")
+	rows := flags.String("rows", "", "what several rows of one invoice are: lines to sum, or they repeat its total")
 	defaults := flags.StringArray("default", nil, "FIELD=VALUE: the value of a field that a row leaves empty; repeatable")
 	decimal := flags.String("decimal", "", "the decimal mark of amounts: . or ,")
 	sheet := flags.String("sheet", "", "the sheet of a workbook")
@@ -82,6 +80,7 @@ func importRecordsCommand() *cobra.Command {
 		}
 		query := nonEmpty(url.Values{
 			"name": {filepath.Base(args[1])}, "map": *mapping, "default": *defaults, "decimal": {*decimal}, "sheet": {*sheet},
+			"ignore": *ignore, "rows": {*rows},
 			"dry_run": {fmt.Sprint(*dryRun)}, "replace": {fmt.Sprint(*replace)}, "force": {fmt.Sprint(*force)},
 		})
 		if err := guard.Call(ctx, http.MethodPost, client.Guard("record-sets", args[0], "imports")+"?"+query.Encode(), content, &report); err != nil {
@@ -148,6 +147,12 @@ func showImport(w io.Writer, report sor.Imported) {
 	}
 	n := report.Counts
 	row(w, fmt.Sprintf("%d created, %d updated, %d proposed for approval, %d deleted, %d unchanged", n["created"], n["updated"], n["proposed"], n["deleted"], n["unchanged"]))
+	if report.ImportID != "" {
+		row(w, "A second person approves them together: memoryguard approvals approve "+report.ImportID)
+	}
+	if report.NeedsForce {
+		row(w, "That is more than a fifth of the set, so the import itself needs --force.")
+	}
 	if report.DryRun {
 		row(w, "This was a dry run; nothing was changed.")
 	}

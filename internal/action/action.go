@@ -90,6 +90,8 @@ type Action struct {
 	ExpiresAt *time.Time `json:"expires_at,omitempty"`
 	ClosedBy  string     `json:"closed_by,omitempty"`
 	ClosedAt  *time.Time `json:"closed_at,omitempty"`
+	// CancelReason is why it was cancelled, if that was said.
+	CancelReason string `json:"cancel_reason,omitempty"`
 
 	reserved map[string][]gate.Reservation
 	vouched  map[string]bool

@@ -11,6 +11,7 @@ import (
 	"memoryguard/internal/fault"
 	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
+	"memoryguard/sor"
 )
 
 // move takes an action from one of the given states to the next. prepare checks the move and queues
@@ -56,7 +57,7 @@ func (g *Gate) recheck(ctx context.Context, by ledger.Caller, action Action) (*h
 		return nil, err
 	}
 	for _, now := range h.decision.Reasons {
-		seen := slices.ContainsFunc(action.Reasons, func(then gate.Reason) bool { return then.Code == now.Code && then.Field == now.Field })
+		seen := slices.ContainsFunc(action.Reasons, func(then gate.Reason) bool { return then.Covers(now) })
 		if now.Verdict == gate.Block || now.Verdict == gate.Hold && !seen {
 			return nil, fault.Conflict("facts_changed", "%s no longer stands as it was decided (%s): %s", action.ID, now.Code, now.Message)
 		}
@@ -75,30 +76,51 @@ func queueClosed(batch *pgx.Batch, by ledger.Caller, id ledger.Node) {
 
 func anyone(Action) error { return nil }
 
+// changesOf is the record changes that the reasons rest on.
+func (g *Gate) changesOf(ctx context.Context, reasons []gate.Reason) ([]sor.Change, error) {
+	changes := []sor.Change{}
+	for _, reason := range reasons {
+		if reason.ChangeID == "" || slices.ContainsFunc(changes, func(c sor.Change) bool { return c.ID == reason.ChangeID }) {
+			continue
+		}
+		change, err := g.Records.Change(ctx, reason.ChangeID)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, change)
+	}
+	return changes, nil
+}
+
+// mayApprove is the two-person rule. It covers the changes too, or one
+// person could change an account and then wave the payment to it through.
+func mayApprove(by ledger.Caller, action Action, changes []sor.Change) error {
+	if by.Key.PersonID == action.RequesterID {
+		return fault.Forbidden("same_person", "%s requested %s, so another person must approve it", by.Key.Person, action.ID)
+	}
+	for _, change := range changes {
+		if change.State != "active" && slices.Contains(change.RequesterIDs, by.Key.PersonID) {
+			return fault.Forbidden("same_person", "%s rests on change %s, which %s requested; another person must approve it",
+				action.ID, change.ID, by.Key.Person)
+		}
+	}
+	return nil
+}
+
 // Approve lets a held action be redeemed once, with exactly its fields, until the approval expires.
 func (g *Gate) Approve(ctx context.Context, by ledger.Caller, id, note string) (Action, error) {
-	return g.move(ctx, by, id, []string{Held}, Approved, func(action Action) error {
-		if by.Key.PersonID == action.RequesterID {
-			return fault.Forbidden("same_person", "%s requested %s, so another person must approve it", by.Key.Person, id)
-		}
-		return nil
-	}, func(action Action, batch *pgx.Batch) error {
+	permit := func(action Action) error { return mayApprove(by, action, nil) }
+	return g.move(ctx, by, id, []string{Held}, Approved, permit, func(action Action, batch *pgx.Batch) error {
 		h, err := g.recheck(ctx, by, action)
 		if err != nil {
 			return err
 		}
-		// Otherwise one person could change an account and then wave the payment to it through.
-		for _, reason := range h.decision.Reasons {
-			if reason.ChangeID == "" {
-				continue
-			}
-			change, err := g.Records.Change(ctx, reason.ChangeID)
-			if err != nil {
-				return err
-			}
-			if slices.Contains(change.RequesterIDs, by.Key.PersonID) {
-				return fault.Forbidden("same_person", "%s rests on change %s, which %s requested; another person must approve it", id, change.ID, by.Key.Person)
-			}
+		changes, err := g.changesOf(ctx, h.decision.Reasons)
+		if err == nil {
+			err = mayApprove(by, action, changes)
+		}
+		if err != nil {
+			return err
 		}
 		h.queueReserve(batch, action.ID)
 		g.queueDecided(batch, by, action.ID, note)
@@ -109,6 +131,13 @@ func (g *Gate) Approve(ctx context.Context, by ledger.Caller, id, note string) (
 // Reject ends a held action.
 func (g *Gate) Reject(ctx context.Context, by ledger.Caller, id, note string) (Action, error) {
 	return g.move(ctx, by, id, []string{Held}, Rejected, anyone, func(action Action, batch *pgx.Batch) error {
+		// Its reservations are made and released at once, so that a repeat finds them and can name it.
+		h := g.hear(by, action.Kind, action.Fields, action.AnswerID)
+		if err := h.decide(ctx, &pgx.Batch{}); err != nil {
+			return err
+		}
+		h.queueReserve(batch, action.ID)
+		queueRelease(batch, action.ID)
 		g.queueDecided(batch, by, action.ID, note)
 		return nil
 	})
@@ -131,7 +160,7 @@ func (g *Gate) Redeem(ctx context.Context, by ledger.Caller, id string, fields j
 }
 
 // Cancel ends an action that has not been redeemed, and frees what it reserved.
-func (g *Gate) Cancel(ctx context.Context, by ledger.Caller, id string) (Action, error) {
+func (g *Gate) Cancel(ctx context.Context, by ledger.Caller, id, reason string) (Action, error) {
 	return g.move(ctx, by, id, []string{Allowed, Held, Approved, Expired}, Cancelled, func(action Action) error {
 		approver := by.Key.Is(identity.Analyst) && by.Key.Has(identity.Approve)
 		if !approver && !by.Key.Has(identity.Redeem) && by.Key.PersonID != action.RequesterID {
@@ -139,7 +168,8 @@ func (g *Gate) Cancel(ctx context.Context, by ledger.Caller, id string) (Action,
 		}
 		return nil
 	}, func(action Action, batch *pgx.Batch) error {
-		batch.Queue(`UPDATE reservations SET released = true WHERE action = $1`, action.ID)
+		queueRelease(batch, action.ID)
+		batch.Queue(`UPDATE actions SET cancel_reason = $2 WHERE id = $1`, action.ID, g.Ledger.Seal(reason))
 		queueClosed(batch, by, action.ID)
 		return nil
 	})

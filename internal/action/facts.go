@@ -36,7 +36,9 @@ type hearing struct {
 func (g *Gate) hear(by ledger.Caller, kind string, fields json.RawMessage, answer ledger.Node) *hearing {
 	return &hearing{
 		Gate: g, by: by, request: g.Policy.Read(kind, fields), answer: answer, owned: map[string]bool{}, places: map[string]int{},
-		facts: gate.Facts{Records: record.Index{}, Reserved: map[string][]gate.Reservation{}},
+		facts: gate.Facts{
+			Records: record.Index{}, Reserved: map[string][]gate.Reservation{}, Rejected: map[string][]gate.Reservation{},
+		},
 	}
 }
 
@@ -69,20 +71,24 @@ func (h *hearing) queueReservations(batch *pgx.Batch, query record.Query) {
 	if len(parties) == 0 {
 		return
 	}
-	batch.Queue(`SELECT DISTINCT r.scope, r.place, r.action, r.number, r.amount::text, r.paid::text, r.released
+	batch.Queue(`SELECT DISTINCT r.scope, r.place, r.action, r.number, r.amount::text, r.paid::text, r.released, a.*
 		FROM unnest((SELECT $1::text[]), (SELECT $2::text[]), (SELECT $3::text[])) AS o (party, prefix, suffix),
 		LATERAL (SELECT id FROM record_keys WHERE key = o.party COLLATE "C" OFFSET 0) p,
-		LATERAL (SELECT * FROM reservations WHERE scope = (o.prefix || p.id || o.suffix) COLLATE "C" OFFSET 0) r
+		LATERAL (SELECT * FROM reservations WHERE scope = (o.prefix || p.id || o.suffix) COLLATE "C" OFFSET 0) r,
+		LATERAL (SELECT state = 'rejected', coalesce(decided_at, created_at) FROM actions WHERE id = r.action OFFSET 0) a
 		ORDER BY r.place`, parties, prefixes, suffixes).Query(func(rows pgx.Rows) error {
 		var (
-			r        gate.Reservation
-			place    int
-			action   ledger.Node
-			released bool
+			r                  gate.Reservation
+			place              int
+			action             ledger.Node
+			released, rejected bool
 		)
-		_, err := pgx.ForEachRow(rows, []any{&r.Scope, &place, &action, &r.Number, &r.Amount, &r.Paid, &released}, func() error {
+		columns := []any{&r.Scope, &place, &action, &r.Number, &r.Amount, &r.Paid, &released, &rejected, &r.At}
+		_, err := pgx.ForEachRow(rows, columns, func() error {
 			h.places[r.Scope], r.Action = place, action.String()
 			switch {
+			case rejected && action != h.own:
+				h.facts.Rejected[r.Scope] = append(h.facts.Rejected[r.Scope], r)
 			case released:
 			case action == h.own:
 				h.owned[r.Scope] = true
@@ -99,13 +105,18 @@ func (h *hearing) queueReservations(batch *pgx.Batch, query record.Query) {
 // ledger.Retry, if another action has reserved in the same scope since the read.
 func (h *hearing) queueReserve(batch *pgx.Batch, id ledger.Node) {
 	// One order for all, so that two actions with the same invoices cannot deadlock.
-	for _, r := range slices.SortedStableFunc(slices.Values(h.decision.Reserve), func(a, b gate.Reservation) int { return strings.Compare(a.Scope, b.Scope) }) {
+	byScope := func(a, b gate.Reservation) int { return strings.Compare(a.Scope, b.Scope) }
+	for _, r := range slices.SortedStableFunc(slices.Values(h.decision.Reserve), byScope) {
 		if !h.owned[r.Scope] {
 			h.places[r.Scope]++
 			batch.Queue(`INSERT INTO reservations (scope, place, action, number, amount, paid) VALUES ($1, $2, $3, $4, $5, $6)`,
 				r.Scope, h.places[r.Scope], id, r.Number, r.Amount.String(), r.Paid.String())
 		}
 	}
+}
+
+func queueRelease(batch *pgx.Batch, id ledger.Node) {
+	batch.Queue(`UPDATE reservations SET released = true WHERE action = $1`, id)
 }
 
 func (h *hearing) outcome() Outcome {

@@ -10,8 +10,10 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/gate"
+	"memoryguard/internal/action/record"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/identity"
+	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
 
@@ -21,7 +23,7 @@ const stateSQL = `CASE WHEN a.state IN ('allowed', 'approved') AND a.expires_at 
 func (g *Gate) queueActions(batch *pgx.Batch, actions *[]Action, where string, args ...any) {
 	batch.Queue(`SELECT a.id, b.name, a.kind, `+stateSQL+`, a.verdict, a.codes, a.answer_id, a.incident, a.policy, a.grounds, a.body,
 		a.key_id, a.requester, coalesce((SELECT person_id FROM api_keys WHERE id = a.key_id), 0),
-		a.created_at, a.decided_by, a.decided_at, a.note, a.expires_at, a.closed_by, a.closed_at
+		a.created_at, a.decided_by, a.decided_at, a.note, a.expires_at, a.closed_by, a.closed_at, a.cancel_reason
 		FROM actions a JOIN banks b ON b.id = a.bank_id WHERE `+where, args...).
 		Query(func(rows pgx.Rows) (err error) {
 			*actions, err = pgx.CollectRows(rows, g.rowToAction)
@@ -31,18 +33,18 @@ func (g *Gate) queueActions(batch *pgx.Batch, actions *[]Action, where string, a
 
 func (g *Gate) rowToAction(row pgx.CollectableRow) (a Action, err error) {
 	var (
-		codes        []string
-		origin       ledger.Node
-		basis        grounds
-		sealed, note []byte
+		codes                      []string
+		origin                     ledger.Node
+		basis                      grounds
+		sealed, note, cancelReason []byte
 	)
 	if err := row.Scan(&a.ID, &a.Bank, &a.Kind, &a.State, &a.Verdict, &codes, &a.AnswerID, &origin, &a.PolicyVersion, &basis, &sealed,
 		&a.KeyID, &a.RequestedBy, &a.RequesterID,
-		&a.CreatedAt, &a.DecidedBy, &a.DecidedAt, &note, &a.ExpiresAt, &a.ClosedBy, &a.ClosedAt); err != nil {
+		&a.CreatedAt, &a.DecidedBy, &a.DecidedAt, &note, &a.ExpiresAt, &a.ClosedBy, &a.ClosedAt, &cancelReason); err != nil {
 		return a, err
 	}
 	text := body{Reasons: []gate.Reason{}, Unchecked: []string{}}
-	err = errors.Join(g.Ledger.Unseal(sealed, &text), g.Ledger.Unseal(note, &a.Note))
+	err = errors.Join(g.Ledger.Unseal(sealed, &text), g.Ledger.Unseal(note, &a.Note), g.Ledger.Unseal(cancelReason, &a.CancelReason))
 	if sealed == nil {
 		for _, code := range codes {
 			text.Reasons = append(text.Reasons, gate.Reason{Code: code, Message: "the text has been erased", Verdict: a.Verdict})
@@ -92,7 +94,7 @@ func (g *Gate) Get(ctx context.Context, by ledger.Caller, id string) (Action, er
 		return Action{}, fault.Forbidden("not_requester", "%s was requested by someone else", id)
 	}
 	if !by.Key.Is(identity.Analyst) {
-		action.Fields, action.Note, action.Unchecked = nil, "", []string{}
+		action.Fields, action.Note, action.CancelReason, action.Unchecked = nil, "", "", []string{}
 		for i := range action.Reasons {
 			action.Reasons[i].Message, action.Reasons[i].Field = "", ""
 		}
@@ -103,7 +105,22 @@ func (g *Gate) Get(ctx context.Context, by ledger.Caller, id string) (Action, er
 // Filter narrows the decision log. A zero field does not filter.
 type Filter struct {
 	Bank, Kind, Verdict, State, Code, Incident string
-	Since, Until                               time.Time
+	// Party is a record's id, name or alias.
+	Party        string
+	Since, Until time.Time
+}
+
+// parties is the records that a filter names, or nil if it names none.
+func (g *Gate) parties(ctx context.Context, filter Filter) ([]record.Record, error) {
+	if filter.Party == "" {
+		return nil, nil
+	}
+	return g.Records.Named(ctx, filter.Party)
+}
+
+// recordPattern is JSON that an action's records contain if its verdict rests on that record.
+func recordPattern(set, id string) string {
+	return string(jsondoc.Encode([]jsondoc.Object{{"set": set, "id": id}}))
 }
 
 // List is the decision log of the banks that the key reaches, newest first.
@@ -137,6 +154,15 @@ func (g *Gate) List(ctx context.Context, by ledger.Caller, filter Filter, page l
 		}
 		narrow(true, `a.incident <> 0 AND a.incident = $%d`, origin)
 	}
+	parties, err := g.parties(ctx, filter)
+	if err != nil {
+		return ledger.Page[Action]{}, err
+	}
+	var patterns []string
+	for _, party := range parties {
+		patterns = append(patterns, recordPattern(party.Set, party.ID))
+	}
+	narrow(patterns != nil, `a.grounds -> 'records' @> ANY($%d::jsonb[])`, patterns)
 	actions, err := g.actions(ctx, where+` ORDER BY a.id DESC LIMIT $3`, args...)
 	return ledger.NewPage(actions, page, func(a Action) int64 { return int64(a.ID) }), err
 }

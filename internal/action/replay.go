@@ -47,23 +47,38 @@ func (g *Gate) Replay(ctx context.Context, by ledger.Caller, source string, filt
 		return Replayed{}, err
 	}
 	result := Replayed{PolicyVersion: policy.Version(), Changed: []Reversal{}, NextCursor: past.NextCursor}
-	for _, a := range past.Items {
+	decisions, err := g.redecide(ctx, policy, past.Items)
+	for i, again := range decisions {
+		a := past.Items[i]
 		if a.Fields == nil || a.masked {
 			result.Erased++
 			continue
 		}
-		request, batch := policy.Read(a.Kind, a.Fields), &pgx.Batch{}
-		facts := gate.Facts{Now: a.CreatedAt, Records: record.Index{}, Reserved: a.reserved, Vouched: a.vouched}
-		sor.QueueFindThen(batch, request.Query(), a.CreatedAt, a.Records, facts.Records)
-		if err := ledger.Send(ctx, g.Ledger.DB, batch); err != nil {
-			return result, err
-		}
 		result.Replayed++
-		if again := request.Decide(facts); again.Verdict != a.Verdict {
-			result.Changed = append(result.Changed, Reversal{a.ID, a.Bank, a.Kind, a.CreatedAt, a.Verdict, again.Verdict, append([]gate.Reason{}, again.Reasons...)})
+		if again.Verdict != a.Verdict {
+			result.Changed = append(result.Changed,
+				Reversal{a.ID, a.Bank, a.Kind, a.CreatedAt, a.Verdict, again.Verdict, append([]gate.Reason{}, again.Reasons...)})
 		}
 	}
-	return result, nil
+	return result, err
+}
+
+// redecide decides past actions again, each on the facts of its own time.
+func (g *Gate) redecide(ctx context.Context, policy *gate.Policy, actions []Action) ([]gate.Decision, error) {
+	requests, facts, batch := make([]*gate.Request, len(actions)), make([]gate.Facts, len(actions)), &pgx.Batch{}
+	for i, a := range actions {
+		requests[i] = policy.Read(a.Kind, a.Fields)
+		facts[i] = gate.Facts{Now: a.CreatedAt, Records: record.Index{}, Reserved: a.reserved, Vouched: a.vouched}
+		sor.QueueFindThen(batch, requests[i].Query(), a.CreatedAt, a.Records, facts[i].Records)
+	}
+	if err := ledger.Send(ctx, g.Ledger.DB, batch); err != nil {
+		return nil, err
+	}
+	decisions := make([]gate.Decision, len(actions))
+	for i, request := range requests {
+		decisions[i] = request.Decide(facts[i])
+	}
+	return decisions, nil
 }
 
 // PolicyInfo is a policy and what it checks.

@@ -481,6 +481,24 @@ func (e SourceClass) Valid() bool {
 	}
 }
 
+// Defines values for ExportActionsParamsFormat.
+const (
+	ExportActionsParamsFormatExportCSV  ExportActionsParamsFormat = "csv"
+	ExportActionsParamsFormatExportXLSX ExportActionsParamsFormat = "xlsx"
+)
+
+// Valid indicates whether the value is a known member of the ExportActionsParamsFormat enum.
+func (e ExportActionsParamsFormat) Valid() bool {
+	switch e {
+	case ExportActionsParamsFormatExportCSV:
+		return true
+	case ExportActionsParamsFormatExportXLSX:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for GetHealReportParamsFormat.
 const (
 	GetHealReportParamsFormatHTML     GetHealReportParamsFormat = "html"
@@ -523,6 +541,27 @@ func (e ListMemoriesParamsVerdict) Valid() bool {
 	}
 }
 
+// Defines values for ListRecordChangesParamsGroup.
+const (
+	ListRecordChangesParamsGroupAccountChanges  ListRecordChangesParamsGroup = "accounts"
+	ListRecordChangesParamsGroupImportedChanges ListRecordChangesParamsGroup = "imported"
+	ListRecordChangesParamsGroupOtherChanges    ListRecordChangesParamsGroup = "others"
+)
+
+// Valid indicates whether the value is a known member of the ListRecordChangesParamsGroup enum.
+func (e ListRecordChangesParamsGroup) Valid() bool {
+	switch e {
+	case ListRecordChangesParamsGroupAccountChanges:
+		return true
+	case ListRecordChangesParamsGroupImportedChanges:
+		return true
+	case ListRecordChangesParamsGroupOtherChanges:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ImportRecordsParamsDecimal.
 const (
 	ImportRecordsParamsDecimalComma ImportRecordsParamsDecimal = ","
@@ -541,11 +580,30 @@ func (e ImportRecordsParamsDecimal) Valid() bool {
 	}
 }
 
+// Defines values for ImportRecordsParamsRows.
+const (
+	ImportRecordsParamsRowsRepeatRows ImportRecordsParamsRows = "repeat"
+	ImportRecordsParamsRowsSumRows    ImportRecordsParamsRows = "sum"
+)
+
+// Valid indicates whether the value is a known member of the ImportRecordsParamsRows enum.
+func (e ImportRecordsParamsRows) Valid() bool {
+	switch e {
+	case ImportRecordsParamsRowsRepeatRows:
+		return true
+	case ImportRecordsParamsRowsSumRows:
+		return true
+	default:
+		return false
+	}
+}
+
 // Action defines model for Action.
 type Action struct {
-	AnswerID *string    `json:"answer_id,omitempty"`
-	Bank     string     `json:"bank"`
-	ClosedAt *time.Time `json:"closed_at,omitempty"`
+	AnswerID     *string    `json:"answer_id,omitempty"`
+	Bank         string     `json:"bank"`
+	CancelReason *string    `json:"cancel_reason,omitempty"`
+	ClosedAt     *time.Time `json:"closed_at,omitempty"`
 
 	// ClosedBy Who redeemed or cancelled it
 	ClosedBy  *string    `json:"closed_by,omitempty"`
@@ -590,6 +648,9 @@ type Action struct {
 
 // ActionReason defines model for ActionReason.
 type ActionReason struct {
+	// ActionID The earlier action that this one may repeat
+	ActionID *string `json:"action_id,omitempty"`
+
 	// ChangeID The record change that the action waits for
 	ChangeID *string     `json:"change_id,omitempty"`
 	Code     string      `json:"code"`
@@ -1022,6 +1083,9 @@ type Limit = int
 // OnlyBank defines model for OnlyBank.
 type OnlyBank = string
 
+// Party defines model for Party.
+type Party = string
+
 // SetName defines model for SetName.
 type SetName = string
 
@@ -1039,6 +1103,9 @@ type ListActionsParams struct {
 	Since    *time.Time `form:"since,omitempty" json:"since,omitempty"`
 	Until    *time.Time `form:"until,omitempty" json:"until,omitempty"`
 
+	// Party A record's id, name or alias, or SET/ID; 404 if no record has it
+	Party *Party `form:"party,omitempty" json:"party,omitempty"`
+
 	// Cursor The next_cursor of the page before
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 
@@ -1046,15 +1113,41 @@ type ListActionsParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
+// ExportActionsParams defines parameters for ExportActions.
+type ExportActionsParams struct {
+	// Bank Only this bank; all that the key reaches if left out
+	Bank    *OnlyBank    `form:"bank,omitempty" json:"bank,omitempty"`
+	Kind    *string      `form:"kind,omitempty" json:"kind,omitempty"`
+	Verdict *GateVerdict `form:"verdict,omitempty" json:"verdict,omitempty"`
+	State   *ActionState `form:"state,omitempty" json:"state,omitempty"`
+
+	// Code A reason code
+	Code     *string    `form:"code,omitempty" json:"code,omitempty"`
+	Incident *string    `form:"incident,omitempty" json:"incident,omitempty"`
+	Since    *time.Time `form:"since,omitempty" json:"since,omitempty"`
+	Until    *time.Time `form:"until,omitempty" json:"until,omitempty"`
+
+	// Party A record's id, name or alias, or SET/ID; 404 if no record has it
+	Party *Party `form:"party,omitempty" json:"party,omitempty"`
+
+	// Format csv if left out
+	Format *ExportActionsParamsFormat `form:"format,omitempty" json:"format,omitempty"`
+}
+
+// ExportActionsParamsFormat defines parameters for ExportActions.
+type ExportActionsParamsFormat string
+
 // ListAuditParams defines parameters for ListAudit.
 type ListAuditParams struct {
 	// Bank Only this bank; all that the key reaches if left out
 	Bank *OnlyBank `form:"bank,omitempty" json:"bank,omitempty"`
 
 	// Type A type such as purge.done, or its first part; repeatable
-	Type    *[]string `form:"type,omitempty" json:"type,omitempty"`
-	Actor   *string   `form:"actor,omitempty" json:"actor,omitempty"`
-	Subject *string   `form:"subject,omitempty" json:"subject,omitempty"`
+	Type  *[]string `form:"type,omitempty" json:"type,omitempty"`
+	Actor *string   `form:"actor,omitempty" json:"actor,omitempty"`
+
+	// Subject An id. A memory's takes in its incident, heals, legal holds and purges
+	Subject *string `form:"subject,omitempty" json:"subject,omitempty"`
 
 	// Cursor The next_cursor of the page before
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
@@ -1335,6 +1428,27 @@ type ListRecordChangesParams struct {
 	State *RecordChangeState `form:"state,omitempty" json:"state,omitempty"`
 	Set   *string            `form:"set,omitempty" json:"set,omitempty"`
 
+	// Party A record's id, name or alias, or SET/ID; 404 if no record has it
+	Party *Party `form:"party,omitempty" json:"party,omitempty"`
+
+	// Import An import's id
+	Import *string `form:"import,omitempty" json:"import,omitempty"`
+
+	// Group Changes to bank details, those that are approved with their import, or the rest
+	Group *ListRecordChangesParamsGroup `form:"group,omitempty" json:"group,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// ListRecordChangesParamsGroup defines parameters for ListRecordChanges.
+type ListRecordChangesParamsGroup string
+
+// ListPendingImportsParams defines parameters for ListPendingImports.
+type ListPendingImportsParams struct {
 	// Cursor The next_cursor of the page before
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 
@@ -1354,7 +1468,7 @@ type ImportRecordsParams struct {
 	// Force Let replace delete more than a fifth of the set
 	Force *bool `form:"force,omitempty" json:"force,omitempty"`
 
-	// Map FIELD=HEADER
+	// Map FIELD=HEADER; FIELD=!HEADER inverts a yes or no
 	Map *[]string `form:"map,omitempty" json:"map,omitempty"`
 
 	// Default FIELD=VALUE, for empty cells
@@ -1362,15 +1476,24 @@ type ImportRecordsParams struct {
 
 	// Decimal The decimal mark of amounts
 	Decimal *ImportRecordsParamsDecimal `form:"decimal,omitempty" json:"decimal,omitempty"`
-	Sheet   *string                     `form:"sheet,omitempty" json:"sheet,omitempty"`
+
+	// Ignore Headers of columns to leave out
+	Ignore *[]string `form:"ignore,omitempty" json:"ignore,omitempty"`
+
+	// Rows Whether several rows of one invoice are lines to sum, or repeat its total
+	Rows  *ImportRecordsParamsRows `form:"rows,omitempty" json:"rows,omitempty"`
+	Sheet *string                  `form:"sheet,omitempty" json:"sheet,omitempty"`
 }
 
 // ImportRecordsParamsDecimal defines parameters for ImportRecords.
 type ImportRecordsParamsDecimal string
 
+// ImportRecordsParamsRows defines parameters for ImportRecords.
+type ImportRecordsParamsRows string
+
 // ListRecordsParams defines parameters for ListRecords.
 type ListRecordsParams struct {
-	// Q Text in the id or any value
+	// Q Text in the id, a value or the linked record; an account in any spelling
 	Q *string `form:"q,omitempty" json:"q,omitempty"`
 
 	// Cursor The next_cursor of the page before
@@ -1382,6 +1505,15 @@ type ListRecordsParams struct {
 
 // ListRecordHistoryParams defines parameters for ListRecordHistory.
 type ListRecordHistoryParams struct {
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// ListRecordReservationsParams defines parameters for ListRecordReservations.
+type ListRecordReservationsParams struct {
 	// Cursor The next_cursor of the page before
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 
@@ -1461,6 +1593,9 @@ type ServerInterface interface {
 	// ListActions List decisions, newest first
 	// (GET /actions)
 	ListActions(w http.ResponseWriter, r *http.Request, params ListActionsParams)
+	// ExportActions Download decisions as a table, oldest first
+	// (GET /actions/export)
+	ExportActions(w http.ResponseWriter, r *http.Request, params ExportActionsParams)
 	// ListAudit The audit log, newest first
 	// (GET /audit)
 	ListAudit(w http.ResponseWriter, r *http.Request, params ListAuditParams)
@@ -1482,6 +1617,9 @@ type ServerInterface interface {
 	// ApproveAction Approve a held action
 	// (POST /banks/{bank}/actions/{id}/approve)
 	ApproveAction(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// GetActionBrief Show what a person needs in order to decide an action
+	// (GET /banks/{bank}/actions/{id}/brief)
+	GetActionBrief(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
 	// CancelAction Cancel an action and free what it reserved
 	// (POST /banks/{bank}/actions/{id}/cancel)
 	CancelAction(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
@@ -1668,6 +1806,18 @@ type ServerInterface interface {
 	// RejectRecordChange Reject a change, also while it cools off
 	// (POST /record-changes/{id}/reject)
 	RejectRecordChange(w http.ResponseWriter, r *http.Request, id ID)
+	// ListPendingImports List the imports of invoices that wait for a second person, newest first
+	// (GET /record-imports)
+	ListPendingImports(w http.ResponseWriter, r *http.Request, params ListPendingImportsParams)
+	// GetPendingImport Show what still waits of an import
+	// (GET /record-imports/{id})
+	GetPendingImport(w http.ResponseWriter, r *http.Request, id ID)
+	// ApproveImport Put an import's waiting changes in force, with no call-back or cooling-off
+	// (POST /record-imports/{id}/approve)
+	ApproveImport(w http.ResponseWriter, r *http.Request, id ID)
+	// RejectImport Reject an import's waiting changes
+	// (POST /record-imports/{id}/reject)
+	RejectImport(w http.ResponseWriter, r *http.Request, id ID)
 	// ListRecordSets List the record sets
 	// (GET /record-sets)
 	ListRecordSets(w http.ResponseWriter, r *http.Request)
@@ -1692,6 +1842,9 @@ type ServerInterface interface {
 	// ListRecordHistory List a record's versions, newest first
 	// (GET /records/{set}/{id}/history)
 	ListRecordHistory(w http.ResponseWriter, r *http.Request, set SetName, id ID, params ListRecordHistoryParams)
+	// ListRecordReservations List what actions have set aside for a party or against an invoice, newest first
+	// (GET /records/{set}/{id}/reservations)
+	ListRecordReservations(w http.ResponseWriter, r *http.Request, set SetName, id ID, params ListRecordReservationsParams)
 	// ListAllUndecided List the memories of the key's banks that stay hidden until an analyst decides, oldest first
 	// (GET /reviews)
 	ListAllUndecided(w http.ResponseWriter, r *http.Request, params ListAllUndecidedParams)
@@ -1721,6 +1874,12 @@ type Unimplemented struct{}
 // ListActions List decisions, newest first
 // (GET /actions)
 func (_ Unimplemented) ListActions(w http.ResponseWriter, r *http.Request, params ListActionsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ExportActions Download decisions as a table, oldest first
+// (GET /actions/export)
+func (_ Unimplemented) ExportActions(w http.ResponseWriter, r *http.Request, params ExportActionsParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -1763,6 +1922,12 @@ func (_ Unimplemented) GetAction(w http.ResponseWriter, r *http.Request, bank Ba
 // ApproveAction Approve a held action
 // (POST /banks/{bank}/actions/{id}/approve)
 func (_ Unimplemented) ApproveAction(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetActionBrief Show what a person needs in order to decide an action
+// (GET /banks/{bank}/actions/{id}/brief)
+func (_ Unimplemented) GetActionBrief(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2138,6 +2303,30 @@ func (_ Unimplemented) RejectRecordChange(w http.ResponseWriter, r *http.Request
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
+// ListPendingImports List the imports of invoices that wait for a second person, newest first
+// (GET /record-imports)
+func (_ Unimplemented) ListPendingImports(w http.ResponseWriter, r *http.Request, params ListPendingImportsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// GetPendingImport Show what still waits of an import
+// (GET /record-imports/{id})
+func (_ Unimplemented) GetPendingImport(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ApproveImport Put an import's waiting changes in force, with no call-back or cooling-off
+// (POST /record-imports/{id}/approve)
+func (_ Unimplemented) ApproveImport(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// RejectImport Reject an import's waiting changes
+// (POST /record-imports/{id}/reject)
+func (_ Unimplemented) RejectImport(w http.ResponseWriter, r *http.Request, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // ListRecordSets List the record sets
 // (GET /record-sets)
 func (_ Unimplemented) ListRecordSets(w http.ResponseWriter, r *http.Request) {
@@ -2183,6 +2372,12 @@ func (_ Unimplemented) PutRecord(w http.ResponseWriter, r *http.Request, set Set
 // ListRecordHistory List a record's versions, newest first
 // (GET /records/{set}/{id}/history)
 func (_ Unimplemented) ListRecordHistory(w http.ResponseWriter, r *http.Request, set SetName, id ID, params ListRecordHistoryParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListRecordReservations List what actions have set aside for a party or against an invoice, newest first
+// (GET /records/{set}/{id}/reservations)
+func (_ Unimplemented) ListRecordReservations(w http.ResponseWriter, r *http.Request, set SetName, id ID, params ListRecordReservationsParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2350,6 +2545,19 @@ func (siw *ServerInterfaceWrapper) ListActions(w http.ResponseWriter, r *http.Re
 		return
 	}
 
+	// ------------- Optional query parameter "party" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "party", r.URL.Query(), &params.Party, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "party"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "party", Err: err})
+		}
+		return
+	}
+
 	// ------------- Optional query parameter "cursor" -------------
 
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
@@ -2378,6 +2586,156 @@ func (siw *ServerInterfaceWrapper) ListActions(w http.ResponseWriter, r *http.Re
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ListActions(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ExportActions operation middleware
+func (siw *ServerInterfaceWrapper) ExportActions(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ExportActionsParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "kind" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "kind", r.URL.Query(), &params.Kind, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "kind"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "kind", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "verdict" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "verdict", r.URL.Query(), &params.Verdict, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "verdict"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "verdict", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "state" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "state", r.URL.Query(), &params.State, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "state"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "state", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "code" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "code", r.URL.Query(), &params.Code, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "code"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "code", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "incident" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "incident", r.URL.Query(), &params.Incident, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "incident"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "incident", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "since" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "since", r.URL.Query(), &params.Since, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "since"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "since", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "until" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "until", r.URL.Query(), &params.Until, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "until"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "until", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "party" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "party", r.URL.Query(), &params.Party, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "party"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "party", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "format" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "format", r.URL.Query(), &params.Format, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "format"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "format", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ExportActions(w, r, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -2747,6 +3105,41 @@ func (siw *ServerInterfaceWrapper) ApproveAction(w http.ResponseWriter, r *http.
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ApproveAction(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetActionBrief operation middleware
+func (siw *ServerInterfaceWrapper) GetActionBrief(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetActionBrief(w, r, bank, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -5152,6 +5545,45 @@ func (siw *ServerInterfaceWrapper) ListRecordChanges(w http.ResponseWriter, r *h
 		return
 	}
 
+	// ------------- Optional query parameter "party" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "party", r.URL.Query(), &params.Party, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "party"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "party", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "import" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "import", r.URL.Query(), &params.Import, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "import"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "import", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "group" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "group", r.URL.Query(), &params.Group, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "group"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "group", Err: err})
+		}
+		return
+	}
+
 	// ------------- Optional query parameter "cursor" -------------
 
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
@@ -5258,6 +5690,130 @@ func (siw *ServerInterfaceWrapper) RejectRecordChange(w http.ResponseWriter, r *
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.RejectRecordChange(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListPendingImports operation middleware
+func (siw *ServerInterfaceWrapper) ListPendingImports(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListPendingImportsParams
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListPendingImports(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// GetPendingImport operation middleware
+func (siw *ServerInterfaceWrapper) GetPendingImport(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetPendingImport(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ApproveImport operation middleware
+func (siw *ServerInterfaceWrapper) ApproveImport(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ApproveImport(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RejectImport operation middleware
+func (siw *ServerInterfaceWrapper) RejectImport(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RejectImport(w, r, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -5386,6 +5942,32 @@ func (siw *ServerInterfaceWrapper) ImportRecords(w http.ResponseWriter, r *http.
 			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "decimal"})
 		} else {
 			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "decimal", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "ignore" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "ignore", r.URL.Query(), &params.Ignore, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "ignore"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "ignore", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "rows" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "rows", r.URL.Query(), &params.Rows, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "rows"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "rows", Err: err})
 		}
 		return
 	}
@@ -5668,6 +6250,70 @@ func (siw *ServerInterfaceWrapper) ListRecordHistory(w http.ResponseWriter, r *h
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ListRecordHistory(w, r, set, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListRecordReservations operation middleware
+func (siw *ServerInterfaceWrapper) ListRecordReservations(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "set" -------------
+	var set SetName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "set", chi.URLParam(r, "set"), &set, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "set", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListRecordReservationsParams
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListRecordReservations(w, r, set, id, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -6123,6 +6769,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Get(options.BaseURL+"/actions", wrapper.ListActions)
 	})
 	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/actions/export", wrapper.ExportActions)
+	})
+	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/audit", wrapper.ListAudit)
 	})
 	r.Group(func(r chi.Router) {
@@ -6142,6 +6791,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/actions/{id}/approve", wrapper.ApproveAction)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/actions/{id}/brief", wrapper.GetActionBrief)
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/actions/{id}/cancel", wrapper.CancelAction)
@@ -6330,6 +6982,18 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Post(options.BaseURL+"/record-changes/{id}/reject", wrapper.RejectRecordChange)
 	})
 	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/record-imports", wrapper.ListPendingImports)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/record-imports/{id}", wrapper.GetPendingImport)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/record-imports/{id}/approve", wrapper.ApproveImport)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/record-imports/{id}/reject", wrapper.RejectImport)
+	})
+	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/record-sets", wrapper.ListRecordSets)
 	})
 	r.Group(func(r chi.Router) {
@@ -6352,6 +7016,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/records/{set}/{id}/history", wrapper.ListRecordHistory)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/records/{set}/{id}/reservations", wrapper.ListRecordReservations)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/reviews", wrapper.ListAllUndecided)
