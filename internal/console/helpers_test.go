@@ -126,6 +126,7 @@ type furnished struct {
 	bank                                           string
 	incident, memory, source, heal, purge, vaulted string
 	action, call, change, record, tool, hold       string
+	invoices                                       string
 }
 
 // furnish adds extra to every text, name and reason that a user or an agent can choose.
@@ -175,6 +176,10 @@ func furnish(t *testing.T, g *guardtest.Guard, extra string) (f furnished) {
 	f.action = agent.Must(200, "POST", in("actions"), object{"kind": "payment", "fields": object{"payees": []object{
 		{"vendor": f.record, "account": "6120-9047-2281", "amount": "4200.00", "currency": "GBP"},
 	}}}).Get("id").Str
+	admin.Must(200, "PUT", client.Guard("records", "vendors", "hazel"), object{"name": "Hazel Paper"})
+	admin.Must(200, "POST", client.Guard("record-sets", "invoices", "seal"), nil)
+	f.invoices = admin.Must(200, "POST", client.Guard("record-sets", "invoices", "imports")+"?name="+url.QueryEscape("bills"+extra),
+		[]byte("Vendor,Invoice,Amount,Currency\nhazel,H-1,1250.00,GBP\n"), "Content-Type", "application/octet-stream").Get("import_id").Str
 	agent.Must(200, "POST", in("actions"), object{"kind": "wire" + extra, "fields": object{"to" + extra: "anyone" + extra}})
 
 	agent.Must(200, "POST", in("call-results"), object{"session_id": "monday" + extra, "tool": "Read", "input": object{"file_path": "/app/.env"}, "output": "DB_PASSWORD=k7Qw2mZp9Lx4Vb8Rt3Yn"})

@@ -36,6 +36,7 @@ var apiPermissions = map[string][]string{
 		"GET /audit", "GET /audit/export", "GET /calls", "GET /tools", "GET /actions", "POST /decision-replays", "GET /policy",
 		"GET /record-sets", "GET /records/{set}", "GET /records/{set}/{id}", "GET /records/{set}/{id}/history",
 		"GET /record-changes", "GET /record-changes/{id}", "GET /playground/scenarios", "POST /playground/runs",
+		"GET /actions/export", "GET /records/{set}/{id}/reservations", "GET /record-imports", "GET /record-imports/{id}",
 	},
 	itsAgents: {
 		"PUT /banks/{bank}/answers/{id}", "POST /banks/{bank}/actions", "GET /banks/{bank}/actions/{id}",
@@ -51,13 +52,14 @@ var apiPermissions = map[string][]string{
 		"POST /banks/{bank}/heals", "GET /banks/{bank}/heals/{id}", "GET /banks/{bank}/heals/{id}/nodes",
 		"GET /banks/{bank}/heals/{id}/replay", "GET /banks/{bank}/heals/{id}/report", "POST /banks/{bank}/heals/{id}/undo",
 		"POST /banks/{bank}/heals/{id}/retry", "POST /banks/{bank}/heals/{id}/approve-rebuild",
-		"POST /banks/{bank}/heals/{id}/spared",
+		"POST /banks/{bank}/heals/{id}/spared", "GET /banks/{bank}/actions/{id}/brief",
 		"GET /banks/{bank}/reviews", "POST /banks/{bank}/reviews", "POST /banks/{bank}/holds",
 		"POST /banks/{bank}/purges", "GET /banks/{bank}/purges/{id}", "POST /banks/{bank}/purges/{id}/approve", "POST /banks/{bank}/purges/{id}/reject",
 	},
 	itsApprovers: {
 		"POST /banks/{bank}/actions/{id}/approve", "POST /banks/{bank}/actions/{id}/reject",
 		"POST /record-changes/{id}/approve", "POST /record-changes/{id}/reject",
+		"POST /record-imports/{id}/approve", "POST /record-imports/{id}/reject",
 	},
 	itsAdmins: {
 		"POST /keys", "GET /keys", "DELETE /keys/{id}", "PUT /master-key",
@@ -71,13 +73,13 @@ var consolePermissions = map[string][]string{
 	anyone: {"GET /assets/{name}", "GET /sign-in"},
 	anyAnalyst: {
 		"POST /sign-in", "POST /sign-out", "GET /", "GET /reviews", "GET /incidents", "GET /memories", "GET /heals", "GET /approvals", "GET /actions", "GET /calls",
-		"GET /records", "GET /records/{set}", "GET /records/{set}/{id}", "GET /record-changes/{id}",
+		"GET /records", "GET /records/{set}", "GET /records/{set}/{id}", "GET /record-changes/{id}", "GET /record-imports/{id}",
 		"GET /vault", "GET /purges", "GET /holds", "GET /audit", "GET /playground", "POST /playground/runs",
 	},
 	itsAnalysts: {
 		"POST /incidents", "GET /incidents/{id}", "GET /banks/{bank}/memories/{id}", "POST /reviews", "POST /audit/verify",
 		"GET /banks/{bank}/lineage/{id}/blast-radius", "GET /banks/{bank}/lineage/{id}/heal",
-		"POST /banks/{bank}/lineage/{id}/heal", "POST /banks/{bank}/heals/{id}/spared",
+		"POST /banks/{bank}/lineage/{id}/heal", "POST /banks/{bank}/heals/{id}/spared", "GET /banks/{bank}/actions/{id}/brief",
 		"POST /banks/{bank}/heals", "GET /banks/{bank}/heals/{id}", "GET /banks/{bank}/heals/{id}/report",
 		"POST /banks/{bank}/heals/{id}/undo", "POST /banks/{bank}/heals/{id}/retry", "POST /banks/{bank}/heals/{id}/approve-rebuild",
 		"GET /banks/{bank}/actions/{id}", "GET /banks/{bank}/calls/{id}", "POST /banks/{bank}/tools/{id}/approve",
@@ -87,6 +89,7 @@ var consolePermissions = map[string][]string{
 	itsApprovers: {
 		"POST /banks/{bank}/actions/{id}/approve", "POST /banks/{bank}/actions/{id}/reject", "POST /banks/{bank}/actions/{id}/cancel",
 		"POST /record-changes/{id}/approve", "POST /record-changes/{id}/reject",
+		"POST /record-imports/{id}/approve", "POST /record-imports/{id}/reject",
 	},
 	itsAdmins: {"POST /record-sets/{set}/seal", "POST /record-sets/{set}/imports", "POST /banks/{bank}/holds/{id}/lift"},
 }
@@ -116,7 +119,7 @@ var idAfter = regexp.MustCompile(`([a-z-]+|\{set\})/\{(id|node|name)\}`)
 func (f furnished) target(route string) (method, path string) {
 	ids := map[string]string{
 		"incidents": f.incident, "memories": f.memory, "lineage": f.source, "heals": f.heal, "purges": f.purge, "holds": f.hold,
-		"actions": f.action, "calls": f.call, "tools": f.tool, "record-changes": f.change, "{set}": f.record, "assets": "console.css",
+		"actions": f.action, "calls": f.call, "tools": f.tool, "record-changes": f.change, "record-imports": f.invoices, "{set}": f.record, "assets": "console.css",
 		"keys": "key_2", "webhooks": "hook_1", "answers": "ans_3",
 	}
 	method, path, _ = strings.Cut(route, " ")

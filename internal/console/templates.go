@@ -62,6 +62,13 @@ var functions = template.FuncMap{
 	"fields":   func(value any) []phrase.Field { return phrase.Fields(gjson.ParseBytes(jsondoc.Encode(value))) },
 	"verbatim": verbatim,
 
+	"everyBank": everyBank,
+	"among":     among,
+	"money":     money,
+	"sums":      sums,
+	"gist":      gist,
+	"advice":    advice,
+
 	"text":     text,
 	"words":    func(code any) string { return phrase.Words(text(code)) },
 	"title":    func(code any) string { return phrase.Capital(phrase.Words(text(code))) },
@@ -184,7 +191,7 @@ func nodeLink(bank, id any) string {
 var tones = map[string][]string{
 	"good": {"allow", "allowed", "approved", "active", "clean", "done", "healed", "released", "up", "created"},
 	"warn": {"hold", "held", "ask", "rewrite", "suspicious", "pending", "cooling_off", "review", "hidden", "unsorted", "medium", "waiting", "proposed", "changed", "new", "stale", "open"},
-	"bad":  {"block", "blocked", "deny", "quarantine", "vaulted", "failed", "down", "high"},
+	"bad":  {"block", "blocked", "deny", "quarantine", "vaulted", "failed", "down", "high", "inactive"},
 	"info": {"sorting", "evicting", "rebuilding", "verifying", "replaying", "redeemed", "updated"},
 }
 

@@ -183,6 +183,7 @@ func tour(t *testing.T, extra string) {
 		{"incident-of-call", pageOf("incidents", first(g, "calls?verdict=deny", "incident_id")), false},
 		{"calls", "/console/calls", true}, {"call", in("calls", f.call), true},
 		{"records", "/console/records/vendors", true}, {"record", pageOf("records", "vendors", f.record), true}, {"change", pageOf("record-changes", f.change), true},
+		{"pending-import", pageOf("record-imports", f.invoices), true},
 		{"vault", "/console/vault", true}, {"purges", "/console/purges", true}, {"purge", in("purges", f.purge), true}, {"holds", "/console/holds", true},
 		{"audit", "/console/audit", true}, {"error", pageOf("incidents", "inc_0"+extra), true}, {"playground", "/console/playground", false},
 	} {
