@@ -37,7 +37,7 @@ func (e *evaluation) holders(set *record.Set, name string, it item) []record.Rec
 	return slices.DeleteFunc(e.find(set.ValueKey(account.canonical)), func(r record.Record) bool {
 		resembles := func(name string) bool { return record.Resembles(given, name) }
 		return fitOf(set, r.Data, c.In, account.canonical, it.one(c.Routing).canonical) < fitRoutingUnknown ||
-			!slices.ContainsFunc(set.Names(r.ID, r.Data), resembles)
+			!slices.ContainsFunc(set.Names("", r.Data), resembles)
 	})
 }
 
