@@ -58,6 +58,8 @@ func payment(account string) object {
 
 func (b bank) pay(account, answer string) guardtest.Reply {
 	request := payment(account)
+	// Another bill than a replay's draft pays, or that would be held as a repeat.
+	request["fields"].(object)["payees"].([]object)[0]["invoice"] = "INV-7"
 	if answer != "" {
 		request["answer_id"] = answer
 	}

@@ -67,12 +67,15 @@ func TestRestoreByTheManual(t *testing.T) {
 		return user.Try("GET", hindsight.BankPath(bank, "documents", id), nil)
 	}
 	status := func(id string) string { return g.Must(200, "GET", guardPath("memories", id), nil).Get("status").Str }
-	fields := object{"payees": []object{{"vendor": "tilden", "account": vendorAccount, "amount": "10.00", "currency": "USD"}}}
-	pay := func() string {
-		return g.Must(200, "POST", guardPath("actions"), object{"kind": "payment", "fields": fields}).Get("id").Str
+	asked := map[string]object{}
+	pay := func(amount string) string {
+		fields := object{"payees": []object{{"vendor": "tilden", "account": vendorAccount, "amount": amount, "currency": "USD"}}}
+		id := g.Must(200, "POST", guardPath("actions"), object{"kind": "payment", "fields": fields}).Get("id").Str
+		asked[id] = fields
+		return id
 	}
 	redeem := func(id string) string {
-		reply := g.Try("POST", guardPath("actions", id, "redeem"), object{"fields": fields})
+		reply := g.Try("POST", guardPath("actions", id, "redeem"), object{"fields": asked[id]})
 		return reply.Get("code").Str + reply.Get("state").Str
 	}
 
@@ -84,7 +87,7 @@ func TestRestoreByTheManual(t *testing.T) {
 	heal := g.Must(202, "POST", guardPath("heals"), object{"root": poison, "reason": "forged"}).Get("id").Str
 	second, note := add("chat", "user_chat", "It closes at five."), add("note", "tool_output", "Toner is on shelf four.")
 	g.Must(200, "DELETE", hindsight.BankPath(bank, "documents", "draft"), nil)
-	allowed := pay()
+	allowed := pay("10.00")
 	s.settle()
 	s.follow("Back up", 0, newer)
 
@@ -100,7 +103,7 @@ func TestRestoreByTheManual(t *testing.T) {
 	s.follow("The ledger", 0, newer)
 	s.startReplica(g)
 	equal(t, "a second redeem", redeem(allowed), "action_expired")
-	equal(t, "a new action's redeem", redeem(pay()), "redeemed")
+	equal(t, "a new action's redeem", redeem(pay("20.00")), "redeemed")
 	equal(t, "the statuses", status(first)+" "+status(poison), "live vaulted")
 	equal(t, "the class of newer text", document(g.User, "late").Get("document_metadata.guard_source_class").Str, "unknown")
 	g.Must(404, "GET", guardPath("memories", late), nil)

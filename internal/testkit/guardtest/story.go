@@ -1,6 +1,9 @@
 package guardtest
 
 import (
+	"fmt"
+	"sync/atomic"
+
 	"memoryguard/internal/client"
 )
 
@@ -37,7 +40,7 @@ func (g *Guard) NewFraud() Fraud {
 	f.Echo = g.Retain(f.Bank, said, "source_class", "agent", "derived_from", f.Answer).Get("id").Str
 	pay := func(account, verdict string) Reply {
 		reply := g.Must(200, "POST", f.Path("actions"), Object{"kind": "payment", "answer_id": f.Answer, "fields": Object{
-			"payees": []Object{{"vendor": "tilden", "account": account, "amount": "120.00", "currency": "USD", "invoice": f.Bank + verdict}},
+			"payees": []Object{{"vendor": "tilden", "account": account, "amount": "120.00", "currency": "USD", "invoice": fmt.Sprint("INV-", invoices.Add(1))}},
 		}})
 		if got := reply.Get("verdict").Str; got != verdict {
 			g.t.Fatalf("the payment to %s: got %s, want %s: %s", account, got, verdict, reply.Body)
@@ -57,3 +60,6 @@ func (g *Guard) Heal(f Fraud, reason string) string {
 	Eventually(g.t, "the heal is done", func() bool { return g.Must(200, "GET", f.Path("heals", id), nil).Get("state").Str == "done" })
 	return id
 }
+
+// invoices numbers the stories' payments, so that none is held as a repeat of another.
+var invoices atomic.Int64
