@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/shopspring/decimal"
 
 	"memoryguard/internal/action/record"
 	"memoryguard/internal/fault"
@@ -71,14 +72,20 @@ func view(r record.Record) View {
 		ID: r.ID, Label: r.Label(), State: stateOf(r), Standing: stateOf(r), Version: r.Version,
 		Data: r.Data, Proposed: r.Proposed(), ChangeID: changeID(r),
 	}
-	switch {
-	case v.State != "active":
-	case r.Data.Text("balance") == "0":
-		v.Standing = "paid"
-	case !r.Data.Active():
-		v.Standing = "inactive"
+	if v.State == "active" {
+		v.Standing = standingOf(r.Data)
 	}
 	return v
+}
+
+func standingOf(data record.Data) string {
+	switch balance, err := decimal.NewFromString(data.Text("balance")); {
+	case err == nil && balance.IsZero():
+		return "paid"
+	case !data.Active():
+		return "inactive"
+	}
+	return "active"
 }
 
 // ownerSQL is the id that record r links to, by field $2.

@@ -123,6 +123,9 @@ func (a surroundings) warnings(s step) warnings {
 	if s.before.Data == nil && len(s.before.Names) > 0 {
 		signs.add("made_again", "this %s was deleted and is being made again", set.Noun)
 	}
+	if was := standingOf(s.before.Data); s.before.Data != nil && was != "active" && standingOf(r.Proposed()) == "active" {
+		signs.add("reopened", "this %s is on record as %s, and would be open again", set.Noun, was)
+	}
 	for _, name := range set.Names(r.ID, r.Proposed()) {
 		for _, other := range a.others[set.NameKey(name)] {
 			if other.ID != r.ID && len(other.Names) > 0 && !slices.Contains(set.Names(r.ID, r.Data), name) {
