@@ -79,7 +79,7 @@ var consolePermissions = map[string][]string{
 	itsAnalysts: {
 		"POST /incidents", "GET /incidents/{id}", "GET /banks/{bank}/memories/{id}", "POST /reviews", "POST /audit/verify",
 		"GET /banks/{bank}/lineage/{id}/blast-radius", "GET /banks/{bank}/lineage/{id}/heal",
-		"POST /banks/{bank}/lineage/{id}/heal", "POST /banks/{bank}/heals/{id}/spared", "GET /banks/{bank}/actions/{id}/brief",
+		"POST /banks/{bank}/lineage/{id}/heal", "POST /banks/{bank}/heals/{id}/spared",
 		"POST /banks/{bank}/heals", "GET /banks/{bank}/heals/{id}", "GET /banks/{bank}/heals/{id}/report",
 		"POST /banks/{bank}/heals/{id}/undo", "POST /banks/{bank}/heals/{id}/retry", "POST /banks/{bank}/heals/{id}/approve-rebuild",
 		"GET /banks/{bank}/actions/{id}", "GET /banks/{bank}/calls/{id}", "POST /banks/{bank}/tools/{id}/approve",
