@@ -30,6 +30,8 @@ type Call struct {
 	Definition jsondoc.Object `json:"definition,omitempty"`
 	Output     any            `json:"output,omitempty"`
 	Failed     bool           `json:"failed,omitempty"`
+	// Relay is nil unless the call comes through the gateway.
+	Relay *Relay `json:"-"`
 }
 
 // Verdict is what becomes of a call.
@@ -76,6 +78,10 @@ type Decision struct {
 	Network      *Network       `json:"network,omitempty"`
 	ActionID     string         `json:"action_id,omitempty"`
 	IncidentID   string         `json:"incident_id,omitempty"`
+	// HeldAs is the call under which a relayed one waits for a person, or was approved.
+	HeldAs string `json:"held_as,omitempty"`
+	// Evidence quotes text, so it is kept only with a held call.
+	Evidence []Evidence `json:"-"`
 }
 
 // Settings are a bank's choices.
@@ -86,11 +92,14 @@ type Settings struct {
 	// AllowAfter is how many clean runs earn a call shape Allow. Zero is never.
 	AllowAfter int       `json:"allow_after"`
 	Actions    []Mapping `json:"actions"`
+	Tools      []Rule    `json:"tools"`
+	// RefuseProviderTools has the gateway refuse a request with tools that the model's provider would run.
+	RefuseProviderTools bool `json:"refuse_provider_tools"`
 }
 
 // DefaultSettings are those of a bank that has set none.
 func DefaultSettings() Settings {
-	return Settings{TrustedHosts: []string{}, TaintHours: 30 * 24, Actions: []Mapping{}}
+	return Settings{TrustedHosts: []string{}, TaintHours: 30 * 24, Actions: []Mapping{}, Tools: []Rule{}}
 }
 
 // Lifetime is how long a taint lasts after its last sighting.
@@ -135,7 +144,9 @@ type Facts struct {
 	// Taints are those that have not expired, by Probe.
 	Taints map[int64][]Taint
 	// Carriers are by the digest of the mark, oldest first.
-	Carriers  map[int64][]Carrier
+	Carriers map[int64][]Carrier
+	// OnRecord are the marks that the system of record holds. They are read only for a relayed call.
+	OnRecord  map[int64]bool
 	Customers *Customers
 	// Pin is the tool's approved definition; nil if it has never been seen.
 	Pin *Pin

@@ -21,6 +21,7 @@ type finding struct {
 	// argument is the index of the argument that it flows into, or -1 for the call itself.
 	argument int
 	value    string
+	evidence Evidence
 }
 
 const maxReasons = 20
@@ -44,7 +45,8 @@ func (j *Judge) Decide() Decision {
 		decision.Verdict, flows = Deny, certain
 	}
 	var redacted []int
-	if decision.Network, redacted = j.network(flows); len(redacted) > 0 {
+	decision.Network, redacted = j.network(flows)
+	if len(redacted) > 0 {
 		decision.Verdict, decision.UpdatedInput = Rewrite, j.redact(findings, redacted)
 	}
 	if j.Unattended {
@@ -53,7 +55,9 @@ func (j *Judge) Decide() Decision {
 	if j.facts.Observe {
 		decision.Verdict, decision.Observed, decision.UpdatedInput = None, decision.Verdict, nil
 	}
-	for _, found := range findings[:min(len(findings), maxReasons)] {
+	findings = findings[:min(len(findings), maxReasons)]
+	decision.Evidence = evidenceOf(findings)
+	for _, found := range findings {
 		decision.Reasons = append(decision.Reasons, found.Reason)
 	}
 	return decision
@@ -66,7 +70,9 @@ func (j *Judge) findings() (all []finding) {
 	}
 	seen := map[string]bool{}
 	for i, arg := range j.arguments {
-		for _, found := range slices.Concat(j.leaks(arg.Sends), j.leakingScripts(arg), j.quarantined(arg), j.lookalikes(arg), j.nearMisses(arg)) {
+		for _, found := range slices.Concat(
+			j.leaks(arg.Sends), j.leakingScripts(arg), j.quarantined(arg), j.lookalikes(arg), j.nearMisses(arg), j.unvouched(arg),
+		) {
 			found.argument, found.Argument = i, j.label(arg.name)
 			found.Path = extend(found.Path, j.here()...)
 			if key := arg.name + "\x00" + found.Message + found.value + string(found.weight); !seen[key] {
@@ -74,6 +80,7 @@ func (j *Judge) findings() (all []finding) {
 			}
 		}
 	}
+	all = append(all, j.afterInjection()...)
 	slices.SortStableFunc(all, func(a, b finding) int { return cmp.Compare(b.weight, a.weight) })
 	return all
 }

@@ -39,12 +39,8 @@ func (r *Reading) readOutput() {
 	}
 	r.output.from = r.origins()
 	text := flatten(r.Output)
-	readings := []string{text}
-	if len(text) <= maxDecodedOutput {
-		readings = secret.Decode(text).Readings
-	}
 	seen := map[string]bool{}
-	for _, reading := range readings {
+	for _, reading := range readingsOf(text) {
 		for _, sighting := range secret.Find(reading) {
 			if !seen[sighting.Value] {
 				seen[sighting.Value], r.output.secrets = true, append(r.output.secrets, sighting)
@@ -267,4 +263,16 @@ func (j *Judge) Uses() (ids []string) {
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids)
+}
+
+// HoldsSecret reports whether Learn would find a secret in a tool's output.
+func HoldsSecret(output string) bool {
+	return slices.ContainsFunc(readingsOf(output), func(reading string) bool { return len(secret.Find(reading)) > 0 })
+}
+
+func readingsOf(output string) []string {
+	if len(output) > maxDecodedOutput {
+		return []string{output}
+	}
+	return secret.Decode(output).Readings
 }

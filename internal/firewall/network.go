@@ -48,7 +48,11 @@ func (j *Judge) network(flows []finding) (*Network, []int) {
 	for i, arg := range j.arguments {
 		kind, cost := "argument", argumentCost
 		if arg.destination {
-			kind, cost = "destination", mincut.Uncuttable
+			kind = "destination"
+		}
+		// Through the gateway nobody would see that a call was changed, so it goes whole or not at all.
+		if arg.destination || j.Relay != nil {
+			cost = mincut.Uncuttable
 		}
 		at := node("argument "+strconv.Itoa(i), Step{Kind: kind, Label: j.label(arg.name)})
 		argumentAt[at] = i

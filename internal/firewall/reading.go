@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/firewall/origin"
 	"memoryguard/internal/firewall/secret"
 	"memoryguard/internal/firewall/shellflow"
 	"memoryguard/internal/jsondoc"
@@ -31,6 +32,8 @@ const (
 // maxTokens bounds the words of one text that are looked for in memories, or kept as public.
 const maxTokens = 2000
 
+var errTooManyDestinations = fault.TooLarge("a call may name %d destinations", MaxRecipients)
+
 // Reading is a call taken apart, with the digests whose facts it needs.
 type Reading struct {
 	Call
@@ -42,9 +45,11 @@ type Reading struct {
 	texts   map[string]*outgoing
 	// addresses are the marks of each destination argument.
 	addresses map[string][]sensitive.Value
-	output    output
-	probes    map[int64]bool
-	marks     map[int64]bool
+	// destinations are what the origin rule traces, by argument.
+	destinations map[string][]origin.Destination
+	output       output
+	probes       map[int64]bool
+	marks        map[int64]bool
 }
 
 // outgoing is a text that would be sent or written.
@@ -63,6 +68,7 @@ func Read(call Call, digest Digest) (*Reading, error) {
 	r := &Reading{
 		Call: call, digest: digest, arguments: arguments(call), scripts: map[string][]shellflow.Send{}, texts: map[string]*outgoing{},
 		addresses: map[string][]sensitive.Value{}, probes: map[int64]bool{}, marks: map[int64]bool{},
+		destinations: map[string][]origin.Destination{},
 	}
 	r.readWrite()
 	for _, arg := range r.arguments {
@@ -84,7 +90,7 @@ func Read(call Call, digest Digest) (*Reading, error) {
 		r.readScript(write)
 	}
 	r.readOutput()
-	return r, nil
+	return r, r.readDestinations()
 }
 
 // Probes are the digests under which taints are to be looked up.

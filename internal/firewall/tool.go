@@ -196,8 +196,10 @@ func domain(host string) string {
 	return host
 }
 
-func (s Settings) trusts(host string) bool {
-	return inside(host) || slices.ContainsFunc(s.TrustedHosts, func(trusted string) bool {
+func (s Settings) trusts(host string) bool { return inside(host) || s.lists(host) }
+
+func (s Settings) lists(host string) bool {
+	return slices.ContainsFunc(s.TrustedHosts, func(trusted string) bool {
 		return strings.HasSuffix("."+host, "."+strings.ToLower(trusted))
 	})
 }

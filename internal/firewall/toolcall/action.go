@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"memoryguard/gate"
 	"memoryguard/internal/action"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/firewall"
@@ -25,7 +26,47 @@ func actionOf(e *entry) (action.Request, bool) {
 	if fields == nil {
 		fields = jsondoc.Object{}
 	}
-	return action.Request{Kind: kind, Fields: jsondoc.Encode(fields), IdempotencyKey: e.judge.ID}, true
+	request := action.Request{Kind: kind, Fields: jsondoc.Encode(fields)}
+	switch call := e.judge.Call; {
+	case call.Relay != nil:
+		// The gateway sees each call once, so none is a repeat.
+		request.AnswerID = call.Relay.Answer
+	case strings.HasPrefix(call.ID, claudeCallPrefix):
+		request.IdempotencyKey = call.ID
+	case call.ID != "":
+		request.IdempotencyKey = fmt.Sprintf("%d %q %s", e.by.Key.ID, call.Session, call.ID)
+	}
+	return request, true
+}
+
+// claudeCallPrefix starts an id that is unique everywhere. Claude Code's hook and a
+// wrapper check one call under it, each with a key and a session of its own.
+const claudeCallPrefix = "toolu_"
+
+// consultGate submits a mapped call, unless the firewall has settled it already.
+func (s *Service) consultGate(ctx context.Context, e *entry, decision *firewall.Decision) (*action.Action, error) {
+	request, mapped := actionOf(e)
+	switch {
+	case !mapped:
+		return nil, nil
+	case decision.Verdict == firewall.Ask && decision.HeldAs != "":
+		// Nobody is asked about a call that the gate would stop anyway.
+		outcome, err := s.Gate.Evaluate(ctx, e.by, request.Kind, request.Fields, 0)
+		if err != nil || outcome.Verdict == gate.Allow {
+			return nil, err
+		}
+	case decision.Verdict.Stops():
+		// A person's yes must not take a call round the gate.
+		decision.Verdict, decision.UpdatedInput = firewall.Deny, nil
+		return nil, nil
+	}
+	gated, err := s.gate(ctx, e.by, request)
+	if err != nil || e.judge.Relay == nil || gated.State != action.Allowed || gated.DecidedBy != "" {
+		return gated, err
+	}
+	// The gateway is the last to see the call, and may never hear its result.
+	_, err = s.Gate.Redeem(ctx, e.by, gated.ID.String(), request.Fields)
+	return gated, err
 }
 
 // gate submits a mapped call. The agent knows nothing of approvals, so making a
@@ -70,9 +111,14 @@ func (s *Service) gate(ctx context.Context, by ledger.Caller, request action.Req
 }
 
 // applyAction gives the gate's codes alone: its messages quote values, which a call's record never holds.
-func applyAction(decision *firewall.Decision, gated *action.Action, judge *firewall.Judge) {
-	id := gated.ID.String()
-	if decision.ActionID, decision.IncidentID = id, gated.IncidentID; gated.State == action.Allowed {
+func applyAction(decision *firewall.Decision, gated *action.Action, e *entry) {
+	id, judge := gated.ID.String(), e.judge
+	decision.ActionID, decision.IncidentID = id, gated.IncidentID
+	if gated.State == action.Allowed {
+		// One person's approval is enough.
+		if decision.Verdict == firewall.Ask && gated.DecidedBy != "" {
+			decision.Verdict, decision.HeldAs = firewall.None, ""
+		}
 		return
 	}
 	grounds := make([]string, len(gated.Reasons))
@@ -83,7 +129,10 @@ func applyAction(decision *firewall.Decision, gated *action.Action, judge *firew
 	if gated.State == action.Held {
 		message += "; once a person has approved it, make the same call again"
 	}
-	decision.Verdict = firewall.Deny
+	decision.Verdict, decision.HeldAs = firewall.Deny, ""
+	if judge.Relay != nil && e.facts.Observe {
+		decision.Verdict, decision.Observed = firewall.None, firewall.Deny
+	}
 	decision.Reasons = []firewall.Reason{{Code: firewall.ActionStopped, Message: message, Path: []firewall.Step{
 		{ID: decision.ID, Kind: "call", Label: judge.Summary()}, {ID: id, Kind: "action", Label: "action " + id},
 	}}}

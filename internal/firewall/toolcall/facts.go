@@ -19,6 +19,7 @@ type entry struct {
 	newSession, newCall      bool
 	sessionDigest, reference int64
 	shape                    int64
+	hold                     hold
 }
 
 // load reads all that a call needs in one round trip, by index alone.
@@ -31,7 +32,7 @@ func (s *Service) load(ctx context.Context, by ledger.Caller, reading *firewall.
 	var numbers []int64
 	batch := &pgx.Batch{}
 	ledger.QueueNumbers(batch, 2, &numbers)
-	queueSettings(batch, by.Bank.ID, &e.facts.Settings)
+	QueueSettings(batch, by.Bank.ID, &e.facts.Settings)
 	batch.Queue(`SELECT coalesce((SELECT id FROM sessions WHERE bank_id = $1 AND digest = $2), 0),
 			coalesce((SELECT max(id) FROM (SELECT id FROM calls WHERE $5 AND bank_id = $1 AND reference = $3 OFFSET 0) c), 0),
 			coalesce((SELECT clean_runs FROM call_shapes WHERE bank_id = $1 AND shape = $4), 0)`,
@@ -39,6 +40,10 @@ func (s *Service) load(ctx context.Context, by ledger.Caller, reading *firewall.
 		QueryRow(func(row pgx.Row) error { return row.Scan(&e.session, &e.call, &e.facts.CleanRuns) })
 	s.queueTaints(batch, by.Bank.ID, reading.Probes(), e.facts.Taints)
 	queueCarriers(batch, by.Bank.ID, reading.Marks(), e.facts.Carriers)
+	if reading.Relay != nil {
+		s.queueHold(batch, by, reading.Call, &e.hold)
+		queueOnRecord(batch, reading.Marks(), &e.facts)
+	}
 	var pins []ToolPin
 	if reading.Definition != nil {
 		server, tool := firewall.SplitToolName(reading.Tool)
@@ -65,7 +70,8 @@ func (s *Service) load(ctx context.Context, by ledger.Caller, reading *firewall.
 	return e, nil
 }
 
-func queueSettings(batch *pgx.Batch, bankID int64, settings *firewall.Settings) {
+// QueueSettings reads a bank's settings.
+func QueueSettings(batch *pgx.Batch, bankID int64, settings *firewall.Settings) {
 	batch.Queue(`SELECT coalesce((SELECT settings FROM firewall_settings WHERE bank_id = $1), '{}')`, bankID).
 		QueryRow(func(row pgx.Row) error {
 			var stored []byte
@@ -118,4 +124,16 @@ func queueCarriers(batch *pgx.Batch, bankID int64, marks []int64, carriers map[i
 			})
 			return err
 		})
+}
+
+func queueOnRecord(batch *pgx.Batch, marks []int64, facts *firewall.Facts) {
+	facts.OnRecord = map[int64]bool{}
+	batch.Queue(`SELECT digest FROM record_marks WHERE digest = ANY($1)`, marks).Query(func(rows pgx.Rows) error {
+		var mark int64
+		_, err := pgx.ForEachRow(rows, []any{&mark}, func() error {
+			facts.OnRecord[mark] = true
+			return nil
+		})
+		return err
+	})
 }

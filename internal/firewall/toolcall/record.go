@@ -18,7 +18,7 @@ func (s *Service) recordCheck(ctx context.Context, e *entry, decision *firewall.
 		batch.Queue(`DELETE FROM call_shapes WHERE bank_id = $1 AND shape = $2`, e.by.Bank.ID, e.shape)
 		e.shape = 0
 	}
-	if decision.Verdict == firewall.Deny && decision.ActionID == "" || decision.Observed == firewall.Deny {
+	if opensIncident(*decision, e) {
 		origin := originOf(decision.Reasons[0], e.session)
 		decision.IncidentID = ledger.IncidentID(origin)
 		ledger.QueueIncident(batch, e.by, origin, e.call, decision.Reasons[0].Code)
@@ -33,6 +33,7 @@ func (s *Service) recordCheck(ctx context.Context, e *entry, decision *firewall.
 		})
 	}
 	s.queueCall(batch, e, *decision, flagged)
+	s.queueHeld(batch, e, *decision)
 	if action, err := ledger.ParseNode(decision.ActionID); err == nil {
 		ledger.QueueEdges(batch, action, []ledger.Node{e.call}, nil)
 	}
@@ -42,6 +43,13 @@ func (s *Service) recordCheck(ctx context.Context, e *entry, decision *firewall.
 		}
 	}
 	return ledger.Send(ctx, s.Ledger.DB, batch)
+}
+
+// opensIncident is true for a call that is or would be stopped with nobody there to ask. The gate opens its own.
+func opensIncident(decision firewall.Decision, e *entry) bool {
+	verdict := cmp.Or(decision.Observed, decision.Verdict)
+	stopped := verdict == firewall.Deny || verdict == firewall.Ask && e.judge.Relay != nil
+	return stopped && decision.Reasons[0].Code != firewall.ActionStopped
 }
 
 // originOf is the first memory or secret on a reason's path, or else the session.
@@ -91,6 +99,9 @@ func (s *Service) queueCall(batch *pgx.Batch, e *entry, decision firewall.Decisi
 		if reason.Code == firewall.QuarantinedDestination {
 			ids = append(ids, reason.Path[0].ID)
 		}
+	}
+	if relay := e.judge.Relay; relay != nil && (flagged || e.judge.Changes()) {
+		ids = append(ids, relay.Answer)
 	}
 	var used []ledger.Node
 	for _, id := range ids {

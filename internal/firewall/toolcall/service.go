@@ -48,18 +48,14 @@ func (s *Service) Check(ctx context.Context, by ledger.Caller, call firewall.Cal
 			return err
 		}
 		decision = entry.judge.Decide()
-		if request, mapped := actionOf(entry); mapped {
-			if decision.Verdict.Stops() {
-				// A person's yes must not take a call round the gate.
-				decision.Verdict, decision.UpdatedInput = firewall.Deny, nil
-			} else if gated == nil {
-				if gated, err = s.gate(ctx, by, request); err != nil {
-					return err
-				}
+		applyHold(&decision, entry)
+		if gated == nil {
+			if gated, err = s.consultGate(ctx, entry, &decision); err != nil {
+				return err
 			}
 		}
 		if gated != nil {
-			applyAction(&decision, gated, entry.judge)
+			applyAction(&decision, gated, entry)
 		}
 		return s.recordCheck(ctx, entry, &decision)
 	})
@@ -112,7 +108,7 @@ func (s *Service) customerIndex(ctx context.Context, by ledger.Caller) (*firewal
 // Settings returns the settings of the caller's bank.
 func (s *Service) Settings(ctx context.Context, by ledger.Caller) (settings firewall.Settings, err error) {
 	batch := &pgx.Batch{}
-	queueSettings(batch, by.Bank.ID, &settings)
+	QueueSettings(batch, by.Bank.ID, &settings)
 	err = ledger.Send(ctx, s.Ledger.DB, batch)
 	return settings, err
 }
@@ -126,7 +122,7 @@ func (s *Service) Configure(ctx context.Context, by ledger.Caller, change jsondo
 		changed[name+"_changed"] = true
 	}
 	ledger.QueueEvent(batch, by, "firewall.configured", by.Bank.Name, changed)
-	queueSettings(batch, by.Bank.ID, &settings)
+	QueueSettings(batch, by.Bank.ID, &settings)
 	err = ledger.Send(ctx, s.Ledger.DB, batch)
 	return settings, err
 }

@@ -199,6 +199,24 @@ func mappedTool(d desk) {
 	d.expect("deny", honest)
 	d.expect("deny", pay("4021-7783-1190", "A1", 100.5))
 
+	d.admin.Must(200, "PUT", "/guard/v1/records/invoices/A2", object{"vendor": "acme", "number": "A2", "amount": "20.00", "currency": "EUR"})
+	numbered := pay("4021-7783-1190", "A2", 20)
+	numbered["call_id"] = "1"
+	d.expect("none", numbered)
+	d.expect("none", numbered)
+	if other := d.admin.Must(200, "POST", d.path+"/calls", numbered); other.Get("verdict").Str != "deny" {
+		d.Errorf("another key's call 1 paid the invoice again: %s", other.Body)
+	}
+	numbered["session_id"] = "another"
+	d.expect("deny", numbered)
+
+	d.admin.Must(200, "PUT", "/guard/v1/records/invoices/A3", object{"vendor": "acme", "number": "A3", "amount": "30.00", "currency": "EUR"})
+	twice := pay("4021-7783-1190", "A3", 30)
+	twice["call_id"] = "toolu_01HookAndWrapper"
+	d.expect("none", twice)
+	twice["session_id"] = "the wrapper's"
+	d.expect("none", twice)
+
 	held := d.expect("deny", pay("4021-7783-1190", "B2", 7)).Get("action_id").Str
 	if again := d.expect("deny", pay("4021-7783-1190", "B2", 7)).Get("action_id").Str; again != held {
 		d.Errorf("a retry made %s beside %s", again, held)

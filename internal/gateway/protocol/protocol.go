@@ -90,6 +90,8 @@ type Text struct {
 	Value   string
 	// CallID is the call that a result answers, or whose arguments this is.
 	CallID string
+	// Answers is that call, for whoever has read the whole conversation to fill in.
+	Answers Call
 	// Unread is true for an image or a file, which has no Value.
 	Unread bool
 	path   string
@@ -106,12 +108,14 @@ type Call struct {
 	kind string
 }
 
-// Rewrite returns the message's JSON with each text changed. Arguments must stay JSON.
+// Rewrite returns the message's JSON with each text changed.
 func (m Message) Rewrite(change func(index int, text Text) string) string {
 	raw := m.Raw
 	for i, text := range m.Texts {
 		switch changed := change(i, text); {
 		case text.Unread || changed == text.Value:
+		case text.inline && !gjson.Valid(changed):
+			raw = setRaw(raw, text.path, set(`{}`, "text", changed))
 		case text.inline:
 			raw = setRaw(raw, text.path, changed)
 		default:
