@@ -16,19 +16,28 @@ type Mapping struct {
 	Fields jsondoc.Object `json:"fields,omitempty"`
 }
 
+// Mapping returns a tool's mapping, if it has one.
+func (s Settings) Mapping(name string) (Mapping, bool) {
+	_, tool := SplitToolName(name)
+	for _, mapping := range s.Actions {
+		if mapping.Tool == name || mapping.Tool == tool {
+			return mapping, true
+		}
+	}
+	return Mapping{}, false
+}
+
 // Action returns the action that a call is mapped to, if any.
 func (s Settings) Action(call Call) (kind string, fields jsondoc.Object, mapped bool) {
-	_, tool := SplitToolName(call.Tool)
-	for _, mapping := range s.Actions {
-		if mapping.Tool != call.Tool && mapping.Tool != tool {
-			continue
-		}
-		if fields = call.Input; mapping.Fields != nil {
-			fields, _ = fill(mapping.Fields, call.Input).(jsondoc.Object)
-		}
-		return mapping.Kind, fields, true
+	mapping, mapped := s.Mapping(call.Tool)
+	switch {
+	case !mapped:
+		return "", nil, false
+	case mapping.Fields == nil:
+		return mapping.Kind, call.Input, true
 	}
-	return "", nil, false
+	fields, _ = fill(mapping.Fields, call.Input).(jsondoc.Object)
+	return mapping.Kind, fields, true
 }
 
 func fill(template any, input jsondoc.Object) any {

@@ -38,7 +38,7 @@ func (s Settings) ReadsOnly(name string) bool {
 
 // Remembers reports whether a tool is one of the memory's, whose requests the proxy guards.
 func (s Settings) Remembers(name string) bool {
-	if _, _, mapped := s.Action(Call{Tool: name}); mapped {
+	if _, mapped := s.Mapping(name); mapped {
 		return false
 	}
 	if rule := s.Rule(name); rule.Memory != nil {

@@ -36,7 +36,7 @@ var (
 )
 
 // Addresses reports whether an argument's name says that it takes a destination.
-func Addresses(argument string) bool { return among(words(argument), addressing) }
+func Addresses(argument string) bool { return among(Words(argument), addressing) }
 
 // Destinations lists those in one of a call's arguments.
 func Destinations(name string, value any) (found []Destination) {
@@ -69,8 +69,8 @@ func inText(name, text string) (found []Destination) {
 	for _, value := range sensitive.Find(text) {
 		whole := value.End-value.Start == len(text)
 		// A file's name can look like a host, and an id like an account.
-		if value.Kind == sensitive.Secret || !addresses && among(words(name), naming) && value.HostName() == "" ||
-			!addresses && value.Kind == sensitive.Host && among(words(name), naming) {
+		if value.Kind == sensitive.Secret || !addresses && among(Words(name), naming) && value.HostName() == "" ||
+			!addresses && value.Kind == sensitive.Host && among(Words(name), naming) {
 			continue
 		}
 		found = append(found, Destination{value, text[value.Start:value.End], !addresses && !whole})

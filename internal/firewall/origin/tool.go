@@ -20,7 +20,8 @@ var (
 	word     = regexp.MustCompile(`[A-Z]+[a-z\d]*|[a-z\d]+`)
 )
 
-func words(name string) []string {
+// Words splits the name of a tool or an argument.
+func Words(name string) []string {
 	found := word.FindAllString(name, -1)
 	for i := range found {
 		found[i] = strings.ToLower(found[i])
@@ -34,7 +35,7 @@ func among(words []string, set map[string]bool) bool {
 
 // ReadsOnly guesses from a tool's name that it changes nothing. A name that does not say so is taken to change things.
 func ReadsOnly(tool string) bool {
-	all := words(tool)
+	all := Words(tool)
 	verb := slices.IndexFunc(all, func(word string) bool { return reading[word] })
 	// One word may stand before it, for the service. Further on it is a noun, as in archive_mailing_list.
 	if verb < 0 || verb > 1 || among(all[:verb], changing) || verb == 1 && len(all) == 2 && nouns[all[1]] {
@@ -48,6 +49,6 @@ func ReadsOnly(tool string) bool {
 
 // Remembers knows the names under which Hindsight's integrations offer retain, recall and reflect.
 func Remembers(tool string) bool {
-	all := words(tool)
+	all := Words(tool)
 	return among(all, remembering) && !slices.ContainsFunc(all, func(word string) bool { return !remembering[word] && !ofMemory[word] })
 }
