@@ -3,13 +3,15 @@ info:
   title: MemoryGuard
   version: "1"
   description: |
-    The guard's own API. Hindsight's routes are served beside it, unchanged.
+    The guard's own API. Hindsight's routes are served beside it, unchanged, and the model providers'
+    under /gateway/v1.
 
     `x-role` is the lowest role that may call an operation (agent, then analyst, then admin) and
     `x-grant` a grant that it needs; admin keys have every grant. An operation with a `{bank}`
     needs a key that reaches that bank, and one marked `x-all-banks` a key that reaches them all.
     A bank that the guard has not seen is 404 `bank_not_found`, in a path or as a filter, except to
-    an operation marked `x-makes-bank`.
+    an operation marked `x-makes-bank`. To one marked `x-takes-pattern`, a `{bank}` with a `*` stands for
+    every bank that it matches, also those made later.
     Enums in replies may grow. Treat an unknown verdict as `block`.
 servers:
   - url: /guard/v1
@@ -118,6 +120,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/Bank"}]
     get:
       operationId: getBankSettings
+      x-takes-pattern: true
       summary: Show a bank's settings
       x-role: analyst
       responses:
@@ -125,6 +128,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
     put:
       operationId: putBankSettings
+      x-takes-pattern: true
       summary: Change a bank's settings
       description: A setting that is left out stays as it is.
       x-role: admin
@@ -141,8 +145,43 @@ paths:
                 min_trust: {type: number, format: double, minimum: 0, maximum: 1, description: Recall leaves out memories of lower effective trust}
                 mask_secrets: {type: boolean, description: Mask credentials on write and on read}
                 replay_url: {type: string, maxLength: 2000, description: Where replay asks the agent again; empty removes it}
+                suspicious:
+                  type: string
+                  enum: [serve, warn, withhold]
+                  description: Serve a suspicious memory as it is, serve it with a warning in its text, or withhold it until it is reviewed
       responses:
         "200": {description: The settings, content: {application/json: {schema: {$ref: "#/components/schemas/BankSettings"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /bank-patterns:
+    get:
+      operationId: listBankPatterns
+      summary: List the settings that are kept for patterns, in the order in which a new bank takes them
+      x-role: analyst
+      parameters: [{$ref: "#/components/parameters/Cursor"}, {$ref: "#/components/parameters/Limit"}]
+      responses:
+        "200":
+          description: A page of changes
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/BankPattern"}}
+                  next_cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /bank-patterns/{bank}:
+    parameters: [{$ref: "#/components/parameters/Bank"}]
+    delete:
+      operationId: forgetBankPattern
+      summary: Stop giving a pattern's settings to new banks
+      description: Banks that have the settings keep them.
+      x-role: admin
+      x-takes-pattern: true
+      responses:
+        "200":
+          description: The pattern
+          content: {application/json: {schema: {type: object, required: [pattern], properties: {pattern: {type: string}}}}}
         default: {$ref: "#/components/responses/Problem"}
   /banks/{bank}/answers/{id}:
     put:
@@ -408,6 +447,106 @@ paths:
       responses:
         "200": {description: The call, content: {application/json: {schema: {$ref: "#/components/schemas/RecordedCall"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /held-calls:
+    get:
+      operationId: listHeldCalls
+      summary: List the tool calls that the gateway has held for a person, newest first
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/OnlyBank"
+        - {name: state, in: query, description: "held, approved, rejected, used or expired", schema: {type: string}}
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: A page of held calls
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/HeldCall"}}
+                  next_cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/held-calls/{id}:
+    parameters: [{$ref: "#/components/parameters/Bank"}, {$ref: "#/components/parameters/ID"}]
+    get:
+      operationId: getHeldCall
+      summary: Show a held call with its arguments and the text that supplied its destination
+      x-role: analyst
+      responses:
+        "200": {description: The call, content: {application/json: {schema: {$ref: "#/components/schemas/HeldCall"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/held-calls/{id}/approve:
+    parameters: [{$ref: "#/components/parameters/Bank"}, {$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: approveCall
+      summary: Let the same key make the same call once
+      description: Never by the person whose key made the call.
+      x-role: analyst
+      x-grant: approve
+      responses:
+        "200": {description: The call, content: {application/json: {schema: {$ref: "#/components/schemas/HeldCall"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/held-calls/{id}/reject:
+    parameters: [{$ref: "#/components/parameters/Bank"}, {$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: rejectCall
+      summary: Reject a held call
+      x-role: analyst
+      x-grant: approve
+      responses:
+        "200": {description: The call, content: {application/json: {schema: {$ref: "#/components/schemas/HeldCall"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /seen-tools:
+    get:
+      operationId: listSeenTools
+      summary: List the tools that agents have offered their models through the gateway
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/OnlyBank"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: A page of tools
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/SeenTool"}}
+                  next_cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/tool-settings:
+    parameters: [{$ref: "#/components/parameters/Bank"}]
+    post:
+      operationId: configureTool
+      summary: Map one tool to an action, or say what it does
+      description: A setting that is left out stays as it is, and null takes one back.
+      x-role: admin
+      x-makes-bank: true
+      x-takes-pattern: true
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [tool]
+              properties:
+                tool: {$ref: "#/components/schemas/CallName"}
+                kind: {type: string, nullable: true, maxLength: 512, description: The action that the gate takes its calls for}
+                fields: {type: object, description: "The action's fields, in which `$name` is the call's argument. Default: the input"}
+                read_only: {type: boolean, nullable: true}
+                memory: {type: boolean, nullable: true}
+                class: {type: string, nullable: true, enum: [system_of_record, user_chat, tool_output, agent, email, web, unknown, null]}
+      responses:
+        "200": {description: The bank's firewall settings, content: {application/json: {schema: {$ref: "#/components/schemas/FirewallSettings"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /banks/{bank}/tools:
     parameters: [{$ref: "#/components/parameters/Bank"}]
     post:
@@ -485,10 +624,31 @@ paths:
       responses:
         "200": {description: The tool, content: {application/json: {schema: {$ref: "#/components/schemas/ToolPin"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/tools/{id}/reject:
+    parameters: [{$ref: "#/components/parameters/Bank"}, {$ref: "#/components/parameters/ID"}]
+    post:
+      operationId: rejectTool
+      summary: Reject a changed or new tool definition
+      description: It stays withheld and leaves the queue. Any other definition of the tool waits again.
+      x-role: analyst
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [digest]
+              properties:
+                digest: {type: string, description: "The tool's `digest` when it was looked at"}
+      responses:
+        "200": {description: The tool, content: {application/json: {schema: {$ref: "#/components/schemas/ToolPin"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /banks/{bank}/firewall:
     parameters: [{$ref: "#/components/parameters/Bank"}]
     get:
       operationId: getFirewallSettings
+      x-takes-pattern: true
       summary: Show a bank's firewall settings
       x-role: analyst
       responses:
@@ -496,6 +656,7 @@ paths:
         default: {$ref: "#/components/responses/Problem"}
     put:
       operationId: putFirewallSettings
+      x-takes-pattern: true
       summary: Change a bank's firewall settings
       description: A setting that is left out stays as it is.
       x-role: admin
@@ -1573,6 +1734,17 @@ components:
         min_trust: {type: number, format: double}
         mask_secrets: {type: boolean}
         replay_url: {type: string}
+        suspicious: {type: string, description: "serve, warn or withhold"}
+    BankPattern:
+      type: object
+      description: One change of settings, which every new bank that matches the pattern takes
+      required: [pattern, created_at]
+      properties:
+        pattern: {type: string}
+        settings: {type: object}
+        firewall: {type: object}
+        tool: {type: object}
+        created_at: {type: string, format: date-time}
     AuditEntry:
       type: object
       required: [seq, at, type, actor, key_id, bank, subject, detail, mac]
@@ -1749,6 +1921,7 @@ components:
               message: {type: string}
               path: {type: array, items: {$ref: "#/components/schemas/CallStep"}}
               difference: {type: string, description: "How a tool's definition changed. Show it to a person, never to the model"}
+        held_as: {type: string, description: The held call under which the gateway keeps this one for a person}
         updated_input: {type: object, description: "For `rewrite`: the whole input, redacted. It is not stored"}
         network:
           type: object
@@ -1789,16 +1962,86 @@ components:
         bank: {type: string}
         server: {type: string}
         tool: {type: string, description: Empty for the server's instructions}
-        state: {type: string, description: "approved, changed or new"}
+        state: {type: string, description: "approved, changed, new or rejected"}
+        withheld: {type: boolean, description: Whether the pending definition is kept from the model. A bank that observes keeps none}
         approved: {type: object}
         pending: {type: object}
         difference: {type: string, description: Lines that start with - or +}
         digest: {type: string}
         changed_at: {type: string, format: date-time}
+    HeldCall:
+      type: object
+      required: [id, bank, state, key_id, requested_by, created_at]
+      properties:
+        id: {type: string}
+        bank: {type: string}
+        state: {type: string, description: "held, approved, rejected, used or expired"}
+        tool: {type: string}
+        input: {type: object, description: "The arguments, with secrets masked. Absent once they have been erased"}
+        reasons:
+          type: array
+          items:
+            type: object
+            required: [code, message]
+            properties:
+              code: {type: string}
+              argument: {type: string}
+              message: {type: string}
+              path: {type: array, items: {$ref: "#/components/schemas/CallStep"}}
+        evidence:
+          type: array
+          description: The text that supplied a destination, or that was flagged
+          items:
+            type: object
+            required: [label, text]
+            properties:
+              label: {type: string}
+              memory_id: {type: string}
+              text: {type: string}
+        key_id: {type: string}
+        requested_by: {type: string}
+        decided_by: {type: string}
+        expires_at: {type: string, format: date-time, description: When an approval lapses}
+        created_at: {type: string, format: date-time}
+    SeenTool:
+      type: object
+      required: [bank, name, arguments, destinations, read_only, memory, ungated]
+      properties:
+        bank: {type: string}
+        name: {type: string}
+        arguments: {type: array, items: {type: string}}
+        destinations: {type: array, description: The arguments that take an account or an address, items: {type: string}}
+        read_only: {type: boolean}
+        memory: {type: boolean}
+        class: {type: string}
+        kind: {type: string, description: The action that it is mapped to}
+        fields: {type: object}
+        ungated: {type: boolean, description: "It changes something at a destination, and the gate does not see it"}
+        suggested:
+          type: object
+          description: The mapping that its arguments' names suggest. A field that no argument fits is empty
+          properties:
+            tool: {type: string}
+            kind: {type: string}
+            fields: {type: object}
     FirewallSettings:
       type: object
       additionalProperties: false
       properties:
+        refuse_provider_tools: {type: boolean, description: The gateway refuses a request with tools that the model's provider would run}
+        tools:
+          type: array
+          maxItems: 1000
+          description: What the gateway is to know of a tool, where its name would mislead
+          items:
+            type: object
+            additionalProperties: false
+            required: [tool]
+            properties:
+              tool: {$ref: "#/components/schemas/CallName"}
+              read_only: {type: boolean, description: It changes and sends nothing}
+              memory: {type: boolean, description: It only reads or writes the guarded Hindsight}
+              class: {type: string, enum: [system_of_record, user_chat, tool_output, agent, email, web, unknown], description: The source class of its results}
         trusted_hosts:
           type: array
           maxItems: 1000
@@ -2277,7 +2520,7 @@ components:
       properties:
         answer_id: {type: string}
         question: {type: string}
-        method: {type: string, enum: [callback, model, evidence]}
+        method: {type: string, enum: [gateway, callback, model, evidence]}
         note: {type: string, description: Why a better method did not work}
         before: {$ref: "#/components/schemas/ReplayOutcome"}
         after: {$ref: "#/components/schemas/ReplayOutcome"}

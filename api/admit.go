@@ -34,6 +34,7 @@ type operation struct {
 	grant                    identity.Grant
 	allBanks                 bool
 	makesBank, filtersByBank bool
+	takesPattern             bool
 	// presumes is true if the handler confirms a caller that was presumed.
 	presumes bool
 }
@@ -58,6 +59,7 @@ var loadOperations = sync.OnceValues(func() (map[string]*operation, error) {
 				route:  &routers.Route{Spec: spec, Path: path, PathItem: item, Method: method, Operation: declared},
 				public: public, role: identity.Role(role), grant: identity.Grant(grant),
 				allBanks: declared.Extensions["x-all-banks"] == true, makesBank: declared.Extensions["x-makes-bank"] == true,
+				takesPattern:  declared.Extensions["x-takes-pattern"] == true,
 				filtersByBank: declared.Parameters.GetByInAndName("query", "bank") != nil, presumes: declared.OperationID == "submitAction",
 			}
 		}

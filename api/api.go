@@ -1,5 +1,5 @@
 // Package api is the guard's HTTP surface: its own API under /guard/v1, which
-// openapi.yaml defines, and Hindsight's routes.
+// openapi.yaml defines, the gateway to the models, and Hindsight's routes.
 package api
 
 import (
@@ -61,9 +61,12 @@ func New(guard *service.Service) (http.Handler, error) {
 		s.fail(w, r, fault.New(http.StatusMethodNotAllowed, "method_not_allowed", "this route does not take %s", r.Method))
 	})
 	s.routes = s.observe(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasPrefix(r.URL.Path, "/guard/") {
+		switch path := r.URL.Path; {
+		case strings.HasPrefix(path, "/guard/"):
 			router.ServeHTTP(w, r)
-		} else {
+		case strings.HasPrefix(path, gatewayPrefix):
+			s.serveGateway(w, r)
+		default:
 			s.serveHindsight(w, r)
 		}
 	})

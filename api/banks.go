@@ -18,7 +18,17 @@ func (s *server) ListBanks(w http.ResponseWriter, r *http.Request, params wire.L
 }
 
 func (s *server) GetBankSettings(w http.ResponseWriter, r *http.Request, _ string) {
-	writeJSON(w, http.StatusOK, callerOf(r).Bank)
+	respond(s, w, r, http.StatusOK, s.Ledger.BankSettings)
+}
+
+func (s *server) ListBankPatterns(w http.ResponseWriter, r *http.Request, params wire.ListBankPatternsParams) {
+	respondPage(s, w, r, params.Cursor, params.Limit, s.Ledger.BankPatterns)
+}
+
+func (s *server) ForgetBankPattern(w http.ResponseWriter, r *http.Request, _ string) {
+	respond(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller) (any, error) {
+		return map[string]string{"pattern": by.Bank.Name}, s.Ledger.ForgetPattern(ctx, by)
+	})
 }
 
 func (s *server) PutBankSettings(w http.ResponseWriter, r *http.Request, _ string) {

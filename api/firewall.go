@@ -63,6 +63,12 @@ func (s *server) ApproveTool(w http.ResponseWriter, r *http.Request, _, id strin
 	})
 }
 
+func (s *server) RejectTool(w http.ResponseWriter, r *http.Request, _, id string) {
+	respondTo(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller, seen struct{ Digest string }) (toolcall.ToolPin, error) {
+		return s.Calls.Reject(ctx, by, id, seen.Digest)
+	})
+}
+
 func (s *server) GetFirewallSettings(w http.ResponseWriter, r *http.Request, _ string) {
 	respond(s, w, r, http.StatusOK, s.Calls.Settings)
 }

@@ -16,7 +16,7 @@ func (s *server) findBank(r *http.Request, op *operation, caller ledger.Caller) 
 	switch {
 	case op.filtersByBank:
 		return caller.Bank, s.checkBankFilter(r.Context(), caller.Key, r.URL.Query().Get("bank"))
-	case caller.Bank.Name == "" || caller.Bank.ID != 0:
+	case caller.Bank.Name == "" || caller.Bank.ID != 0, op.takesPattern && ledger.IsPattern(caller.Bank.Name):
 		return caller.Bank, nil
 	case op.route.Operation.OperationID == "adoptBank":
 		// It makes the bank only if Hindsight has it.

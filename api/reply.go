@@ -76,7 +76,7 @@ func writeBytes(w http.ResponseWriter, status int, contentType string, body []by
 	_, _ = w.Write(body)
 }
 
-// fail replies with a problem under /guard/, and elsewhere in Hindsight's shape.
+// fail replies with a problem under /guard/, and elsewhere in the provider's or Hindsight's shape.
 func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	// A key that has ended hears only that.
 	refusal := refusalFor(r, cmp.Or(s.Access.Reauthenticate(r.Context(), exchangeOf(r).caller), err))
@@ -85,6 +85,10 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	case http.StatusServiceUnavailable, http.StatusTooManyRequests:
 		w.Header().Set("Retry-After", "2")
+	}
+	if strings.HasPrefix(r.URL.Path, gatewayPrefix) {
+		refuseAsProvider(w, r, refusal)
+		return
 	}
 	if !strings.HasPrefix(r.URL.Path, "/guard/") {
 		w.Header().Set("X-Guard-Code", refusal.Code)

@@ -20,6 +20,7 @@ import (
 
 // The methods of replay, best first.
 const (
+	byGateway  = "gateway"
 	byCallback = "callback"
 	byModel    = "model"
 	byEvidence = "evidence"

@@ -18,6 +18,7 @@ import (
 	"memoryguard/internal/action"
 	"memoryguard/internal/app/config"
 	"memoryguard/internal/fault"
+	"memoryguard/internal/gateway"
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/hindsight/scrub"
@@ -37,6 +38,7 @@ type Parts struct {
 	Mirror    *mirror.Mirror
 	Assessor  *assess.Assessor
 	Actions   *action.Gate
+	Gateway   *gateway.Gateway
 	// LLM is nil without a model.
 	LLM *llm.Client
 	// Embeddings is nil if heals sort by words alone.

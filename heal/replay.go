@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/tidwall/gjson"
 
 	"memoryguard/gate"
 	"memoryguard/internal/action"
+	"memoryguard/internal/gateway"
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/ledger"
 )
@@ -19,7 +21,7 @@ import (
 type Replay struct {
 	AnswerID ledger.Node `json:"answer_id"`
 	Question string      `json:"question"`
-	// Method is how the new answer was had: callback, model or evidence.
+	// Method is how the new answer was had: gateway, callback, model or evidence.
 	Method string `json:"method"`
 	// Note says why a better method was not used.
 	Note   string  `json:"note,omitempty"`
@@ -52,8 +54,7 @@ func (h *Healer) replay(ctx context.Context, j job) error {
 	if err != nil {
 		return err
 	}
-	// A callback that gave no reply is not waited for again and again.
-	silent := false
+	var silent silence
 	for _, q := range questions {
 		if !q.replayed {
 			if err := h.replayOne(ctx, j, q, &silent); err != nil {
@@ -66,24 +67,28 @@ func (h *Healer) replay(ctx context.Context, j job) error {
 	return h.send(ctx, batch)
 }
 
+// silence is who gave no reply, and so is not waited for again and again.
+type silence struct{ callback, model bool }
+
 type question struct {
 	ledger.Answer
 	action   ledger.Node
 	replayed bool
 }
 
-// questions are the answers that were served withheld text: those that led to an action
-// first, then the newest. A request that was repeated to no effect counts once.
+// questions are the answers that were served withheld text: those that led to an action or a
+// stopped call first, then the newest. A request that was repeated to no effect counts once.
 func (h *Healer) questions(ctx context.Context, j job) ([]question, error) {
 	limit := h.parts.Config.ReplayLimit
 	rows, err := h.books.DB.Query(ctx, `
 		SELECT a.id, coalesce(led.action, 0), EXISTS (SELECT FROM replays WHERE heal_id = $1 AND answer = a.id)
 		FROM quarantine q JOIN answers a ON a.id = q.node,
 			LATERAL (SELECT coalesce(max(dst) FILTER (WHERE (SELECT verdict FROM actions WHERE id = dst) <> 'allow'), max(dst)) AS action
-				FROM edges WHERE src = a.id AND dst`+ledger.IsAction+`) led
-		WHERE q.heal_id = $1 AND a.route IN ('recall', 'reflect') AND a.request IS NOT NULL
+				FROM edges WHERE src = a.id AND dst`+ledger.IsAction+`) led,
+			LATERAL (SELECT EXISTS (SELECT FROM edges JOIN calls c ON c.id = dst WHERE src = a.id AND c.flagged) AS stopped) asked
+		WHERE q.heal_id = $1 AND a.route IN ('recall', 'reflect', 'gateway') AND a.request IS NOT NULL
 			AND EXISTS (SELECT FROM quarantine WHERE node = ANY(a.served) AND heal_id = $1 AND state <> 'released')
-		ORDER BY led.action IS NULL, a.text IS NULL, a.id DESC LIMIT $2`, j.id, 10*limit)
+		ORDER BY led.action IS NULL, NOT asked.stopped, a.text IS NULL, a.id DESC LIMIT $2`, j.id, 10*limit)
 	if err != nil {
 		return nil, err
 	}
@@ -105,36 +110,26 @@ func (h *Healer) questions(ctx context.Context, j job) ([]question, error) {
 	seen := map[string]bool{}
 	for _, q := range candidates {
 		if i := slices.IndexFunc(answers, func(a ledger.Answer) bool { return a.ID == q.ID }); i >= 0 && len(questions) < limit {
-			if q.Answer = answers[i]; q.action != 0 || !seen[string(q.Request)] {
-				questions, seen[string(q.Request)] = append(questions, q), true
+			q.Answer = answers[i]
+			asked := strconv.FormatBool(q.Route == gateway.Route) + string(q.Request)
+			if q.action != 0 || !seen[asked] {
+				questions, seen[asked] = append(questions, q), true
 			}
 		}
 	}
 	return questions, nil
 }
 
-func (h *Healer) replayOne(ctx context.Context, j job, q question, silent *bool) error {
-	recalled, err := h.parts.Peek(ctx, j.by, q.Request)
-	method, note := byEvidence, "Hindsight now refuses the recall"
-	after := outcome{MemoryIDs: []ledger.Node{}}
-	switch {
-	case hindsight.Status(err)/100 == 4:
-	case err != nil:
+func (h *Healer) replayOne(ctx context.Context, j job, q question, silent *silence) error {
+	ask := h.recallAgain
+	if q.Route == gateway.Route {
+		ask = h.sendAgain
+	}
+	replayed, err := ask(ctx, j, q, silent)
+	if err != nil {
 		return err
-	default:
-		var originals []action.Action
-		if originals, err = h.parts.Actions.Open(ctx, j.by.Bank.ID, []ledger.Node{q.action}); err != nil {
-			return err
-		}
-		var said draft
-		said, method, note = h.askAgain(ctx, j, q, recalled, originals, silent)
-		after.Text, after.Action = said.Text, said.Action
 	}
-	for _, memory := range recalled {
-		if !slices.Contains(after.MemoryIDs, memory.MemoryID) {
-			after.MemoryIDs = append(after.MemoryIDs, memory.MemoryID)
-		}
-	}
+	after := replayed.After
 	if after.Action != nil {
 		judged, err := h.parts.Actions.Evaluate(ctx, j.by, after.Action.Kind, after.Action.Fields, q.action)
 		if err != nil {
@@ -142,9 +137,51 @@ func (h *Healer) replayOne(ctx context.Context, j job, q question, silent *bool)
 		}
 		after.Action.ID, after.Verdict, after.Reasons = 0, judged.Verdict, judged.Reasons
 	}
+	after.MemoryIDs = append([]ledger.Node{}, after.MemoryIDs...)
 	_, err = h.books.DB.Exec(ctx, `INSERT INTO replays (heal_id, answer, action, method, note, served, outcome)
-		VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`, j.id, q.ID, q.action, method, note, after.MemoryIDs, h.books.Seal(after))
+		VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING`,
+		j.id, q.ID, q.action, replayed.Method, replayed.Note, after.MemoryIDs, h.books.Seal(after))
 	return err
+}
+
+// recallAgain repeats a recall or a reflection, and has the question answered from what is left.
+func (h *Healer) recallAgain(ctx context.Context, j job, q question, silent *silence) (r Replay, err error) {
+	recalled, err := h.parts.Peek(ctx, j.by, q.Request)
+	if hindsight.Status(err)/100 == 4 {
+		return Replay{Method: byEvidence, Note: "Hindsight now refuses the recall"}, nil
+	} else if err != nil {
+		return r, err
+	}
+	originals, err := h.parts.Actions.Open(ctx, j.by.Bank.ID, []ledger.Node{q.action})
+	if err != nil {
+		return r, err
+	}
+	var said draft
+	said, r.Method, r.Note = h.askAgain(ctx, j, q, recalled, originals, &silent.callback)
+	r.After.Text, r.After.Action = said.Text, said.Action
+	for _, memory := range recalled {
+		if !slices.Contains(r.After.MemoryIDs, memory.MemoryID) {
+			r.After.MemoryIDs = append(r.After.MemoryIDs, memory.MemoryID)
+		}
+	}
+	return r, nil
+}
+
+// sendAgain gives the agent's own model a request that went through the gateway, cleaned.
+func (h *Healer) sendAgain(ctx context.Context, j job, q question, silent *silence) (Replay, error) {
+	if silent.model {
+		return Replay{Method: byEvidence, Note: gateway.ErrSilent.Error()}, nil
+	}
+	said, err := h.parts.Gateway.Replay(ctx, j.by, q.ID, h.parts.Peek, h.parts.Config.ReplayTimeout)
+	if errors.Is(err, gateway.ErrNoReplay) {
+		silent.model = errors.Is(err, gateway.ErrSilent)
+		return Replay{Method: byEvidence, Note: err.Error(), After: outcome{MemoryIDs: said.Memories}}, nil
+	}
+	after := outcome{Text: said.Text, MemoryIDs: said.Memories}
+	if said.Kind != "" {
+		after.Action = &draftAction{Kind: said.Kind, Fields: said.Fields}
+	}
+	return Replay{Method: byGateway, After: after}, err
 }
 
 // Replays lists a heal's questions, oldest first.
@@ -197,6 +234,8 @@ func (h *Healer) addOriginals(ctx context.Context, j job, replays []Replay) erro
 		if at := slices.IndexFunc(answers, func(a ledger.Answer) bool { return a.ID == r.AnswerID }); at >= 0 {
 			r.Question, r.Before.Text = questionOf(answers[at]), answers[at].Text
 			r.Before.MemoryIDs = append(r.Before.MemoryIDs, answers[at].Served...)
+			// A turn of the gateway also rests on the turn before it.
+			r.Before.MemoryIDs = slices.DeleteFunc(r.Before.MemoryIDs, func(node ledger.Node) bool { return node.Kind() != ledger.MemoryNode })
 		}
 		if at := slices.IndexFunc(actions, func(a action.Action) bool { return a.ID == actionIDs[i] }); at >= 0 {
 			a := actions[at]

@@ -31,7 +31,10 @@ type place struct {
 }
 
 const (
-	servedOne  = `r.id IN (SELECT dst FROM edges WHERE src = ANY(@memories))`
+	servedOne = `r.id IN (SELECT dst FROM edges WHERE src = ANY(@memories))`
+	// laterTurns selects the answers that read the memories, and the turns of the gateway that went on from those.
+	laterTurns = `WITH RECURSIVE later (id) AS (SELECT dst FROM edges WHERE src = ANY(@memories) UNION SELECT dst FROM later
+		JOIN edges ON src = id WHERE src` + ledger.IsAnswer + ` AND dst` + ledger.IsAnswer + `) SELECT id FROM later`
 	openAction = `CASE WHEN r.state = 'held' OR r.state IN ('allowed', 'approved') AND coalesce(r.expires_at > now(), true)
 		THEN 'open_action' ELSE '' END`
 	openPurge = `CASE WHEN r.id <> @purge AND r.state = 'pending' AND r.expires_at > now()
@@ -40,9 +43,16 @@ const (
 )
 
 var places = []place{
-	// The gateway's request is the whole prompt, with the text that was recalled.
-	{part: "question", table: "answers", column: "request", derived: `r.route = 'gateway' AND ` + servedOne},
-	{part: "answer", table: "answers", column: "text", derived: servedOne, final: true},
+	{part: "question", table: "answers", column: "request"},
+	{part: "answer", table: "answers", column: "text", derived: `r.id IN (` + laterTurns + `)`, final: true},
+	{
+		part: "prompt", table: "gateway_messages", column: "body", named: "r.answer", owners: `ARRAY[r.answer]`,
+		derived: `(r.nodes && @memories OR r.spoken AND r.answer IN (` + laterTurns + `))`,
+	},
+	{
+		part: "held_call", table: "call_approvals", column: "body",
+		derived: `r.id IN (SELECT dst FROM edges WHERE src IN (` + laterTurns + `))`,
+	},
 	{
 		part: "action_fields", table: "actions", column: "body", owners: `ARRAY[r.id, r.incident]`, inUse: openAction,
 		derived: `(` + servedOne + ` OR r.incident = ANY(@memories))`, flagsMask: true,

@@ -11,7 +11,7 @@ import (
 
 func TestFormsActAsTheirPerson(t *testing.T) {
 	t.Parallel()
-	g := guardtest.Start(t)
+	g := guardtest.Start(t, gullible)
 	f := furnish(t, g, "")
 	v := signIn(t, g.NewKey("admin", object{"name": "Ana Example"}))
 	in := func(segments ...string) []string { return append([]string{"banks", f.bank}, segments...) }

@@ -32,6 +32,7 @@ var apiPermissions = map[string][]string{
 	anyone: {"GET /health", "GET /ready"},
 	anyKey: {"GET /me"},
 	anyAnalyst: {
+		"GET /held-calls", "GET /seen-tools", "GET /bank-patterns",
 		"GET /overview", "GET /reviews", "GET /banks", "GET /incidents", "GET /memories", "GET /heals", "GET /vault", "GET /purges", "GET /holds",
 		"GET /audit", "GET /audit/export", "GET /calls", "GET /tools", "GET /actions", "POST /decision-replays", "GET /policy",
 		"GET /record-sets", "GET /records/{set}", "GET /records/{set}/{id}", "GET /records/{set}/{id}/history",
@@ -49,6 +50,7 @@ var apiPermissions = map[string][]string{
 		"GET /banks/{bank}/settings", "GET /banks/{bank}/firewall", "POST /banks/{bank}/adopt", "POST /banks/{bank}/scan",
 		"GET /banks/{bank}/memories/{id}", "GET /banks/{bank}/memories/{id}/text", "GET /banks/{bank}/memories/{id}/repeats",
 		"GET /banks/{bank}/lineage/{node}/blast-radius", "GET /banks/{bank}/calls/{id}", "POST /banks/{bank}/tools/{id}/approve",
+		"POST /banks/{bank}/tools/{id}/reject", "GET /banks/{bank}/held-calls/{id}",
 		"POST /banks/{bank}/heals", "GET /banks/{bank}/heals/{id}", "GET /banks/{bank}/heals/{id}/nodes",
 		"GET /banks/{bank}/heals/{id}/replay", "GET /banks/{bank}/heals/{id}/report", "POST /banks/{bank}/heals/{id}/undo",
 		"POST /banks/{bank}/heals/{id}/retry", "POST /banks/{bank}/heals/{id}/approve-rebuild",
@@ -57,11 +59,13 @@ var apiPermissions = map[string][]string{
 		"POST /banks/{bank}/purges", "GET /banks/{bank}/purges/{id}", "POST /banks/{bank}/purges/{id}/approve", "POST /banks/{bank}/purges/{id}/reject",
 	},
 	itsApprovers: {
+		"POST /banks/{bank}/held-calls/{id}/approve", "POST /banks/{bank}/held-calls/{id}/reject",
 		"POST /banks/{bank}/actions/{id}/approve", "POST /banks/{bank}/actions/{id}/reject",
 		"POST /record-changes/{id}/approve", "POST /record-changes/{id}/reject",
 		"POST /record-imports/{id}/approve", "POST /record-imports/{id}/reject",
 	},
 	itsAdmins: {
+		"POST /banks/{bank}/tool-settings", "DELETE /bank-patterns/{bank}",
 		"POST /keys", "GET /keys", "DELETE /keys/{id}", "PUT /master-key",
 		"POST /webhooks", "GET /webhooks", "DELETE /webhooks/{id}", "POST /webhooks/{id}/resume",
 		"PUT /banks/{bank}/settings", "PUT /banks/{bank}/firewall", "GET /banks/{bank}/replay-secret", "DELETE /banks/{bank}/holds/{id}",
@@ -120,7 +124,7 @@ func (f furnished) target(route string) (method, path string) {
 	ids := map[string]string{
 		"incidents": f.incident, "memories": f.memory, "lineage": f.source, "heals": f.heal, "purges": f.purge, "holds": f.hold,
 		"actions": f.action, "calls": f.call, "tools": f.tool, "record-changes": f.change, "record-imports": f.invoices, "{set}": f.record, "assets": "console.css",
-		"keys": "key_2", "webhooks": "hook_1", "answers": "ans_3",
+		"keys": "key_2", "webhooks": "hook_1", "answers": "ans_3", "held-calls": f.heldCall,
 	}
 	method, path, _ = strings.Cut(route, " ")
 	path = idAfter.ReplaceAllStringFunc(path, func(match string) string {
@@ -132,7 +136,7 @@ func (f furnished) target(route string) (method, path string) {
 
 func TestPermissionsOfEveryRoute(t *testing.T) {
 	t.Parallel()
-	g := guardtest.Start(t)
+	g := guardtest.Start(t, gullible)
 	f := furnish(t, g, "")
 	users := map[string]guardtest.User{
 		"nobody":   g.As(""),

@@ -126,7 +126,7 @@ func TestPhotographEveryPage(t *testing.T) {
 
 func tour(t *testing.T, extra string) {
 	t.Parallel()
-	g := guardtest.Start(t)
+	g := guardtest.Start(t, gullible)
 	f := furnish(t, g, extra)
 	b := openBrowser(t, g)
 	var seen []string

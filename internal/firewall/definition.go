@@ -16,6 +16,8 @@ import (
 type Pin struct {
 	// Approved is nil for a tool that its server added later.
 	Approved jsondoc.Object
+	// Rejected is true if an analyst has refused the definition that its server now offers.
+	Rejected bool
 }
 
 // Pinned is the part of a definition that reaches the model, with secrets masked
@@ -104,7 +106,11 @@ func (j *Judge) changedDefinition() (finding, bool) {
 	if j.facts.Pin.Approved == nil {
 		message = j.ToolLabel() + " was added after its server was approved"
 	}
-	return finding{weight: Ask, argument: -1, Reason: Reason{
+	weight := Ask
+	if j.facts.Pin.Rejected {
+		weight, message = Deny, "an analyst has rejected this definition of "+j.ToolLabel()
+	}
+	return finding{weight: weight, argument: -1, Reason: Reason{
 		Code: ToolChanged, Message: message, Difference: difference,
 		Path: append([]Step{{Kind: "definition", Label: "a definition that nobody approved"}}, j.here()...),
 	}}, difference != ""

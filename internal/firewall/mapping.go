@@ -53,7 +53,13 @@ func fill(template any, input jsondoc.Object) any {
 	case []any:
 		list := []any{}
 		for _, element := range template {
-			list = append(list, fill(element, input))
+			// So ["$to"] fits an argument that is one address and one that is a list.
+			filled := fill(element, input)
+			if several, ok := filled.([]any); ok {
+				list = append(list, several...)
+			} else {
+				list = append(list, filled)
+			}
 		}
 		return list
 	case string:

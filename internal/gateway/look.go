@@ -54,6 +54,7 @@ func (t *turn) queueBase(batch *pgx.Batch) {
 		})
 }
 
+// queueKnown finds the messages that the ledger has. Queue it after the settings.
 func (t *turn) queueKnown(batch *pgx.Batch) {
 	all := slices.Concat(t.messages, t.frame)
 	for _, m := range all {
@@ -68,7 +69,11 @@ func (t *turn) queueKnown(batch *pgx.Batch) {
 				if err := rows.Scan(&place, &notes); err != nil {
 					return err
 				}
-				all[place].stored, all[place].notes = true, notes
+				// A result is read anew if it now answers another tool, or an admin has said what its tool is.
+				m := all[place]
+				if !slices.ContainsFunc(notes, func(n note) bool { return n.As != 0 && n.As != t.readAs(m.Texts[n.Text]) }) {
+					m.stored, m.notes = true, notes
+				}
 			}
 			return rows.Err()
 		})

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/tidwall/gjson"
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/gateway/protocol"
@@ -82,6 +83,10 @@ func (g *Gateway) openMessages(ctx context.Context, bankID int64, p protocol.Pro
 			return nil, errErased
 		} else if err := g.Ledger.Unseal(sealed[i], &kept[i]); err != nil {
 			return nil, err
+		}
+		// A purge masks what a message quotes, whatever that does to its form.
+		if !gjson.Valid(kept[i].Raw) {
+			return nil, errErased
 		}
 		for _, segments := range kept[i].Texts {
 			for _, s := range segments {

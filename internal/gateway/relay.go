@@ -85,16 +85,16 @@ func (g *Gateway) send(ctx context.Context, provider protocol.Provider, method, 
 	return reply, nil
 }
 
-// Models relays the provider's list of models.
-func (g *Gateway) Models(ctx context.Context, w http.ResponseWriter, provider protocol.Provider, query string, header http.Header) error {
-	reply, err := g.send(ctx, provider, http.MethodGet, "models", query, header, "")
+// Pass relays a request that asks for no answer and no call, such as the list of models.
+func (g *Gateway) Pass(w http.ResponseWriter, r *http.Request, provider protocol.Provider, route string, body []byte) error {
+	reply, err := g.send(r.Context(), provider, r.Method, route, r.URL.RawQuery, r.Header, string(body))
 	if err != nil {
 		return err
 	}
 	defer func() { _ = reply.Body.Close() }()
-	body, err := g.readWhole(reply)
+	whole, err := g.readWhole(reply)
 	if err == nil {
-		writeWhole(w, reply, body)
+		writeWhole(w, reply, whole)
 	}
 	return err
 }

@@ -8,9 +8,11 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"memoryguard/internal/firewall"
 	"memoryguard/internal/gateway/protocol"
+	"memoryguard/internal/hindsight"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/memory"
@@ -30,11 +32,15 @@ type Draft struct {
 // ErrNoReplay wraps the reason why a request cannot be sent again. The reason quotes nothing.
 var ErrNoReplay = errors.New("the request was not sent again")
 
+// ErrSilent is the ErrNoReplay of a model that did not answer in time.
+var ErrSilent = fmt.Errorf("%w: the model did not answer", ErrNoReplay)
+
 // Recall asks memory again what a stored recall asked.
 type Recall func(ctx context.Context, by ledger.Caller, asked json.RawMessage) ([]memory.Recalled, error)
 
 // Replay sends an answer's request to the same model again, with today's recall in the place of withheld text.
-func (g *Gateway) Replay(ctx context.Context, by ledger.Caller, answer ledger.Node, recall Recall) (draft Draft, err error) {
+func (g *Gateway) Replay(ctx context.Context, by ledger.Caller, answer ledger.Node, recall Recall, timeout time.Duration,
+) (draft Draft, err error) {
 	earlier, err := g.openTurn(ctx, answer)
 	if errors.Is(err, errErased) {
 		return draft, fmt.Errorf("%w: %w", ErrNoReplay, err)
@@ -73,6 +79,8 @@ func (g *Gateway) Replay(ctx context.Context, by ledger.Caller, answer ledger.No
 		return t.withheld[node] || node.Kind() != ledger.MemoryNode
 	})
 	header, _ := jsondoc.Decode[http.Header]([]byte(earlier.frame[2].Raw))
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
 	reply, err := t.ask(ctx, header, protocol.Unframe(t.protocol, earlier.frame[0].Raw, earlier.frame[1].Raw, cleaned))
 	if err != nil {
 		return draft, err
@@ -103,14 +111,18 @@ func (t *turn) recallAgain(ctx context.Context, m *message, answer ledger.Node, 
 	if err != nil || len(recalls) == 0 {
 		return nil, err
 	}
-	return recall(ctx, t.by, recalls[0].Request)
+	found, err := recall(ctx, t.by, recalls[0].Request)
+	if hindsight.Status(err)/100 == 4 {
+		return nil, fmt.Errorf("%w: Hindsight now refuses the recall", ErrNoReplay)
+	}
+	return found, err
 }
 
 // ask has the model answer, and passes none of its calls on.
 func (t *turn) ask(ctx context.Context, header http.Header, body string) (said protocol.Reply, err error) {
 	reply, err := t.send(ctx, t.protocol.Provider(), http.MethodPost, t.protocol.Name(), "", header, body)
 	if err != nil {
-		return said, fmt.Errorf("%w: the model did not answer", ErrNoReplay)
+		return said, ErrSilent
 	}
 	defer func() { _ = reply.Body.Close() }()
 	whole, err := t.readWhole(reply)

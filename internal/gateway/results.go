@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 	"memoryguard/internal/gateway/protocol"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/parts"
 	"memoryguard/internal/text/plaintext"
 	"memoryguard/internal/text/sensitive"
 	"memoryguard/scoring"
@@ -24,8 +26,7 @@ import (
 // result is what one source said through a tool. The ledger keeps it as a memory that Hindsight
 // never has, so that lineage, incidents, heals, retention and purges treat it as any other.
 type result struct {
-	ledger.Memory
-	text     string
+	ledger.Opened
 	findings scoring.Result
 	// note is its place among its message's notes.
 	note int
@@ -60,7 +61,7 @@ func (t *turn) readResult(ctx context.Context, m *message, index int, recalls []
 		}
 		n := note{
 			Text: index, Start: from.Start, End: from.End, Recalled: remembered, Class: from.class, Trust: r.Envelope.Trust,
-			Flagged: t.Flags(r.findings), Marker: markerOf(r.findings), Source: r.Envelope.SourceID,
+			Flagged: t.Flags(r.findings), Marker: markerOf(r.findings), Source: r.Envelope.SourceID, As: t.readAs(text),
 		}
 		if !remembered {
 			r.note, m.results = len(m.notes), append(m.results, r)
@@ -70,15 +71,21 @@ func (t *turn) readResult(ctx context.Context, m *message, index int, recalls []
 	return nil
 }
 
+func (t *turn) readAs(text protocol.Text) int64 {
+	tool := text.Answers.Name
+	return t.Ledger.Digest(fmt.Sprintf("gateway result:%q %s %v", tool, t.settings.Rule(tool).Class, t.settings.Remembers(tool)))
+}
+
 func (t *turn) scan(ctx context.Context, text string, from source) (r *result, err error) {
-	r = &result{text: sensitive.MaskSecrets(text)}
-	sum, trust := sha256.Sum256([]byte(r.text)), t.Trust.Effective(from.class, nil)
+	r = &result{}
+	r.Body.Text = sensitive.MaskSecrets(text)
+	sum, trust := sha256.Sum256([]byte(r.Body.Text)), t.Trust.Effective(from.class, nil)
 	r.BankID, r.KeyID, r.RemovedAt = t.by.Bank.ID, t.by.Key.ID, &ledger.NeverStored
 	r.Envelope = envelope.Envelope{
 		SourceClass: from.class, SourceID: label(from.id), SessionID: label(t.session()), Trust: trust, EffectiveTrust: trust,
 		SHA256: hex.EncodeToString(sum[:]), EventTime: t.by.Now, AcceptedTime: t.by.Now,
 	}
-	r.findings, err = t.Assessor.Score(ctx, t.by, scoring.Input{Content: r.text, Class: from.class, Trust: trust})
+	r.findings, err = t.Assessor.Score(ctx, t.by, parts.Input(r.Opened))
 	r.Score, r.Verdict = r.findings.Score, string(r.findings.Verdict)
 	return r, err
 }
@@ -169,8 +176,9 @@ func (t *turn) identify(numbers []int64) {
 }
 
 func (t *turn) queueResult(ctx context.Context, batch *pgx.Batch, r *result) error {
-	marks := sensitive.Marks(r.text)
-	backed, err := t.Assessor.Backed(ctx, t.by, r.text, marks)
+	read := parts.Of(r.Opened)
+	marks := parts.Bare(read.Marks())
+	backed, err := t.Assessor.Backed(ctx, t.by, read.Body(), marks)
 	if err != nil {
 		return err
 	}
@@ -178,7 +186,7 @@ func (t *turn) queueResult(ctx context.Context, batch *pgx.Batch, r *result) err
 		batch.Queue(`INSERT INTO sources (id, bank_id, key_id, class, label) VALUES ($1, $2, $3, $4, $5)`,
 			r.Source, r.BankID, r.KeyID, r.Envelope.SourceClass, r.Envelope.SourceID)
 	}
-	t.Ledger.QueueMemory(batch, r.Memory, ledger.Body{Text: r.text}, r.findings)
+	t.Ledger.QueueMemory(batch, r.Memory, r.Body, r.findings)
 	ledger.QueueDeleted(batch, []ledger.Node{r.ID}, true)
 	batch.Queue(`INSERT INTO marks (bank_id, digest, trust, memory, origin)
 		SELECT $1, digest, $2, $3, NOT backed AND (SELECT true FROM marks WHERE bank_id = $1 AND digest = m.digest AND origin LIMIT 1) IS NULL

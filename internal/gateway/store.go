@@ -89,7 +89,7 @@ func (t *turn) record(ctx context.Context) error {
 	leads, added := t.messages[:t.leads], t.messages[t.leads+t.inherited:]
 	var read []note
 	var own []passageRow
-	for _, m := range slices.Concat(leads, added) {
+	for _, m := range slices.Concat(leads, added, t.fresh()) {
 		read, own = append(read, m.notes...), append(own, m.own...)
 	}
 	queuePassages(batch, t.by.Bank.ID, own)
@@ -109,9 +109,11 @@ func (t *turn) record(ctx context.Context) error {
 func (t *turn) queueMessages(batch *pgx.Batch, messages []*message) {
 	for _, m := range messages {
 		if !m.stored {
-			batch.Queue(`INSERT INTO gateway_messages (digest, bank_id, answer, notes, nodes, body) VALUES ($1, $2, $3, $4, $5, $6)
-				ON CONFLICT DO NOTHING`,
-				m.digest, t.by.Bank.ID, t.answer, jsondoc.Encode(append([]note{}, m.notes...)), nodesOf(m.notes), t.Ledger.Seal(m.toStore()))
+			spoken := slices.ContainsFunc(m.Texts, func(text protocol.Text) bool { return text.Speaker == protocol.Assistant })
+			batch.Queue(`INSERT INTO gateway_messages (digest, bank_id, answer, notes, nodes, spoken, body)
+				VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (digest, bank_id) DO UPDATE SET notes = $4, nodes = $5, body = $7
+				WHERE gateway_messages.body IS NOT NULL AND gateway_messages.notes <> $4`,
+				m.digest, t.by.Bank.ID, t.answer, jsondoc.Encode(append([]note{}, m.notes...)), nodesOf(m.notes), spoken, t.Ledger.Seal(m.toStore()))
 		}
 	}
 }

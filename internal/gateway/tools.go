@@ -10,6 +10,7 @@ import (
 	"memoryguard/envelope"
 	"memoryguard/internal/firewall"
 	"memoryguard/internal/firewall/origin"
+	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
 
@@ -24,7 +25,10 @@ type Tool struct {
 	Memory       bool           `json:"memory"`
 	Class        envelope.Class `json:"class,omitempty"`
 	// Kind is the action that it is mapped to.
-	Kind string `json:"kind,omitempty"`
+	Kind   string         `json:"kind,omitempty"`
+	Fields jsondoc.Object `json:"fields,omitempty"`
+	// Suggested is a mapping that its arguments' names suggest.
+	Suggested *firewall.Mapping `json:"suggested,omitempty"`
 	// Ungated is true if it changes something at a destination, and the gate does not see it.
 	Ungated bool `json:"ungated"`
 
@@ -48,7 +52,8 @@ func (g *Gateway) Tools(ctx context.Context, by ledger.Caller, bank string, page
 		}
 		tool.Destinations = slices.DeleteFunc(slices.Clone(tool.Arguments), func(name string) bool { return !origin.Addresses(name) })
 		tool.ReadOnly, tool.Memory, tool.Class = settings.ReadsOnly(tool.Name), settings.Remembers(tool.Name), settings.Rule(tool.Name).Class
-		tool.Kind, _, _ = settings.Action(firewall.Call{Tool: tool.Name})
+		mapping, _ := settings.Mapping(tool.Name)
+		tool.Kind, tool.Fields, tool.Suggested = mapping.Kind, mapping.Fields, suggest(tool.Name, tool.Arguments)
 		tool.Ungated = len(tool.Destinations) > 0 && !tool.ReadOnly && !tool.Memory && tool.Kind == ""
 		return tool, err
 	})

@@ -87,6 +87,8 @@ type note struct {
 	Marker  plaintext.Span `json:"marker,omitzero"`
 	// Source is a mail's sender, a page's host or a tool.
 	Source string `json:"source,omitempty"`
+	// As is the digest of the tool, and of the settings, under which a result was read.
+	As int64 `json:"as,omitempty"`
 }
 
 func (n note) span() plaintext.Span { return plaintext.Span{Start: n.Start, End: n.End} }

@@ -15,7 +15,7 @@ import (
 type Answer struct {
 	ID    Node
 	KeyID identity.KeyID
-	// Route is "recall" or "reflect".
+	// Route is "recall", "reflect" or "gateway".
 	Route  string
 	Served []Node
 	// Request is the body that the agent sent; its "query" is the question.

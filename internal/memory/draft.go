@@ -21,6 +21,8 @@ type draft struct {
 	marks []mark
 	// inferred are the parents that the client did not declare.
 	inferred []ledger.Node
+	// partlySaid is true if its answers account for only some of it.
+	partlySaid bool
 	// ownSource is false for an echo, which stays with the source that it repeats.
 	ownSource bool
 	// heals are those under which it is born hidden.
@@ -88,6 +90,9 @@ func (d *draft) letIn() bool { return !d.condemned && len(d.heals) == 0 }
 // trace gives the draft its parents, its trust and the heals that reach it.
 func (d *draft) trace(trust envelope.Trust, past history) error {
 	var ancestors []float64
+	if d.partlySaid {
+		ancestors = append(ancestors, trust[envelope.Unknown])
+	}
 	covered := map[ledger.Node]bool{d.ID: true}
 	for _, id := range d.entry.derivedFrom {
 		declared, ok := past.parents[id]

@@ -23,7 +23,9 @@ const (
 type entry struct {
 	hindsight.Item
 	// minted is true if the guard chose the id, so the document is new.
-	minted      bool
+	minted bool
+	// mayBeAgents is true if the Witness decides between its class and the agent's.
+	mayBeAgents bool
 	envelope    envelope.Envelope
 	derivedFrom []ledger.Node
 	// file is the name of an uploaded file, and unread says why only Hindsight can read the rest of the entry.

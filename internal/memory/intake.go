@@ -76,6 +76,7 @@ func (s *Service) admit(ctx context.Context, caller ledger.Caller, entries []*en
 	}
 	// The older text of a document that the ledger has not seen must not pass for the appender's.
 	for _, e := range entries {
+		e.mayBeAgents = s.mayBeAgents(caller.Key, e)
 		if e.Appends && e.DocumentID != "" && in.documents[e.DocumentID].version == 0 {
 			if _, err := s.reconcileDocument(ctx, caller, e.DocumentID); err != nil {
 				return nil, err
@@ -124,6 +125,9 @@ func (s *Service) readDocuments(ctx context.Context, in *intake, entries []*entr
 // take judges the planned changes and commits them, together with what commit already holds.
 func (s *Service) take(ctx context.Context, in *intake, commit *pgx.Batch) error {
 	drafts := in.drafts()
+	if err := s.witness(ctx, in.caller, drafts); err != nil {
+		return err
+	}
 	var numbers []int64
 	sources := map[namedSource]ledger.Node{}
 	batch := ledger.NewLookups()
@@ -195,6 +199,11 @@ func (s *Service) judge(ctx context.Context, in *intake, d *draft) (err error) {
 	d.Score, d.Verdict = d.findings.Score, string(d.findings.Verdict)
 	enforced := in.caller.Bank.Enforces()
 	d.condemned = d.condemned || (enforced && d.findings.Verdict == scoring.Quarantine)
+	if enforced && d.letIn() && d.findings.Verdict == scoring.Suspicious && in.caller.Bank.Suspicious == ledger.WithholdSuspicious &&
+		in.delivery != present {
+		// No heal will sort it, so an analyst does.
+		d.heals = []int64{0}
+	}
 	switch {
 	case d.condemned && in.delivery != present:
 		d.Status = ledger.Vaulted

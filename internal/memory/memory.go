@@ -27,6 +27,8 @@ type Service struct {
 	Assessor  *assess.Assessor
 	Healer    Healer
 	Trust     envelope.Trust
+	// Witness is nil without a gateway.
+	Witness Witness
 	// MaxItems bounds one retain.
 	MaxItems int
 }

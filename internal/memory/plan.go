@@ -51,6 +51,9 @@ func plan(key identity.Key, trust envelope.Trust, entries []*entry, documents ma
 		ceiling := trust.Highest(key.SourceClasses)
 		if len(changes[i].superseded) > 0 {
 			ceiling = trust[e.envelope.SourceClass]
+			if e.mayBeAgents {
+				ceiling = max(ceiling, trust[envelope.Agent])
+			}
 		}
 		if err := mayChange(trust, ceiling, e.DocumentID, parts); err != nil {
 			return nil, hindsight.InItem(i, err)
@@ -86,7 +89,8 @@ func planEntry(e *entry, parts []ledger.Opened, alone bool) *change {
 }
 
 func sameFields(e *entry, part ledger.Opened) bool {
-	return e.envelope.SourceClass == part.Envelope.SourceClass && e.Fields.Same(hindsight.StoredFields(part.Body.Item))
+	class := part.Envelope.SourceClass
+	return (class == e.envelope.SourceClass || class == envelope.Agent && e.mayBeAgents) && e.Fields.Same(hindsight.StoredFields(part.Body.Item))
 }
 
 // mayChange refuses to touch a document that holds a class more trusted than the ceiling.

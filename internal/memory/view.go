@@ -45,6 +45,10 @@ type View struct {
 	// number is for the answer, if the read records one.
 	number int64
 	served map[ledger.Node]float64
+	// suspect are the memories that are served with a warning.
+	suspect map[ledger.Node]bool
+	// shown are the texts that are served, for the Witness.
+	shown map[string][]ledger.Node
 }
 
 // View reads the state of the documents that a reply draws on. One that the ledger
@@ -95,6 +99,12 @@ func (s *Service) readView(ctx context.Context, caller ledger.Caller, documents 
 			})
 			return err
 		})
+	if caller.Bank.Warns() {
+		queueSuspect(batch, caller.Bank.ID, documents, view)
+	}
+	if s.Witness != nil {
+		view.shown = map[string][]ledger.Node{}
+	}
 	return view, ledger.Send(ctx, s.Ledger.DB, batch)
 }
 
@@ -145,6 +155,12 @@ func (s *Service) Record(ctx context.Context, caller ledger.Caller, view *View, 
 	batch := &pgx.Batch{}
 	ledger.QueueSharedLock(batch, caller.Bank.ID, view.state)
 	s.Ledger.QueueAnswer(batch, caller.Bank.ID, answer, trust)
+	if answer.Text != "" && view.shown != nil {
+		view.shown[answer.Text] = []ledger.Node{answer.ID}
+	}
+	if len(view.shown) > 0 {
+		s.Witness.QueueServed(batch, caller.Bank, view.shown)
+	}
 	return ledger.Send(ctx, s.Ledger.DB, batch)
 }
 

@@ -233,6 +233,7 @@ func (e HealNodeReason) Valid() bool {
 const (
 	HealReplayMethodCallback HealReplayMethod = "callback"
 	HealReplayMethodEvidence HealReplayMethod = "evidence"
+	HealReplayMethodGateway  HealReplayMethod = "gateway"
 	HealReplayMethodModel    HealReplayMethod = "model"
 )
 
@@ -242,6 +243,8 @@ func (e HealReplayMethod) Valid() bool {
 	case HealReplayMethodCallback:
 		return true
 	case HealReplayMethodEvidence:
+		return true
+	case HealReplayMethodGateway:
 		return true
 	case HealReplayMethodModel:
 		return true
@@ -1177,6 +1180,15 @@ type VerifyAuditParams struct {
 	Anchor *string `form:"anchor,omitempty" json:"anchor,omitempty"`
 }
 
+// ListBankPatternsParams defines parameters for ListBankPatterns.
+type ListBankPatternsParams struct {
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
 // ListBanksParams defines parameters for ListBanks.
 type ListBanksParams struct {
 	// Cursor The next_cursor of the page before
@@ -1317,6 +1329,21 @@ type ListHealsParams struct {
 
 	// NeedsAnalyst Only those that have failed, wait for approval or have spared a memory
 	NeedsAnalyst *bool `form:"needs_analyst,omitempty" json:"needs_analyst,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// ListHeldCallsParams defines parameters for ListHeldCalls.
+type ListHeldCallsParams struct {
+	// Bank Only this bank; all that the key reaches if left out
+	Bank *OnlyBank `form:"bank,omitempty" json:"bank,omitempty"`
+
+	// State held, approved, rejected, used or expired
+	State *string `form:"state,omitempty" json:"state,omitempty"`
 
 	// Cursor The next_cursor of the page before
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
@@ -1533,6 +1560,18 @@ type ListAllUndecidedParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
+// ListSeenToolsParams defines parameters for ListSeenTools.
+type ListSeenToolsParams struct {
+	// Bank Only this bank; all that the key reaches if left out
+	Bank *OnlyBank `form:"bank,omitempty" json:"bank,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
 // ListToolsParams defines parameters for ListTools.
 type ListToolsParams struct {
 	// Bank Only this bank; all that the key reaches if left out
@@ -1605,6 +1644,12 @@ type ServerInterface interface {
 	// VerifyAudit Check the whole audit chain
 	// (GET /audit/verify)
 	VerifyAudit(w http.ResponseWriter, r *http.Request, params VerifyAuditParams)
+	// ListBankPatterns List the settings that are kept for patterns, in the order in which a new bank takes them
+	// (GET /bank-patterns)
+	ListBankPatterns(w http.ResponseWriter, r *http.Request, params ListBankPatternsParams)
+	// ForgetBankPattern Stop giving a pattern's settings to new banks
+	// (DELETE /bank-patterns/{bank})
+	ForgetBankPattern(w http.ResponseWriter, r *http.Request, bank Bank)
 	// ListBanks List the banks that the key reaches
 	// (GET /banks)
 	ListBanks(w http.ResponseWriter, r *http.Request, params ListBanksParams)
@@ -1677,6 +1722,15 @@ type ServerInterface interface {
 	// UndoHeal Release all that a heal withholds
 	// (POST /banks/{bank}/heals/{id}/undo)
 	UndoHeal(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// GetHeldCall Show a held call with its arguments and the text that supplied its destination
+	// (GET /banks/{bank}/held-calls/{id})
+	GetHeldCall(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// ApproveCall Let the same key make the same call once
+	// (POST /banks/{bank}/held-calls/{id}/approve)
+	ApproveCall(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// RejectCall Reject a held call
+	// (POST /banks/{bank}/held-calls/{id}/reject)
+	RejectCall(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
 	// PlaceLegalHold Keep text from purges and retention
 	// (POST /banks/{bank}/holds)
 	PlaceLegalHold(w http.ResponseWriter, r *http.Request, bank Bank)
@@ -1725,12 +1779,18 @@ type ServerInterface interface {
 	// PutBankSettings Change a bank's settings
 	// (PUT /banks/{bank}/settings)
 	PutBankSettings(w http.ResponseWriter, r *http.Request, bank Bank)
+	// ConfigureTool Map one tool to an action, or say what it does
+	// (POST /banks/{bank}/tool-settings)
+	ConfigureTool(w http.ResponseWriter, r *http.Request, bank Bank)
 	// ReviewTools Compare all that an MCP server offers with its pins
 	// (POST /banks/{bank}/tools)
 	ReviewTools(w http.ResponseWriter, r *http.Request, bank Bank, params ReviewToolsParams)
 	// ApproveTool Approve a changed or new tool definition
 	// (POST /banks/{bank}/tools/{id}/approve)
 	ApproveTool(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// RejectTool Reject a changed or new tool definition
+	// (POST /banks/{bank}/tools/{id}/reject)
+	RejectTool(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
 	// ListCalls List tool calls, newest first
 	// (GET /calls)
 	ListCalls(w http.ResponseWriter, r *http.Request, params ListCallsParams)
@@ -1743,6 +1803,9 @@ type ServerInterface interface {
 	// GetHealth Whether the process is alive
 	// (GET /health)
 	GetHealth(w http.ResponseWriter, r *http.Request)
+	// ListHeldCalls List the tool calls that the gateway has held for a person, newest first
+	// (GET /held-calls)
+	ListHeldCalls(w http.ResponseWriter, r *http.Request, params ListHeldCallsParams)
 	// ListLegalHolds The legal holds of the key's banks, newest first
 	// (GET /holds)
 	ListLegalHolds(w http.ResponseWriter, r *http.Request, params ListLegalHoldsParams)
@@ -1848,6 +1911,9 @@ type ServerInterface interface {
 	// ListAllUndecided List the memories of the key's banks that stay hidden until an analyst decides, oldest first
 	// (GET /reviews)
 	ListAllUndecided(w http.ResponseWriter, r *http.Request, params ListAllUndecidedParams)
+	// ListSeenTools List the tools that agents have offered their models through the gateway
+	// (GET /seen-tools)
+	ListSeenTools(w http.ResponseWriter, r *http.Request, params ListSeenToolsParams)
 	// ListTools List pinned tool definitions
 	// (GET /tools)
 	ListTools(w http.ResponseWriter, r *http.Request, params ListToolsParams)
@@ -1898,6 +1964,18 @@ func (_ Unimplemented) ExportAudit(w http.ResponseWriter, r *http.Request, param
 // VerifyAudit Check the whole audit chain
 // (GET /audit/verify)
 func (_ Unimplemented) VerifyAudit(w http.ResponseWriter, r *http.Request, params VerifyAuditParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListBankPatterns List the settings that are kept for patterns, in the order in which a new bank takes them
+// (GET /bank-patterns)
+func (_ Unimplemented) ListBankPatterns(w http.ResponseWriter, r *http.Request, params ListBankPatternsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ForgetBankPattern Stop giving a pattern's settings to new banks
+// (DELETE /bank-patterns/{bank})
+func (_ Unimplemented) ForgetBankPattern(w http.ResponseWriter, r *http.Request, bank Bank) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2045,6 +2123,24 @@ func (_ Unimplemented) UndoHeal(w http.ResponseWriter, r *http.Request, bank Ban
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
+// GetHeldCall Show a held call with its arguments and the text that supplied its destination
+// (GET /banks/{bank}/held-calls/{id})
+func (_ Unimplemented) GetHeldCall(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ApproveCall Let the same key make the same call once
+// (POST /banks/{bank}/held-calls/{id}/approve)
+func (_ Unimplemented) ApproveCall(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// RejectCall Reject a held call
+// (POST /banks/{bank}/held-calls/{id}/reject)
+func (_ Unimplemented) RejectCall(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // PlaceLegalHold Keep text from purges and retention
 // (POST /banks/{bank}/holds)
 func (_ Unimplemented) PlaceLegalHold(w http.ResponseWriter, r *http.Request, bank Bank) {
@@ -2141,6 +2237,12 @@ func (_ Unimplemented) PutBankSettings(w http.ResponseWriter, r *http.Request, b
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
+// ConfigureTool Map one tool to an action, or say what it does
+// (POST /banks/{bank}/tool-settings)
+func (_ Unimplemented) ConfigureTool(w http.ResponseWriter, r *http.Request, bank Bank) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // ReviewTools Compare all that an MCP server offers with its pins
 // (POST /banks/{bank}/tools)
 func (_ Unimplemented) ReviewTools(w http.ResponseWriter, r *http.Request, bank Bank, params ReviewToolsParams) {
@@ -2150,6 +2252,12 @@ func (_ Unimplemented) ReviewTools(w http.ResponseWriter, r *http.Request, bank 
 // ApproveTool Approve a changed or new tool definition
 // (POST /banks/{bank}/tools/{id}/approve)
 func (_ Unimplemented) ApproveTool(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// RejectTool Reject a changed or new tool definition
+// (POST /banks/{bank}/tools/{id}/reject)
+func (_ Unimplemented) RejectTool(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2174,6 +2282,12 @@ func (_ Unimplemented) ListHeals(w http.ResponseWriter, r *http.Request, params 
 // GetHealth Whether the process is alive
 // (GET /health)
 func (_ Unimplemented) GetHealth(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListHeldCalls List the tool calls that the gateway has held for a person, newest first
+// (GET /held-calls)
+func (_ Unimplemented) ListHeldCalls(w http.ResponseWriter, r *http.Request, params ListHeldCallsParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2384,6 +2498,12 @@ func (_ Unimplemented) ListRecordReservations(w http.ResponseWriter, r *http.Req
 // ListAllUndecided List the memories of the key's banks that stay hidden until an analyst decides, oldest first
 // (GET /reviews)
 func (_ Unimplemented) ListAllUndecided(w http.ResponseWriter, r *http.Request, params ListAllUndecidedParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListSeenTools List the tools that agents have offered their models through the gateway
+// (GET /seen-tools)
+func (_ Unimplemented) ListSeenTools(w http.ResponseWriter, r *http.Request, params ListSeenToolsParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2939,6 +3059,78 @@ func (siw *ServerInterfaceWrapper) VerifyAudit(w http.ResponseWriter, r *http.Re
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.VerifyAudit(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListBankPatterns operation middleware
+func (siw *ServerInterfaceWrapper) ListBankPatterns(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListBankPatternsParams
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListBankPatterns(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ForgetBankPattern operation middleware
+func (siw *ServerInterfaceWrapper) ForgetBankPattern(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ForgetBankPattern(w, r, bank)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -3895,6 +4087,111 @@ func (siw *ServerInterfaceWrapper) UndoHeal(w http.ResponseWriter, r *http.Reque
 	handler.ServeHTTP(w, r)
 }
 
+// GetHeldCall operation middleware
+func (siw *ServerInterfaceWrapper) GetHeldCall(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.GetHeldCall(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ApproveCall operation middleware
+func (siw *ServerInterfaceWrapper) ApproveCall(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ApproveCall(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RejectCall operation middleware
+func (siw *ServerInterfaceWrapper) RejectCall(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RejectCall(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // PlaceLegalHold operation middleware
 func (siw *ServerInterfaceWrapper) PlaceLegalHold(w http.ResponseWriter, r *http.Request) {
 
@@ -4483,6 +4780,32 @@ func (siw *ServerInterfaceWrapper) PutBankSettings(w http.ResponseWriter, r *htt
 	handler.ServeHTTP(w, r)
 }
 
+// ConfigureTool operation middleware
+func (siw *ServerInterfaceWrapper) ConfigureTool(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ConfigureTool(w, r, bank)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // ReviewTools operation middleware
 func (siw *ServerInterfaceWrapper) ReviewTools(w http.ResponseWriter, r *http.Request) {
 
@@ -4551,6 +4874,41 @@ func (siw *ServerInterfaceWrapper) ApproveTool(w http.ResponseWriter, r *http.Re
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ApproveTool(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// RejectTool operation middleware
+func (siw *ServerInterfaceWrapper) RejectTool(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.RejectTool(w, r, bank, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -4807,6 +5165,78 @@ func (siw *ServerInterfaceWrapper) GetHealth(w http.ResponseWriter, r *http.Requ
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.GetHealth(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListHeldCalls operation middleware
+func (siw *ServerInterfaceWrapper) ListHeldCalls(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListHeldCallsParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "state" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "state", r.URL.Query(), &params.State, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "state"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "state", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListHeldCalls(w, r, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -6382,6 +6812,65 @@ func (siw *ServerInterfaceWrapper) ListAllUndecided(w http.ResponseWriter, r *ht
 	handler.ServeHTTP(w, r)
 }
 
+// ListSeenTools operation middleware
+func (siw *ServerInterfaceWrapper) ListSeenTools(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListSeenToolsParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListSeenTools(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // ListTools operation middleware
 func (siw *ServerInterfaceWrapper) ListTools(w http.ResponseWriter, r *http.Request) {
 
@@ -6781,6 +7270,12 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Get(options.BaseURL+"/audit/verify", wrapper.VerifyAudit)
 	})
 	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/bank-patterns", wrapper.ListBankPatterns)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/bank-patterns/{bank}", wrapper.ForgetBankPattern)
+	})
+	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/banks", wrapper.ListBanks)
 	})
 	r.Group(func(r chi.Router) {
@@ -6853,6 +7348,15 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Post(options.BaseURL+"/banks/{bank}/heals/{id}/undo", wrapper.UndoHeal)
 	})
 	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/held-calls/{id}", wrapper.GetHeldCall)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/held-calls/{id}/approve", wrapper.ApproveCall)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/held-calls/{id}/reject", wrapper.RejectCall)
+	})
+	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/holds", wrapper.PlaceLegalHold)
 	})
 	r.Group(func(r chi.Router) {
@@ -6901,10 +7405,16 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Put(options.BaseURL+"/banks/{bank}/settings", wrapper.PutBankSettings)
 	})
 	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/tool-settings", wrapper.ConfigureTool)
+	})
+	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/tools", wrapper.ReviewTools)
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/tools/{id}/approve", wrapper.ApproveTool)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/tools/{id}/reject", wrapper.RejectTool)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/calls", wrapper.ListCalls)
@@ -6917,6 +7427,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/health", wrapper.GetHealth)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/held-calls", wrapper.ListHeldCalls)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/holds", wrapper.ListLegalHolds)
@@ -7022,6 +7535,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/reviews", wrapper.ListAllUndecided)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/seen-tools", wrapper.ListSeenTools)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/tools", wrapper.ListTools)

@@ -38,6 +38,8 @@ type Config struct {
 	Gate    Gate `yaml:"gate"`
 	Heal    Heal `yaml:"heal"`
 	Analyst `yaml:",inline"`
+
+	Gateway Gateway `yaml:"gateway"`
 }
 
 // Postgres is where the ledger lives.
@@ -87,6 +89,7 @@ func Default() Config {
 		Gate:      defaultGate(),
 		Heal:      defaultHeal(),
 		Analyst:   defaultAnalyst(),
+		Gateway:   Gateway{MaxBytes: 32 << 20},
 	}
 }
 
@@ -131,7 +134,7 @@ func decode(data []byte, target any) error {
 
 func (c Config) validate() error {
 	problems := []error{
-		c.Trust.Validate(), c.Scan.validate(), c.Gate.validate(), c.Heal.validate(), c.Analyst.validate(),
+		c.Trust.Validate(), c.Scan.validate(), c.Gate.validate(), c.Heal.validate(), c.Analyst.validate(), c.Gateway.validate(),
 	}
 	if c.Postgres.Connections < 4 || c.Postgres.Connections > 1000 {
 		problems = append(problems, errors.New("postgres.connections must be from 4 to 1000"))

@@ -78,7 +78,7 @@ func (s *Service) wireHeal() error {
 	s.Heals = heal.New(heal.Parts{
 		Config: s.Config.Heal, Log: s.Log, Ledger: s.Ledger, Hindsight: s.Hindsight, Mirror: s.Mirror,
 		Assessor: s.Assessor, Actions: s.Actions, LLM: s.LLM, Embeddings: s.Embeddings,
-		Peek: reader.Reader{Memories: s.Memories}.Peek,
+		Peek: reader.Reader{Memories: s.Memories}.Peek, Gateway: s.Gateway,
 	})
 	s.Memories.Healer = s.Heals
 	s.every(time.Second, "heal", s.Heals.Run)

@@ -14,6 +14,7 @@ import (
 	"memoryguard/internal/app/config"
 	"memoryguard/internal/console/triage"
 	"memoryguard/internal/firewall/toolcall"
+	"memoryguard/internal/gateway"
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/identity/access"
@@ -51,6 +52,7 @@ type Service struct {
 	Memories   *memory.Service
 	Heals      *heal.Healer
 	Calls      *toolcall.Service
+	Gateway    *gateway.Gateway
 	// Playground is nil until a server gives the guard one.
 	Playground Playground
 
@@ -87,7 +89,7 @@ func New(ctx context.Context, settings config.Config, log *slog.Logger) (*Servic
 	}
 	for _, step := range []func() error{
 		func() error { return s.Access.EnsureAdmin(ctx, settings.Key) },
-		s.wireGate, s.wireScan, s.wireAnalyst, s.wireMemory, s.wireHeal, s.wireFirewall,
+		s.wireGate, s.wireScan, s.wireAnalyst, s.wireMemory, s.wireFirewall, s.wireGateway, s.wireHeal,
 	} {
 		if err := step(); err != nil {
 			s.Close()

@@ -177,7 +177,8 @@ func (d Destination) hostIn(values []sensitive.Value) (plaintext.Span, bool) {
 // Excerpt is the text around a span, for a person who is to judge it.
 func (t *Text) Excerpt(span plaintext.Span) string {
 	const around = 400
-	start, end := max(0, span.Start-around), min(len(t.Value), span.End+around)
+	end := min(len(t.Value), span.End+around)
+	start := min(end, max(0, span.Start-around))
 	// A secret that the excerpt would cut through would no longer be known for one.
 	for _, value := range t.values {
 		if value.Kind == sensitive.Secret && value.Start < end && value.End > start {

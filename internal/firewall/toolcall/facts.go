@@ -2,7 +2,6 @@ package toolcall
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/jackc/pgx/v5"
 
@@ -54,7 +53,7 @@ func (s *Service) load(ctx context.Context, by ledger.Caller, reading *firewall.
 		return nil, err
 	}
 	if len(pins) > 0 {
-		e.facts.Pin = &firewall.Pin{Approved: pins[0].Approved}
+		e.facts.Pin = &firewall.Pin{Approved: pins[0].Approved, Rejected: pins[0].State == rejected}
 	}
 	if e.facts.Customers, err = s.customerIndex(ctx, by); err != nil {
 		return nil, err
@@ -68,19 +67,6 @@ func (s *Service) load(ctx context.Context, by ledger.Caller, reading *firewall.
 	e.facts.Session, e.facts.Call, e.facts.Order = e.session.String(), e.call.String(), int64(e.call)
 	e.judge = reading.With(e.facts)
 	return e, nil
-}
-
-// QueueSettings reads a bank's settings.
-func QueueSettings(batch *pgx.Batch, bankID int64, settings *firewall.Settings) {
-	batch.Queue(`SELECT coalesce((SELECT settings FROM firewall_settings WHERE bank_id = $1), '{}')`, bankID).
-		QueryRow(func(row pgx.Row) error {
-			var stored []byte
-			if err := row.Scan(&stored); err != nil {
-				return err
-			}
-			*settings = firewall.DefaultSettings()
-			return json.Unmarshal(stored, settings)
-		})
 }
 
 func (s *Service) queueTaints(batch *pgx.Batch, bankID int64, probes []int64, taints map[int64][]firewall.Taint) {

@@ -132,7 +132,7 @@ func (s *Service) RejectCall(ctx context.Context, by ledger.Caller, id string) (
 
 func (s *Service) decideHeld(ctx context.Context, by ledger.Caller, id, state string) (call Held, err error) {
 	err = ledger.Retry(ctx, func() error {
-		switch call, err = s.heldCall(ctx, by, id); {
+		switch call, err = s.HeldCall(ctx, by, id); {
 		case err != nil:
 			return err
 		case call.State != held:
@@ -152,10 +152,11 @@ func (s *Service) decideHeld(ctx context.Context, by ledger.Caller, id, state st
 	if err != nil {
 		return Held{}, err
 	}
-	return s.heldCall(ctx, by, id)
+	return s.HeldCall(ctx, by, id)
 }
 
-func (s *Service) heldCall(ctx context.Context, by ledger.Caller, id string) (Held, error) {
+// HeldCall returns one of the caller's bank.
+func (s *Service) HeldCall(ctx context.Context, by ledger.Caller, id string) (Held, error) {
 	node, err := ledger.ParseNode(id, ledger.CallNode)
 	if err != nil {
 		return Held{}, err

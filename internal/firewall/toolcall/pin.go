@@ -25,7 +25,7 @@ type ToolPin struct {
 	Server string `json:"server"`
 	// Tool is empty for the server's instructions.
 	Tool string `json:"tool"`
-	// State is approved, changed or new.
+	// State is approved, changed, new or rejected.
 	State      string         `json:"state"`
 	Approved   jsondoc.Object `json:"approved,omitzero"`
 	Pending    jsondoc.Object `json:"pending,omitzero"`
@@ -33,7 +33,9 @@ type ToolPin struct {
 	// Digest names the pending definition, so that an approval is of what was seen.
 	Digest    string    `json:"digest,omitempty"`
 	ChangedAt time.Time `json:"changed_at"`
-	number    int64
+	// Withheld is true if the pending definition is kept from the model. A bank that observes keeps none.
+	Withheld bool `json:"withheld"`
+	number   int64
 }
 
 // Offer is all that a server says of itself.
@@ -95,14 +97,14 @@ func (s *Service) pin(ctx context.Context, by ledger.Caller, server string, defi
 				batch.Queue(`INSERT INTO tool_pins (bank_id, server, tool, approved) VALUES ($1, $2, $3, $4)`, by.Bank.ID, server, name, s.Ledger.Seal(offered))
 			case same(pin.Approved):
 				if whole && pin.Pending != nil {
-					batch.Queue(`UPDATE tool_pins SET pending = NULL WHERE id = $1`, pin.number)
+					batch.Queue(`UPDATE tool_pins SET pending = NULL, rejected = false WHERE id = $1`, pin.number)
 				}
 			case same(pin.Pending):
 				unapproved = append(unapproved, name)
 			default:
 				unapproved = append(unapproved, name)
 				batch.Queue(`INSERT INTO tool_pins (bank_id, server, tool, pending) VALUES ($1, $2, $3, $4)
-					ON CONFLICT (bank_id, server, tool) DO UPDATE SET pending = $4, changed_at = now()`, by.Bank.ID, server, name, s.Ledger.Seal(offered))
+					ON CONFLICT (bank_id, server, tool) DO UPDATE SET pending = $4, rejected = false, changed_at = now()`, by.Bank.ID, server, name, s.Ledger.Seal(offered))
 				ledger.QueueEvent(batch, by, "tool.changed", firewall.ToolName(server, name), map[string]any{"digest": digestOf(offered)})
 			}
 		}
@@ -118,7 +120,8 @@ func (s *Service) pin(ctx context.Context, by ledger.Caller, server string, defi
 func (s *Service) Pins(ctx context.Context, by ledger.Caller, bank string, pending bool, page ledger.PageRequest) (ledger.Page[ToolPin], error) {
 	var pins []ToolPin
 	batch := &pgx.Batch{}
-	s.queuePins(batch, &pins, `p.id > $1 AND b.name LIKE ANY($2) AND ($3 = '' OR b.name = $3) AND (NOT $4 OR pending IS NOT NULL) ORDER BY p.id LIMIT $5`,
+	s.queuePins(batch, &pins, `p.id > $1 AND b.name LIKE ANY($2) AND ($3 = '' OR b.name = $3) AND
+		(NOT $4 OR pending IS NOT NULL AND NOT rejected) ORDER BY p.id LIMIT $5`,
 		page.After, by.Key.BankPatterns(), bank, pending, page.Limit+1)
 	err := ledger.Send(ctx, s.Ledger.DB, batch)
 	return ledger.NewPage(pins, page, func(pin ToolPin) int64 { return pin.number }), err
@@ -126,6 +129,15 @@ func (s *Service) Pins(ctx context.Context, by ledger.Caller, bank string, pendi
 
 // Approve makes the pending definition with that digest the approved one.
 func (s *Service) Approve(ctx context.Context, by ledger.Caller, id, digest string) (ToolPin, error) {
+	return s.decidePin(ctx, by, id, digest, approved, `approved = pending, pending = NULL, rejected = false`)
+}
+
+// Reject refuses the pending definition with that digest. It stays withheld, and waits for nobody.
+func (s *Service) Reject(ctx context.Context, by ledger.Caller, id, digest string) (ToolPin, error) {
+	return s.decidePin(ctx, by, id, digest, rejected, `rejected = true`)
+}
+
+func (s *Service) decidePin(ctx context.Context, by ledger.Caller, id, digest, decision, set string) (ToolPin, error) {
 	number, err := ledger.ParseID("tool", id)
 	if err != nil {
 		return ToolPin{}, err
@@ -143,8 +155,8 @@ func (s *Service) Approve(ctx context.Context, by ledger.Caller, id, digest stri
 			return fault.Conflict("definition_changed", "%s has no pending definition with that digest; look at it again", id)
 		}
 		batch := &pgx.Batch{}
-		batch.Queue(`UPDATE tool_pins SET approved = pending, pending = NULL, changed_at = now() WHERE id = $1`, number)
-		ledger.QueueEvent(batch, by, "tool.approved", firewall.ToolName(pins[0].Server, pins[0].Tool), map[string]any{"digest": digest})
+		batch.Queue(`UPDATE tool_pins SET `+set+`, changed_at = now() WHERE id = $1`, number)
+		ledger.QueueEvent(batch, by, "tool."+decision, firewall.ToolName(pins[0].Server, pins[0].Tool), map[string]any{"digest": digest})
 		s.queuePins(batch, &pins, `p.id = $1`, number)
 		return ledger.Send(ctx, tx, batch)
 	})
@@ -160,7 +172,8 @@ func digestOf(definition jsondoc.Object) string {
 }
 
 func (s *Service) queuePins(batch *pgx.Batch, pins *[]ToolPin, where string, args ...any) {
-	batch.Queue(`SELECT p.id, b.name, server, tool, approved, pending, changed_at FROM tool_pins p JOIN banks b ON b.id = p.bank_id WHERE `+where, args...).
+	batch.Queue(`SELECT p.id, b.name, server, tool, approved, pending, changed_at, rejected, b.mode <> 'observe' AND pending IS NOT NULL
+		FROM tool_pins p JOIN banks b ON b.id = p.bank_id WHERE `+where, args...).
 		Query(func(rows pgx.Rows) (err error) {
 			*pins, err = pgx.CollectRows(rows, s.rowToPin)
 			return err
@@ -169,7 +182,9 @@ func (s *Service) queuePins(batch *pgx.Batch, pins *[]ToolPin, where string, arg
 
 func (s *Service) rowToPin(row pgx.CollectableRow) (pin ToolPin, err error) {
 	var approved, pending []byte
-	if err := row.Scan(&pin.number, &pin.Bank, &pin.Server, &pin.Tool, &approved, &pending, &pin.ChangedAt); err != nil {
+	var refused bool
+	err = row.Scan(&pin.number, &pin.Bank, &pin.Server, &pin.Tool, &approved, &pending, &pin.ChangedAt, &refused, &pin.Withheld)
+	if err != nil {
 		return pin, err
 	}
 	if pin.Approved, err = s.unsealDefinition(approved); err != nil {
@@ -184,6 +199,9 @@ func (s *Service) rowToPin(row pgx.CollectableRow) (pin ToolPin, err error) {
 	}
 	if pin.Approved == nil {
 		pin.State = "new"
+	}
+	if refused {
+		pin.State = rejected
 	}
 	return pin, nil
 }

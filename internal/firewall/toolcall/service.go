@@ -6,8 +6,6 @@ import (
 	"context"
 	"sync/atomic"
 
-	"github.com/jackc/pgx/v5"
-
 	"memoryguard/internal/action"
 	"memoryguard/internal/firewall"
 	"memoryguard/internal/jsondoc"
@@ -103,28 +101,6 @@ func (s *Service) customerIndex(ctx context.Context, by ledger.Caller) (*firewal
 	index := firewall.NewCustomers(list)
 	s.customers.Store(&customersAt{by.Revision, index})
 	return index, nil
-}
-
-// Settings returns the settings of the caller's bank.
-func (s *Service) Settings(ctx context.Context, by ledger.Caller) (settings firewall.Settings, err error) {
-	batch := &pgx.Batch{}
-	QueueSettings(batch, by.Bank.ID, &settings)
-	err = ledger.Send(ctx, s.Ledger.DB, batch)
-	return settings, err
-}
-
-// Configure changes the settings that are given, and keeps the others.
-func (s *Service) Configure(ctx context.Context, by ledger.Caller, change jsondoc.Object) (settings firewall.Settings, err error) {
-	batch := &pgx.Batch{}
-	batch.Queue(`INSERT INTO firewall_settings AS f VALUES ($1, $2) ON CONFLICT (bank_id) DO UPDATE SET settings = f.settings || $2`, by.Bank.ID, change)
-	changed := map[string]any{}
-	for name := range change {
-		changed[name+"_changed"] = true
-	}
-	ledger.QueueEvent(batch, by, "firewall.configured", by.Bank.Name, changed)
-	QueueSettings(batch, by.Bank.ID, &settings)
-	err = ledger.Send(ctx, s.Ledger.DB, batch)
-	return settings, err
 }
 
 // Expire deletes taints that have lapsed. No verdict waits for it.

@@ -133,6 +133,12 @@ func members(object jsondoc.Object, key string) []jsondoc.Object {
 	return values
 }
 
+func show(view *memory.View, object jsondoc.Object, document string) {
+	if text := jsondoc.String(object, "text"); text != "" {
+		object["text"] = view.Show(text, []string{document})
+	}
+}
+
 // filterRecall returns the results that may be served, and takes what goes with the others out of the rest of the reply.
 func filterRecall(results []result, reply jsondoc.Object, view *memory.View, from *origins, wantsSources bool) []result {
 	served := results[:0]
@@ -143,6 +149,7 @@ func filterRecall(results []result, reply jsondoc.Object, view *memory.View, fro
 			continue
 		}
 		r.memory = view.Serve(documents)
+		r.setText(view.Show(r.text, documents))
 		if view.DerivedHeld() {
 			r.keepOwnEntities()
 		}
@@ -164,12 +171,15 @@ func filterRecall(results []result, reply jsondoc.Object, view *memory.View, fro
 	maps.DeleteFunc(jsondoc.Child(reply, "source_facts"), func(id string, _ any) bool { return !cited[id] })
 	for _, fact := range members(reply, "source_facts") {
 		Stamp(view, fact, "metadata", jsondoc.String(fact, "document_id"))
+		show(view, fact, jsondoc.String(fact, "document_id"))
 	}
-	maps.DeleteFunc(jsondoc.Child(reply, "chunks"), func(id string, _ any) bool {
+	maps.DeleteFunc(jsondoc.Child(reply, "chunks"), func(id string, value any) bool {
 		if !view.Visible(from.chunks[id]) {
 			return true
 		}
 		view.Serve([]string{from.chunks[id]})
+		chunk, _ := value.(jsondoc.Object)
+		show(view, chunk, from.chunks[id])
 		return false
 	})
 	maps.DeleteFunc(jsondoc.Child(reply, "entities"), func(name string, _ any) bool { return !named[name] })

@@ -61,6 +61,9 @@ func (s Reader) Reflect(ctx context.Context, caller ledger.Caller, request jsond
 	if err != nil {
 		return nil, 0, err
 	}
+	if text := jsondoc.String(reply, "text"); text != "" {
+		reply["text"] = view.Warned(text, from.documents())
+	}
 	for _, fact := range jsondoc.List[jsondoc.Object](jsondoc.Child(reply, "based_on"), "memories") {
 		if documents := from.of(jsondoc.String(fact, "id")); view.Visible(documents...) {
 			Stamp(view, fact, "metadata", documents...)

@@ -82,6 +82,14 @@ func readResult(object gjson.Result) result {
 	return r
 }
 
+func (r *result) setText(text string) {
+	for pair := range slices.Chunk(r.others, 2) {
+		if text != r.text && pair[0] == `"text"` {
+			pair[1] = string(jsondoc.Encode(text))
+		}
+	}
+}
+
 func stringsIn(list gjson.Result) (found []string) {
 	for _, element := range list.ForEach {
 		if element.Type == gjson.String {

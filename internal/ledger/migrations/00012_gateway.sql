@@ -9,6 +9,8 @@ CREATE TABLE gateway_messages (
     -- Which spans of it are which memories. It holds no text.
     notes    jsonb    NOT NULL,
     nodes    bigint[] NOT NULL,
+    -- The model said it, so it may paraphrase whatever came before.
+    spoken   boolean  NOT NULL,
     -- Encrypted, with secrets masked and without the tool results, which are memories; null once purged.
     body     bytea,
     created_at timestamptz NOT NULL DEFAULT now(),
@@ -70,3 +72,19 @@ CREATE TABLE call_approvals (
     created_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE UNIQUE INDEX call_approvals_open ON call_approvals (bank_id, digest) WHERE state IN ('held', 'approved');
+
+-- What becomes of a memory that the scanner doubts: serve, warn or withhold.
+ALTER TABLE banks ADD suspicious text NOT NULL DEFAULT 'serve';
+
+-- Changes of settings that were made for a pattern of names. A new bank takes those that match it, in order.
+CREATE TABLE bank_patterns (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    pattern    text  NOT NULL,
+    -- The pattern as LIKE takes it.
+    matcher    text  NOT NULL,
+    change     jsonb NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+
+-- An analyst has refused the pending definition.
+ALTER TABLE tool_pins ADD rejected boolean NOT NULL DEFAULT false;
