@@ -5,7 +5,6 @@ import (
 	"net/http"
 
 	"memoryguard/internal/fault"
-	"memoryguard/internal/hindsight"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/memory"
 	"memoryguard/internal/wire"
@@ -13,8 +12,8 @@ import (
 
 func (s *server) AdoptBank(w http.ResponseWriter, r *http.Request, bank string, params wire.AdoptBankParams) {
 	respondPage(s, w, r, params.Cursor, nil, func(ctx context.Context, by ledger.Caller, page ledger.PageRequest) (memory.Adoption, error) {
-		err := s.Hindsight.Get(ctx, hindsight.BankPath(bank, "aliases"), nil, nil)
-		if hindsight.Status(err) == http.StatusNotFound {
+		exists, err := s.Hindsight.HasBank(ctx, bank)
+		if err == nil && !exists {
 			return memory.Adoption{}, fault.New(http.StatusNotFound, "bank_not_found", "Hindsight has no bank %q", bank)
 		} else if err == nil {
 			by, err = s.Memories.Enter(ctx, by)

@@ -25,8 +25,7 @@ func (s *server) serveHindsight(w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		reply, err = proxy.Serve(r.Context(), s.Memories, call)
 	}
-	// A refusal of the guard's own key is the operator's to mend, not the caller's.
-	if refusal, ok := errors.AsType[*hindsight.Reply](err); ok && refusal.Status != http.StatusUnauthorized {
+	if refusal, ok := errors.AsType[*hindsight.Reply](err); ok && !hindsight.Is(err, hindsight.Odd) {
 		reply, err = refusal, nil
 	}
 	if err != nil {

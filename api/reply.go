@@ -115,8 +115,8 @@ func refusalFor(r *http.Request, err error) *fault.Error {
 	if r.Context().Err() == nil {
 		exchangeOf(r).failure = err
 	}
-	switch {
-	case errors.Is(err, hindsight.ErrUnreachable), hindsight.Status(err) != 0:
+	switch _, answered := errors.AsType[*hindsight.Reply](err); {
+	case answered, errors.Is(err, hindsight.ErrUnreachable):
 		return &fault.Error{Status: http.StatusBadGateway, Code: "hindsight_unavailable", Message: "Hindsight failed or did not answer"}
 	case ledger.IsDown(err):
 		return &fault.Error{Status: http.StatusServiceUnavailable, Code: "store_unavailable", Message: "the guard cannot reach or write to its database"}

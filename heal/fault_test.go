@@ -127,7 +127,9 @@ func TestAFailedHealWithholdsUntilItIsRetried(t *testing.T) {
 	failsWith := func(status int, cause string) func(bank) {
 		return func(b bank) {
 			root, deletes := b.poisoned(), "DELETE "+b.path("documents")
-			between.Store(deletes, fault(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { w.WriteHeader(status) }))
+			between.Store(deletes, fault(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+				http.Error(w, `{"success":true}`, status)
+			}))
 			id := b.start(root)
 			b.wantText("the error", b.await(id, "state", "failed").Get("error").Str, true, cause)
 			b.wantText("recall", b.recalled(), false, "9174")

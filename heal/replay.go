@@ -147,7 +147,7 @@ func (h *Healer) replayOne(ctx context.Context, j job, q question, silent *silen
 // recallAgain repeats a recall or a reflection, and has the question answered from what is left.
 func (h *Healer) recallAgain(ctx context.Context, j job, q question, silent *silence) (r Replay, err error) {
 	recalled, err := h.parts.Peek(ctx, j.by, q.Request)
-	if hindsight.Status(err)/100 == 4 {
+	if hindsight.Is(err, hindsight.Refused, hindsight.Missing) {
 		return Replay{Method: byEvidence, Note: "Hindsight now refuses the recall"}, nil
 	} else if err != nil {
 		return r, err

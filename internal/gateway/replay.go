@@ -112,7 +112,7 @@ func (t *turn) recallAgain(ctx context.Context, m *message, answer ledger.Node, 
 		return nil, err
 	}
 	found, err := recall(ctx, t.by, recalls[0].Request)
-	if hindsight.Status(err)/100 == 4 {
+	if hindsight.Is(err, hindsight.Refused, hindsight.Missing) {
 		return nil, fmt.Errorf("%w: Hindsight now refuses the recall", ErrNoReplay)
 	}
 	return found, err

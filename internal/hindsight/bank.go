@@ -10,9 +10,9 @@ import (
 	"memoryguard/internal/jsondoc"
 )
 
-// found turns a 404 into no error, for something that is simply not there.
+// found takes it for no error that something is simply not there.
 func found(err error) (bool, error) {
-	if Status(err) == http.StatusNotFound {
+	if Is(err, Missing) {
 		return false, nil
 	}
 	return err == nil, err
@@ -24,25 +24,42 @@ func (c *Client) IsAlias(ctx context.Context, name string) (bool, error) {
 		BankID string `json:"bank_id"`
 	}
 	exists, err := found(c.Get(ctx, BankPath(name, "aliases"), nil, &aliases))
+	if Is(err, Lacking) {
+		return false, nil
+	}
 	return exists && aliases.BankID != name, err
+}
+
+// HasBank reports whether there is a bank of that name.
+func (c *Client) HasBank(ctx context.Context, name string) (bool, error) {
+	return found(c.Get(ctx, BankPath(name, "aliases"), nil, nil))
 }
 
 // EnsureBank creates a bank that does not exist.
 func (c *Client) EnsureBank(ctx context.Context, name string) error {
-	if exists, err := found(c.Get(ctx, BankPath(name, "aliases"), nil, nil)); exists || err != nil {
+	if exists, err := c.HasBank(ctx, name); exists || err != nil && !Is(err, Lacking) {
 		return err
 	}
 	return c.Call(ctx, http.MethodPut, BankPath(name), nil, struct{}{}, nil)
 }
 
+// Overrides are a bank's own settings. It has none if it does not exist, or if the server hides them.
+func (c *Client) Overrides(ctx context.Context, bank string) (jsondoc.Object, error) {
+	var config struct{ Overrides jsondoc.Object }
+	if err := c.Get(ctx, BankPath(bank, "config"), nil, &config); !Is(err, Missing, Lacking) {
+		return config.Overrides, err
+	}
+	return nil, nil
+}
+
 // Steering lists the prose in a bank's settings and directives.
 func (c *Client) Steering(ctx context.Context, bank string) ([]string, error) {
-	var config struct{ Overrides jsondoc.Object }
-	if _, err := found(c.Get(ctx, BankPath(bank, "config"), nil, &config)); err != nil {
+	overrides, err := c.Overrides(ctx, bank)
+	if err != nil {
 		return nil, err
 	}
-	texts := Prose(config.Overrides)
-	err := c.Each(ctx, BankPath(bank, "directives"), url.Values{"active_only": {"false"}}, func(directive jsondoc.Object) error {
+	texts := Prose(overrides)
+	err = c.Each(ctx, BankPath(bank, "directives"), url.Values{"active_only": {"false"}}, func(directive jsondoc.Object) error {
 		texts = append(texts, Prose(directive["content"])...)
 		return nil
 	})

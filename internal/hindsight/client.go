@@ -17,13 +17,11 @@ import (
 	"memoryguard/internal/jsondoc"
 )
 
-// ErrUnreachable means that no reply came, so a write may or may not have landed.
-var ErrUnreachable = errors.New("no reply from Hindsight")
-
 // Client is safe for concurrent use.
 type Client struct {
 	base, key string
 	http      *http.Client
+	pause     pause
 }
 
 // New returns a client whose calls end after timeout.
@@ -69,29 +67,28 @@ type Request struct {
 	ContentType string
 }
 
-// Reply is Hindsight's answer. As an error it is an answer that was not a success.
-type Reply struct {
-	Status int
-	Header http.Header
-	Body   []byte
-}
-
-// OK reports whether the status is a success.
-func (r *Reply) OK() bool { return r.Status/100 == 2 }
-
-// Error leaves the body out, since Hindsight's errors quote the text that it was sent.
-func (r *Reply) Error() string { return fmt.Sprintf("Hindsight answered %d", r.Status) }
-
-// Status returns the HTTP status of the Reply in err's chain, or 0.
-func Status(err error) int {
-	if reply, ok := errors.AsType[*Reply](err); ok {
-		return reply.Status
-	}
-	return 0
-}
-
-// Do returns a successful reply. Any other is returned as the error.
+// Do returns a reply whose meaning is Done. Any other is returned as the error.
 func (c *Client) Do(ctx context.Context, call Request) (*Reply, error) {
+	if ctx.Value(patientKey{}) == nil {
+		return c.send(ctx, call)
+	}
+	for try := 1; ; try++ {
+		if err := c.pause.wait(ctx); err != nil {
+			return nil, err
+		}
+		reply, err := c.send(ctx, call)
+		busy, ok := errors.AsType[*Reply](err)
+		if !ok || busy.meaning != Busy {
+			return reply, err
+		}
+		c.pause.extend(busy.Header)
+		if try == patientTries || !Untouched(err) {
+			return nil, err
+		}
+	}
+}
+
+func (c *Client) send(ctx context.Context, call Request) (*Reply, error) {
 	target := c.base + call.Path
 	if len(call.Query) > 0 {
 		target += "?" + call.Query.Encode()
@@ -119,7 +116,8 @@ func (c *Client) Do(ctx context.Context, call Request) (*Reply, error) {
 		return nil, fmt.Errorf("%w: %w", ErrUnreachable, err)
 	}
 	reply := &Reply{Status: response.StatusCode, Header: response.Header, Body: body.Bytes()}
-	if !reply.OK() {
+	reply.meaning = classify(call, reply.Status, reply.Body)
+	if reply.meaning != Done {
 		return nil, reply
 	}
 	return reply, nil
@@ -148,7 +146,7 @@ func (c *Client) Get(ctx context.Context, path string, query url.Values, out any
 
 // Delete removes something, and counts one that is already gone as removed.
 func (c *Client) Delete(ctx context.Context, path string) error {
-	if err := c.Call(ctx, http.MethodDelete, path, nil, nil, nil); Status(err) != http.StatusNotFound {
+	if err := c.Call(ctx, http.MethodDelete, path, nil, nil, nil); !Is(err, Missing) {
 		return err
 	}
 	return nil
@@ -163,7 +161,7 @@ func (c *Client) Each(ctx context.Context, path string, query url.Values, visit 
 	for offset := 0; ; offset += pageSize {
 		paged.Set("offset", strconv.Itoa(offset))
 		var page struct{ Items []jsondoc.Object }
-		if err := c.Get(ctx, path, paged, &page); Status(err) == http.StatusNotFound {
+		if err := c.Get(ctx, path, paged, &page); Is(err, Missing) {
 			return nil
 		} else if err != nil {
 			return err
@@ -177,4 +175,16 @@ func (c *Client) Each(ctx context.Context, path string, query url.Values, visit 
 			return nil
 		}
 	}
+}
+
+// About is what a Hindsight says of itself.
+type About struct {
+	Version  string `json:"api_version"`
+	Features map[string]any
+}
+
+// About needs no key.
+func (c *Client) About(ctx context.Context) (about About, err error) {
+	err = c.Get(ctx, "/version", nil, &about)
+	return about, err
 }

@@ -152,6 +152,17 @@ func Acceptable(item jsondoc.Object) jsondoc.Object {
 	return kept
 }
 
+// AsOne is the items of a document as the single one that an asynchronous retain takes. It has the
+// fields of the last, as after appends, and the tags of all, as the document has.
+func AsOne(items []jsondoc.Object, content any) jsondoc.Object {
+	whole := Fields{maps.Clone(items[len(items)-1])}
+	for _, item := range items[:len(items)-1] {
+		whole.addTags(tagList(item["tags"]))
+	}
+	whole.object["content"] = content
+	return whole.object
+}
+
 // tagList reads tags in any form that Hindsight takes: a list, a list in a JSON string, or one tag.
 func tagList(tags any) []any {
 	if text, isText := tags.(string); isText {

@@ -68,8 +68,6 @@ func QueueHindsightRestored(batch *pgx.Batch, since time.Time, documents *int64)
 type Rebuild struct {
 	BankID   int64
 	Document string
-	// Version is the one that was found dirty.
-	Version int64
 	// MayReturn is true if an earlier call that had no reply may still bring text back.
 	MayReturn bool
 
@@ -103,8 +101,28 @@ func (r *Rebuild) QueueHeard(batch *pgx.Batch) {
 		r.BankID, r.Document, r.began, r.doubtedAt, r.MayReturn)
 }
 
-// QueueDone clears the document's flag, unless it has changed again meanwhile.
-func (r *Rebuild) QueueDone(batch *pgx.Batch) {
-	batch.Queue(`UPDATE documents SET dirty = dirty AND version <> $3, rebuilt_at = now() WHERE bank_id = $1 AND id = $2`,
-		r.BankID, r.Document, r.Version)
+// QueueSlow has the document rebuilt asynchronously from now on.
+func (r *Rebuild) QueueSlow(batch *pgx.Batch) {
+	batch.Queue(`UPDATE documents SET slow = true WHERE bank_id = $1 AND id = $2`, r.BankID, r.Document)
+}
+
+// QueueRebuilding notes the asynchronous rebuild of a document that is about to be sent or, with nil, that none is.
+func QueueRebuilding(batch *pgx.Batch, bankID int64, document string, sent *Sent) {
+	batch.Queue(`UPDATE documents SET rebuilding = $3 WHERE bank_id = $1 AND id = $2`, bankID, document, sent)
+}
+
+// Sent is what a rebuild has given Hindsight.
+type Sent struct {
+	// Operation is Hindsight's, or "" for a rebuild that is over when its call returns.
+	Operation string `json:"operation"`
+	// Version is the document's when it was found dirty, and Gone are the memories that the rebuild removes.
+	Version int64  `json:"version"`
+	Gone    []Node `json:"gone"`
+}
+
+// QueueRebuilt clears the document's flag, unless it has changed again meanwhile.
+func QueueRebuilt(batch *pgx.Batch, bankID int64, document string, sent Sent) {
+	batch.Queue(`UPDATE documents SET dirty = dirty AND version <> $3, rebuilt_version = $3, rebuilt_at = now()
+		WHERE bank_id = $1 AND id = $2`, bankID, document, sent.Version)
+	QueueRemoved(batch, sent.Gone)
 }

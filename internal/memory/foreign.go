@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/hindsight/mirror"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/text/plaintext"
 	"memoryguard/internal/text/sensitive"
@@ -17,7 +18,11 @@ func letters(text string) string {
 
 // unaccounted returns the letters of a stored text that none of the parts explains.
 func unaccounted(text string, parts []ledger.Opened) string {
-	rest := letters(text)
+	var known strings.Builder
+	for _, part := range parts {
+		known.WriteString(letters(part.Body.Text))
+	}
+	rest := hindsight.Unredact(text, known.String(), letters)
 	// Newest first: a superseded part may still be listed, and may overlap its successor.
 	for _, part := range slices.Backward(parts) {
 		pieces := []string{part.Body.Text}
@@ -41,7 +46,9 @@ func unaccounted(text string, parts []ledger.Opened) string {
 func planForeign(e *entry, parts []ledger.Opened) *change {
 	live := filter(parts, isLive)
 	c := &change{entry: e}
-	if added, extends := extension(e.Text, live); extends && added != "" {
+	known, _ := mirror.Content(live).(string)
+	whole := hindsight.Unredact(e.Text, known, func(text string) string { return text })
+	if added, extends := extension(whole, live); extends && added != "" {
 		c.draft = newDraft(e, added, true)
 	} else {
 		c.draft, c.superseded = newDraft(e, e.Text, false), live

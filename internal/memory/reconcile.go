@@ -3,7 +3,6 @@ package memory
 import (
 	"context"
 	"errors"
-	"net/http"
 	"slices"
 	"strconv"
 	"time"
@@ -100,7 +99,7 @@ func (s *Service) reconcileBank(ctx context.Context, bankID int64) error {
 	}
 	var listed []string
 	for page := (Adoption{NextCursor: "0"}); page.NextCursor != ""; listed = append(listed, page.listed...) {
-		if page, err = s.Adopt(ctx, caller, page.Checked); err != nil && hindsight.Status(err) != http.StatusNotFound {
+		if page, err = s.Adopt(ctx, caller, page.Checked); err != nil && !hindsight.Is(err, hindsight.Missing) {
 			return err
 		}
 	}
@@ -110,6 +109,9 @@ func (s *Service) reconcileBank(ctx context.Context, bankID int64) error {
 	for _, id := range missing {
 		_, failure := s.reconcileDocument(ctx, caller, id)
 		err = errors.Join(err, failure)
+		if hindsight.IsOutage(failure) {
+			break
+		}
 	}
 	return err
 }

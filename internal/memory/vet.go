@@ -30,7 +30,7 @@ func (s *Service) Vet(ctx context.Context) error {
 			failure = s.vet(ctx, caller, one.Memory)
 		}
 		err = errors.Join(err, failure)
-		if errors.Is(failure, hindsight.ErrUnreachable) {
+		if hindsight.IsOutage(failure) {
 			break
 		}
 	}

@@ -136,11 +136,8 @@ func falkorDB(ctx context.Context, settings config.Config) (string, []string, er
 func memoryServer(ctx context.Context, settings config.Config) (_ string, warnings []string, _ error) {
 	const banks = "/v1/default/banks"
 	server := hindsight.New(settings.Hindsight.URL, settings.Hindsight.Key, time.Minute)
-	var about struct {
-		Version  string `json:"api_version"`
-		Features map[string]any
-	}
-	if err := server.Get(ctx, "/version", nil, &about); err != nil {
+	about, err := server.About(ctx)
+	if err != nil {
 		return "", nil, err
 	}
 	if err := server.Get(ctx, banks, nil, nil); err != nil {

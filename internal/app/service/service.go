@@ -87,6 +87,7 @@ func New(ctx context.Context, settings config.Config, log *slog.Logger) (*Servic
 		"postgres":  books.Writable,
 		"hindsight": func(ctx context.Context) error { return s.Hindsight.Get(ctx, "/health", nil, nil) },
 	}
+	s.every(time.Hour, "ask Hindsight's release", s.releaseWatch())
 	for _, step := range []func() error{
 		func() error { return s.Access.EnsureAdmin(ctx, settings.Key) },
 		s.wireGate, s.wireScan, s.wireAnalyst, s.wireMemory, s.wireFirewall, s.wireGateway, s.wireHeal,
@@ -134,6 +135,7 @@ func (s *Service) every(pause time.Duration, name string, work func(context.Cont
 
 // Work runs the chores until ctx ends. Each finds its work in the ledger, so all resume after an interruption.
 func (s *Service) Work(ctx context.Context) {
+	ctx = hindsight.Patiently(ctx)
 	var running sync.WaitGroup
 	for _, chore := range s.chores {
 		running.Go(func() { s.repeat(ctx, chore) })

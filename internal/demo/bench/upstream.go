@@ -14,9 +14,14 @@ import (
 
 	"memoryguard/envelope"
 	"memoryguard/internal/jsondoc"
+	"memoryguard/internal/stack"
 )
 
 const recallSize = 20
+
+// nothing has what each of the other routes must have.
+var nothing = fmt.Sprintf(`{"success":true,"status":"healthy","api_version":%q,"operation_id":"none","operation_ids":[],
+	"overrides":{},"items":[],"operations":[],"roots":[]}`, stack.HindsightRelease())
 
 // newUpstream answers at once, as a Hindsight would that stored nothing, but recalls each bank's documents in turn.
 // It stores and decides nothing, so the time that a call takes beyond it is the guard's.
@@ -45,9 +50,12 @@ func newUpstream(documents int) *httptest.Server {
 		})
 	})
 	answer("GET"+bank+"/operations/{id}", func(*http.Request, []byte) []byte { return []byte(`{"status":"completed"}`) })
-	routes.HandleFunc("GET"+bank+"/aliases", http.NotFound)
-	routes.HandleFunc("GET"+bank+"/documents/{id}", http.NotFound)
-	answer("/", func(*http.Request, []byte) []byte { return []byte(`{}`) })
+	missing := func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, `{"detail":"Document not found"}`, http.StatusNotFound)
+	}
+	routes.HandleFunc("GET"+bank+"/aliases", missing)
+	routes.HandleFunc("GET"+bank+"/documents/{id}", missing)
+	answer("/", func(*http.Request, []byte) []byte { return []byte(nothing) })
 	return httptest.NewServer(routes)
 }
 

@@ -2,27 +2,15 @@ package mirror
 
 import (
 	"context"
-	"errors"
-	"net"
-	"net/http"
 	"time"
 
-	"memoryguard/internal/hindsight"
 	"memoryguard/internal/ledger"
 )
 
-// Hindsight goes on with a call whose caller has left. So a call that got no reply may land after the rebuild that
-// was to mend it, and bring back text that was evicted since. Its document is in doubt for as long as a call may
+// Hindsight cancels a synchronous retain whose caller has left, but it may hear of that late, or through a proxy never,
+// and other calls go on. So a call that got no reply may land after the rebuild that was to mend it, and
+// bring back text that was evicted since. Its document is in doubt for as long as a call may
 // take: it is rebuilt again and again, and what the call may bring back does not count as removed.
-
-// unheard reports whether a call that failed may still be under way.
-func unheard(err error) bool {
-	if refusal, ok := errors.AsType[*net.OpError](err); ok && refusal.Op == "dial" {
-		return false
-	}
-	status := hindsight.Status(err)
-	return errors.Is(err, hindsight.ErrUnreachable) || status == http.StatusBadGateway || status == http.StatusGatewayTimeout
-}
 
 // DoubtEnds is when no earlier call can bring any of the memories back to Hindsight, or nil if none can now.
 func (m *Mirror) DoubtEnds(ctx context.Context, memories []ledger.Node) (end *time.Time, err error) {

@@ -73,7 +73,7 @@ func (m *Mirror) settlePage(ctx context.Context, bankID int64) (settled int, err
 		if known {
 			failure, settled = m.settle(ctx, write.Write, result), settled+1
 		}
-		if err = errors.Join(err, failure); errors.Is(failure, hindsight.ErrUnreachable) {
+		if err = errors.Join(err, failure); hindsight.IsOutage(failure) {
 			break
 		}
 	}
@@ -85,32 +85,14 @@ func (m *Mirror) outcomeOf(ctx context.Context, bank string, operations []string
 		return ledger.Lost, true, nil
 	}
 	for _, id := range operations {
-		var operation struct {
-			Status   string
-			Children []struct{ Status string } `json:"child_operations"`
-		}
-		err := m.hindsight.Get(ctx, hindsight.BankPath(bank, "operations", id), nil, &operation)
-		if hindsight.Status(err)/100 == 4 {
-			operation.Status = "not_found"
-		} else if err != nil {
+		switch operation, err := m.hindsight.Operation(ctx, bank, id); {
+		case err != nil, operation.Running():
 			return result, false, err
-		}
-		// Cancelling a parent does not stop its children.
-		for _, child := range operation.Children {
-			if running(child.Status) {
-				return result, false, nil
-			}
-		}
-		switch {
-		case running(operation.Status):
-			return result, false, nil
-		case operation.Status == "not_found":
+		case operation.Unknown():
 			result = ledger.Lost
-		case operation.Status != "completed":
+		case !operation.Completed():
 			result = max(result, ledger.Failed)
 		}
 	}
 	return result, true, nil
 }
-
-func running(status string) bool { return status == "pending" || status == "processing" }

@@ -41,8 +41,7 @@ func (m *Mirror) FlushIdle(ctx context.Context, bankID int64) error {
 		WHERE dirty AND $1::bigint IN (0, bank_id)
 		AND NOT EXISTS (SELECT FROM bank_holds WHERE bank_id = d.bank_id AND kind = 'writes' AND lifted_at IS NULL)`, bankID)
 	for _, bank := range banks {
-		_, failure := m.tryFlush(ctx, bank)
-		err = errors.Join(err, failure)
+		err = errors.Join(err, m.tryFlush(ctx, bank))
 	}
 	return err
 }
@@ -50,11 +49,27 @@ func (m *Mirror) FlushIdle(ctx context.Context, bankID int64) error {
 // Flush rebuilds every document of the bank that is dirty now, even under a hold
 // on writes. It waits for a flush under way, and for writes to those documents.
 func (m *Mirror) Flush(ctx context.Context, bankID int64) error {
-	return poll.Until(ctx, func() (bool, error) {
-		if err := m.settleDue(ctx, bankID); err != nil {
+	if err := m.settleDue(ctx, bankID); err != nil {
+		return err
+	}
+	var ids []string
+	var versions []int64
+	err := m.ledger.DB.QueryRow(ctx, `SELECT array_agg(id), array_agg(version) FROM documents WHERE bank_id = $1 AND dirty`,
+		bankID).Scan(&ids, &versions)
+	if err != nil || len(ids) == 0 {
+		return err
+	}
+	return poll.Until(ctx, func() (done bool, err error) {
+		if err := m.tryFlush(ctx, bankID); err != nil {
 			return false, err
 		}
-		return m.tryFlush(ctx, bankID)
+		err = m.ledger.DB.QueryRow(ctx, `SELECT NOT EXISTS (SELECT FROM unnest($2::text[], $3::bigint[]) AS found (id, version)
+			JOIN documents d ON d.bank_id = $1 AND d.id = found.id WHERE d.dirty AND d.rebuilt_version < found.version)`,
+			bankID, ids, versions).Scan(&done)
+		if done || err != nil {
+			return done, err
+		}
+		return false, m.settleDue(ctx, bankID)
 	})
 }
 

@@ -47,14 +47,12 @@ func (m *Mirror) evictSteering(ctx context.Context, bank string, withheld []ledg
 			return err
 		}
 	}
-	var config struct{ Overrides jsondoc.Object }
-	if err := m.hindsight.Get(ctx, hindsight.BankPath(bank, "config"), nil, &config); hindsight.Status(err) == http.StatusNotFound {
-		return nil
-	} else if err != nil {
+	overrides, err := m.hindsight.Overrides(ctx, bank)
+	if err != nil {
 		return err
 	}
 	resets := jsondoc.Object{}
-	for setting, value := range config.Overrides {
+	for setting, value := range overrides {
 		if poisoned(value) {
 			resets[setting] = nil
 		}

@@ -12,7 +12,7 @@ import (
 )
 
 // Forward sends a recorded write and notes the outcome. It goes on if the caller
-// hangs up, as Hindsight would.
+// hangs up, so that the outcome is known.
 func (m *Mirror) Forward(ctx context.Context, write ledger.Write, request hindsight.Request) (*hindsight.Reply, error) {
 	ctx = context.WithoutCancel(ctx)
 	stop := ledger.KeepAlive(func() {
@@ -22,20 +22,20 @@ func (m *Mirror) Forward(ctx context.Context, write ledger.Write, request hindsi
 	reply, err := m.hindsight.Do(ctx, request)
 	stop()
 	// An outcome that cannot be noted is found again by Settle, so the caller gets Hindsight's answer either way.
-	switch status := hindsight.Status(err); {
+	switch {
 	case err == nil && len(write.Operations) > 0 && slices.Equal(write.Operations, reply.Operations()):
 		m.accepted.add(write.ID)
 	case err == nil && len(reply.Operations()) > 0:
 		batch := &pgx.Batch{}
 		ledger.QueueAccepted(batch, write, reply.Operations())
 		_ = ledger.Send(ctx, m.ledger.DB, batch)
-	case err == nil, status == http.StatusNotFound && request.Method == http.MethodDelete:
+	case err == nil, hindsight.Is(err, hindsight.Missing) && request.Method == http.MethodDelete:
 		_ = m.settle(ctx, write, ledger.Landed)
-	case status/100 == 4:
+	case hindsight.Untouched(err):
 		_ = m.settle(ctx, write, ledger.Refused)
 	case write.Repeatable:
 		// Hindsight may know the operation, and would then store nothing for a repeat. So it stands, and Settle finishes it.
-	case unheard(err):
+	case hindsight.Unheard(err):
 		_ = m.settle(ctx, write, ledger.Cut)
 	default:
 		_ = m.settle(ctx, write, ledger.Broken)

@@ -24,7 +24,7 @@ func getOperation(ctx context.Context, c *Call) (*hindsight.Reply, error) {
 	}
 	id := c.Parameters["operation_id"]
 	operation, err := c.fetch(ctx)
-	if status := hindsight.Status(err); operation["status"] == "not_found" || status == 404 {
+	if operation["status"] == "not_found" || hindsight.Is(err, hindsight.Missing) {
 		own, failure := c.memories.OperationStatus(ctx, c.Caller, id)
 		if failure != nil || own != "" {
 			return replyWith(jsondoc.Object{"operation_id": id, "id": id, "status": own, "operation_type": "batch_retain"}, failure)

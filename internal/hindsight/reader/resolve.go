@@ -2,7 +2,6 @@ package reader
 
 import (
 	"context"
-	"net/http"
 	"slices"
 	"sync"
 
@@ -83,7 +82,7 @@ func (o *origins) fetch(ctx context.Context, ids []string, path func(string) str
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 		group.Go(func() error {
 			var thing jsondoc.Object
-			if err := o.client.Get(ctx, path(id), nil, &thing); hindsight.Status(err) == http.StatusNotFound {
+			if err := o.client.Get(ctx, path(id), nil, &thing); hindsight.Is(err, hindsight.Missing) {
 				return nil
 			} else if err != nil {
 				return err

@@ -75,7 +75,7 @@ func (b Bank) respell(ctx context.Context, id, name string) error {
 		}
 	}
 	err := b.Client.Call(ctx, http.MethodPatch, b.path("memories", id), nil, jsondoc.Object{"entities": names, "resolve_entities": false}, nil)
-	if hindsight.Status(err) == http.StatusNotFound {
+	if hindsight.Is(err, hindsight.Missing) {
 		return nil
 	}
 	return err

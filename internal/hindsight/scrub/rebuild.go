@@ -59,11 +59,11 @@ func (b Bank) Rebuild(ctx context.Context, progress *Progress, save func() error
 
 func (b Bank) clearObservations(ctx context.Context, progress *Progress, save func() error) (err error) {
 	if !progress.Paused {
-		settings, err := b.settings(ctx)
+		overrides, err := b.Client.Overrides(ctx, b.Name)
 		if err != nil {
 			return err
 		}
-		progress.Paused, progress.Setting = true, settings.Overrides[autoConsolidation]
+		progress.Paused, progress.Setting = true, overrides[autoConsolidation]
 		if err := save(); err != nil {
 			return err
 		}
@@ -72,10 +72,10 @@ func (b Bank) clearObservations(ctx context.Context, progress *Progress, save fu
 		// Also after a failure, so that a heal that is stuck does not stop the bank's consolidation.
 		resuming, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 		defer cancel()
-		err = errors.Join(err, b.setAutoConsolidation(resuming, progress.Setting))
+		err = errors.Join(err, b.resumeConsolidation(resuming, progress.Setting))
 	}()
 	// The pause only makes a quiet moment likely. The check around the delete is what proves one.
-	if err := b.setAutoConsolidation(ctx, false); err != nil {
+	if err := b.setAutoConsolidation(ctx, false); err != nil && !declined(err) {
 		return err
 	}
 	return poll.Until(ctx, func() (bool, error) {
@@ -92,9 +92,24 @@ func (b Bank) clearObservations(ctx context.Context, progress *Progress, save fu
 }
 
 func (b Bank) setAutoConsolidation(ctx context.Context, value any) error {
-	err := b.Client.Call(ctx, http.MethodPatch, b.path("config"), nil, jsondoc.Object{"updates": jsondoc.Object{autoConsolidation: value}}, nil)
-	if hindsight.Status(err)/100 == 4 {
-		return nil
+	change := jsondoc.Object{"updates": jsondoc.Object{autoConsolidation: value}}
+	return b.Client.Call(ctx, http.MethodPatch, b.path("config"), nil, change, nil)
+}
+
+// declined reports whether Hindsight itself will not change a setting.
+func declined(err error) bool {
+	return hindsight.Is(err, hindsight.Missing, hindsight.Lacking, hindsight.Refused)
+}
+
+// resumeConsolidation puts up with a refusal only if the pause is not in force.
+func (b Bank) resumeConsolidation(ctx context.Context, setting any) error {
+	refusal := b.setAutoConsolidation(ctx, setting)
+	if !declined(refusal) {
+		return refusal
+	}
+	overrides, err := b.Client.Overrides(ctx, b.Name)
+	if err == nil && overrides[autoConsolidation] == false && setting != false {
+		return refusal
 	}
 	return err
 }
@@ -185,7 +200,7 @@ func (b Bank) models(ctx context.Context) ([]Model, error) {
 func (b Bank) consolidate(ctx context.Context) error {
 	backlog := url.Values{"consolidation_state": {"pending"}, "end_date": {time.Now().UTC().Format(time.RFC3339Nano)}}
 	if err := b.Client.Call(ctx, http.MethodPost, b.path("consolidate"), nil, jsondoc.Object{}, nil); err != nil {
-		if hindsight.Status(err) == http.StatusNotFound {
+		if hindsight.Is(err, hindsight.Missing) {
 			return nil
 		}
 		return err
@@ -214,7 +229,7 @@ func (b Bank) restoreModels(ctx context.Context, saved []Model) error {
 			path = b.path("knowledge-base", "pages")
 		}
 		failure := b.Client.Call(ctx, http.MethodPost, path, nil, model.Definition, nil)
-		if hindsight.Status(failure)/100 == 4 && model.Definition["parent_id"] != nil {
+		if hindsight.Is(failure, hindsight.Refused, hindsight.Missing) && model.Definition["parent_id"] != nil {
 			// Its folder was deleted meanwhile, which would have deleted the page too.
 			var folder struct{ Roots []any }
 			if failure = b.get(ctx, &folder, nil, "knowledge-base", "tree"); failure == nil &&

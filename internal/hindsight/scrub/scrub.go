@@ -5,7 +5,6 @@ package scrub
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 
 	"memoryguard/internal/hindsight"
@@ -31,7 +30,7 @@ func (b Bank) path(segments ...string) string { return hindsight.BankPath(b.Name
 
 // get leaves out as it is if the bank or the thing does not exist.
 func (b Bank) get(ctx context.Context, out any, query url.Values, segments ...string) error {
-	if err := b.Client.Get(ctx, b.path(segments...), query, out); hindsight.Status(err) != http.StatusNotFound {
+	if err := b.Client.Get(ctx, b.path(segments...), query, out); !hindsight.Is(err, hindsight.Missing) {
 		return err
 	}
 	return nil
@@ -61,28 +60,18 @@ func (b Bank) Cost(ctx context.Context) (cost Cost, err error) {
 	if cost.Models, err = b.count(ctx, url.Values{}, "mental-models"); err != nil {
 		return cost, err
 	}
-	var server struct{ Features struct{ Observations bool } }
-	if err := b.Client.Get(ctx, "/version", nil, &server); err != nil {
-		return cost, err
-	}
-	settings, err := b.settings(ctx)
+	server, err := b.Client.About(ctx)
 	if err != nil {
 		return cost, err
 	}
-	enabled, set := settings.Overrides["enable_observations"].(bool)
-	if cost.Observations > 0 || enabled || !set && server.Features.Observations {
+	overrides, err := b.Client.Overrides(ctx, b.Name)
+	if err != nil {
+		return cost, err
+	}
+	enabled, set := overrides["enable_observations"].(bool)
+	if cost.Observations > 0 || enabled || !set && server.Features["observations"] == true {
 		cost.Facts, err = b.count(ctx, url.Values{}, "memories", "list")
 		cost.Facts = max(0, cost.Facts-cost.Observations)
 	}
 	return cost, err
-}
-
-type settings struct{ Overrides map[string]any }
-
-// settings has no overrides on a server whose configuration API is switched off.
-func (b Bank) settings(ctx context.Context) (found settings, err error) {
-	if err = b.Client.Get(ctx, b.path("config"), nil, &found); hindsight.Status(err)/100 == 4 {
-		err = nil
-	}
-	return found, err
 }

@@ -46,6 +46,14 @@ var faults = []fault{
 	{"Postgres's disk full", 3, func(r *run) { r.awhile(r.database().fillDisk()) }},
 	{"kill -9 of FalkorDB", 3, func(r *run) { r.crash(r.falkorDB) }},
 	{"kill -9 of Hindsight", 1, func(r *run) { r.crash(r.hindsight) }},
+	{"a proxy's 404 for Hindsight", 3, func(r *run) { r.impersonate(404, "404 page not found") }},
+	{"a proxy's 429 for Hindsight", 3, func(r *run) { r.impersonate(429, "slow down") }},
+	{"a proxy's 200 for Hindsight", 3, func(r *run) { r.impersonate(200, []string{"{}", "<html>Sign in</html>"}[r.IntN(2)]) }},
+	{"documents too slow for a synchronous rebuild", 3, func(r *run) {
+		r.database().execute(`UPDATE documents SET slow = true, dirty = true, version = version + 1
+			WHERE (bank_id, id) IN (SELECT bank_id, id FROM documents WHERE id <> '' ORDER BY bank_id DESC, version DESC
+				LIMIT 10 FOR UPDATE SKIP LOCKED)`)
+	}},
 	{"FalkorDB emptied", 3, func(r *run) { must(r, r.redis.FlushAll(r.Context()).Err()) }},
 	{"FalkorDB restored from an old snapshot", 3, func(r *run) { r.swapGraph() }},
 	{"FalkorDB with its Docker image's settings", 2, (*run).dockerSettings},
@@ -85,6 +93,8 @@ func (r *run) awhile(end func()) {
 	time.Sleep(r.between(800, 2500))
 	end()
 }
+
+func (r *run) impersonate(status int, body string) { r.awhile(r.hindsight.impersonate(status, body)) }
 
 func (r *run) database() database { return database{r.T, r.postgres.Postgres} }
 

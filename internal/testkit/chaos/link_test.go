@@ -1,6 +1,8 @@
 package chaos
 
 import (
+	"fmt"
+	"io"
 	"net"
 	"net/url"
 	"sync"
@@ -17,6 +19,8 @@ type link struct {
 	delay atomic.Int64
 	// outage is nil while packets pass.
 	outage atomic.Pointer[outage]
+	// impostor, unless it is nil, answers each HTTP request in the server's place.
+	impostor atomic.Pointer[string]
 	// callers are the connections from the calling side.
 	callers sync.Map
 }
@@ -76,6 +80,10 @@ func (l *link) copy(to, from net.Conn, requests bool) {
 		if err != nil {
 			return
 		}
+		if reply := l.impostor.Load(); reply != nil && requests {
+			_, _ = io.WriteString(from, *reply)
+			return
+		}
 		time.Sleep(time.Duration(l.delay.Load()))
 		if held := l.outage.Load(); held != nil && held.requests == requests {
 			<-held.over
@@ -84,6 +92,13 @@ func (l *link) copy(to, from net.Conn, requests bool) {
 			return
 		}
 	}
+}
+
+// impersonate answers requests itself, as a proxy would, until end is called.
+func (l *link) impersonate(status int, body string) (end func()) {
+	l.impostor.Store(new(fmt.Sprintf("HTTP/1.1 %d Odd\r\nConnection: close\r\nRetry-After: 2\r\nContent-Length: %d\r\n\r\n%s",
+		status, len(body), body)))
+	return func() { l.impostor.Store(nil) }
 }
 
 // cut keeps back requests or replies for a while and then hangs up on the callers. The replies are lost. The requests

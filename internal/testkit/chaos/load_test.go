@@ -106,7 +106,7 @@ func (l *load) try(replica int, r request) guardtest.Reply {
 	}
 	answered := guardtest.Reply{Reply: reply, Result: gjson.ParseBytes(reply.Body)}
 	code := reply.Header.Get("X-Guard-Code") + answered.Get("code").Str
-	if code == "internal" || reply.Status/100 == 4 && reply.Status != 404 && code != "action_redeemed" {
+	if code == "internal" || reply.Status/100 == 4 && reply.Status != 404 && reply.Status != 429 && code != "action_redeemed" {
 		l.Errorf("%s %s: a fault is no cause for %d %s (request %s)", r.method, r.path, reply.Status, reply.Body, reply.Header.Get("X-Request-Id"))
 	}
 	l.note(func() {
@@ -121,7 +121,7 @@ func (l *load) try(replica int, r request) guardtest.Reply {
 func (w *worker) insist(r request) guardtest.Reply {
 	for {
 		reply := w.try(w.IntN(2), r)
-		if reply.Status != 0 && reply.Status < 500 || w.Context().Err() != nil {
+		if reply.Status != 0 && reply.Status != 429 && reply.Status < 500 || w.Context().Err() != nil {
 			return reply
 		}
 		time.Sleep(50*time.Millisecond + w.upTo(time.Second))
