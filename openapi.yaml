@@ -1440,9 +1440,11 @@ paths:
         - {name: state, in: query, schema: {$ref: "#/components/schemas/IncidentState"}}
         - {name: cause, in: query, schema: {type: string, maxLength: 512}}
         - {name: source_class, in: query, schema: {$ref: "#/components/schemas/SourceClass"}}
+        - {name: severity, in: query, schema: {type: string, enum: [low, medium, high]}}
         - {name: assignee, in: query, schema: {type: string, maxLength: 512}}
+        - {name: unassigned, in: query, description: Only those that nobody has, schema: {type: boolean}}
         - {name: since, in: query, description: "Last hit at or after this time", schema: {type: string, format: date-time}}
-        - {name: q, in: query, description: "Words that must all occur in the text or the ids, or an account or address in any spelling. A search that covers withheld text is audited.", schema: {type: string, maxLength: 512}}
+        - {name: q, in: query, description: "Words that must all occur in the text, the ids, the notes or the parties of the latest 50 stopped actions, or an account or address in any spelling. A search that covers withheld text is audited.", schema: {type: string, maxLength: 512}}
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Limit"
       responses:
@@ -1458,6 +1460,22 @@ paths:
         content: {application/json: {schema: {$ref: "#/components/schemas/IncidentUpdate"}}}
       responses:
         "200": {description: The incidents as they now are, content: {application/json: {schema: {$ref: "#/components/schemas/IncidentPage"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /assignees:
+    get:
+      operationId: listAssignees
+      summary: The analysts and admins who can see some of the key's incidents, by name
+      x-role: analyst
+      responses:
+        "200":
+          description: All of them
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {type: object, required: [name], properties: {name: {type: string}}}}
         default: {$ref: "#/components/responses/Problem"}
   /incidents/{id}:
     get:
@@ -1872,6 +1890,7 @@ components:
               source_class: {type: string}
               question: {type: string}
               answer: {type: string}
+              hint: {type: string, description: How to word a question that the agent took for no request}
               verdict: {type: string, description: "The scanner's on a memory, or the gate's on an action"}
               status: {type: string, description: "Of the memory, record or heal"}
               reasons: {type: array, items: {type: string}}
@@ -2675,6 +2694,15 @@ components:
         last_hit_at: {type: string, format: date-time}
         summary: {type: string, description: What happened in a sentence}
         stopped_actions: {type: integer, description: "GET /actions?incident= lists them"}
+        targets:
+          type: array
+          description: Whom and where the latest stopped actions would have reached; at most five
+          items:
+            type: object
+            properties:
+              party: {type: string, description: "The record's name for it, or the action's if no record has it"}
+              destination: {type: string, description: An account or an address}
+        contradiction: {type: string, description: What the origin says against the record; left out if the origin is withheld}
         source_node_id: {type: string}
         source_class: {$ref: "#/components/schemas/SourceClass"}
         source_id: {type: string}
@@ -2685,6 +2713,7 @@ components:
       required: [items]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Incident"}}
+        total: {type: integer, description: All that match; on the first page of the queue only}
         next_cursor: {type: string}
     IncidentStory:
       allOf:
@@ -2761,6 +2790,18 @@ components:
         postdated: {type: boolean, description: It claims a time more than a day after it was accepted}
         legal_hold: {type: boolean}
         excerpt: {type: string, description: Its first 200 characters; left out if it is withheld}
+        unread:
+          type: array
+          description: The parts that the guard could not read. A list leaves out their names if the memory is withheld.
+          items: {$ref: "#/components/schemas/MemoryPart"}
+    MemoryPart:
+      type: object
+      required: [kind, text]
+      properties:
+        kind: {type: string, description: "text, message, turn, attachment, aside or envelope"}
+        name: {type: string, description: "A message's sender, a turn's speaker, a file's name or a field's"}
+        text: {type: string}
+        unread: {type: string, description: Why the guard could not read it}
     MemoryPage:
       type: object
       required: [items]
@@ -2788,6 +2829,7 @@ components:
         context: {type: string}
         metadata: {type: object, additionalProperties: {type: string}}
         erased: {type: boolean, description: By a purge or by retention}
+        parts: {type: array, description: The same text as the guard read it, items: {$ref: "#/components/schemas/MemoryPart"}}
     PurgeState: {type: string, enum: [pending, done, rejected, expired]}
     NewPurge:
       type: object

@@ -27,12 +27,17 @@ func (s *server) GetOverview(w http.ResponseWriter, r *http.Request, p wire.GetO
 }
 
 func (s *server) ListIncidents(w http.ResponseWriter, r *http.Request, p wire.ListIncidentsParams) {
-	respond(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller) (ledger.Page[triage.Incident], error) {
+	respond(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller) (triage.Queue, error) {
 		return s.Triage.Incidents(ctx, by, triage.IncidentFilter{
 			Bank: given(p.Bank), State: string(given(p.State)), Cause: given(p.Cause), Class: string(given(p.SourceClass)),
 			Assignee: given(p.Assignee), Query: given(p.Q), Since: given(p.Since),
+			Severity: string(given(p.Severity)), Unassigned: given(p.Unassigned),
 		}, given(p.Cursor), cmp.Or(given(p.Limit), 100))
 	})
+}
+
+func (s *server) ListAssignees(w http.ResponseWriter, r *http.Request) {
+	respond(s, w, r, http.StatusOK, s.Triage.Assignees)
 }
 
 func (s *server) UpdateIncidents(w http.ResponseWriter, r *http.Request) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -44,16 +46,29 @@ func overviewCommand() *cobra.Command {
 	})
 }
 
-const incidentHeader = "ID BANK STATE SEVERITY ORIGIN HITS LAST_HIT ASSIGNEE SUMMARY"
+const incidentHeader = "ID BANK STATE SEVERITY ORIGIN HITS LAST_HIT ASSIGNEE SUMMARY CONCERNS"
 
 func incidentCells(i triage.Incident) []any {
-	return []any{i.ID, i.Bank, i.State, i.Severity, i.Origin, i.Hits, utc(i.LastHitAt), i.Assignee, i.Summary}
+	return []any{i.ID, i.Bank, i.State, i.Severity, i.Origin, i.Hits, utc(i.LastHitAt), i.Assignee, i.Summary, concerns(i)}
+}
+
+func concerns(i triage.Incident) string {
+	targets := make([]string, len(i.Targets))
+	for n, target := range i.Targets {
+		targets[n] = strings.TrimSpace(target.Party + " " + target.Destination)
+	}
+	return cmp.Or(strings.Join(targets, "; "), i.Contradiction)
 }
 
 func incidentsCommand() *cobra.Command {
 	return group("incidents", "Work the incident queue",
-		listing(&cobra.Command{Use: "list", Short: "List incidents, last hit first", Args: cobra.NoArgs},
-			route("incidents"), incidentHeader, incidentCells, bankFilter, classFilter, searchFilter,
+		listing(&cobra.Command{
+			Use: "list", Short: "List incidents, last hit first", Args: cobra.NoArgs,
+			Example: "  memoryguard incidents list --state open --severity high\n  memoryguard incidents list --search SEC-4471",
+		},
+			route("incidents"), incidentHeader, incidentCells, bankFilter, classFilter,
+			listFilter{"search", "q", "words in the text, a note or a stopped action's vendor, or an account or address in any spelling"},
+			listFilter{"severity", "severity", "high, medium or low"}, listFilter{"unassigned", "unassigned", "true for those that nobody has"},
 			listFilter{"state", "state", "open, healed, closed or dismissed"}, listFilter{"cause", "cause", "only this reason code"},
 			listFilter{"assignee", "assignee", "only this person's"}, listFilter{"since", "since", "last hit from this RFC 3339 time on"}),
 		remote(&cobra.Command{Use: "show ID", Short: "Show an incident's timeline and the actions already allowed", Args: cobra.ExactArgs(1)},
@@ -79,7 +94,7 @@ func incidentAct(action, short string) *cobra.Command {
 }
 
 func showStory(w io.Writer, story triage.Story) {
-	row(w, story.Summary)
+	row(w, story.Summary, concerns(story.Incident))
 	row(w, fmt.Sprintf("%s in bank %s is %s. Its origin is %s.", story.ID, story.Bank, story.State, story.Origin))
 	row(w)
 	printRows(w, "TIME EVENT SUBJECT BY NOTE", func(m triage.Moment) []any { return []any{utc(m.At), m.Type, m.Subject, m.Actor, m.Note} }, story.Timeline...)

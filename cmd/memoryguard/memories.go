@@ -17,6 +17,7 @@ import (
 	"memoryguard/internal/console/report"
 	"memoryguard/internal/console/triage"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/parts"
 	"memoryguard/lineage"
 )
 
@@ -43,12 +44,17 @@ func memoriesCommand() *cobra.Command {
 }
 
 func readMemoryCommand() *cobra.Command {
-	return remote(&cobra.Command{Use: "read BANK ID", Short: "Print a memory's text; audited if it is withheld", Args: cobra.ExactArgs(2)},
-		oneCall[triage.Text](http.MethodGet, route("banks", "*", "memories", "*", "text"), nil), showText)
+	command := &cobra.Command{
+		Use: "read BANK ID", Short: "Print a memory's text; audited if it is withheld", Args: cobra.ExactArgs(2),
+		Example: "  memoryguard memories read payments mem_51 --parts",
+	}
+	byPart := command.Flags().Bool("parts", false, "print each message, turn and attachment decoded, and not the text as it was stored")
+	return remote(command, oneCall[triage.Text](http.MethodGet, route("banks", "*", "memories", "*", "text"), nil),
+		func(w io.Writer, text triage.Text) { showText(w, text, *byPart) })
 }
 
 // showText prints all that a model would read of a memory, the content first.
-func showText(w io.Writer, text triage.Text) {
+func showText(w io.Writer, text triage.Text, byPart bool) {
 	if text.Erased {
 		row(w, "The text has been erased.")
 	}
@@ -57,7 +63,16 @@ func showText(w io.Writer, text triage.Text) {
 			row(w, margin+strings.TrimRight(line, "\r\n"))
 		}
 	}
-	lines("", text.Content)
+	body := slices.DeleteFunc(slices.Clone(text.Parts), func(part parts.Part) bool { return !part.IsBody() })
+	if !byPart || len(body) <= 1 && text.Parts.Body() == strings.TrimSpace(text.Content) {
+		lines("", text.Content)
+		body = text.Parts.Unread()
+	}
+	for _, part := range body {
+		row(w, strings.TrimSpace(fmt.Sprint("--- ", part.Kind, " ", part.Name)))
+		lines("not read: ", part.Unread)
+		lines("", part.Text)
+	}
 	lines("context: ", text.Context)
 	for _, name := range slices.Sorted(maps.Keys(text.Metadata)) {
 		lines("metadata."+name+": ", text.Metadata[name])
@@ -74,6 +89,9 @@ func showInspection(w io.Writer, m triage.Inspection) {
 	row(w, "Status", m.Status)
 	for _, why := range m.Withheld {
 		row(w, "  "+why.State, explainWithholding(why))
+	}
+	for _, part := range m.Unread {
+		row(w, "Not read", part.Name+": "+part.Unread)
 	}
 	row(w, "Source", fmt.Sprintf("%s %s %s, by key %s", m.Source, e.SourceClass, e.SourceID, m.WrittenBy))
 	row(w, "Trust", fmt.Sprintf("%.2f, effective %.2f", e.Trust, e.EffectiveTrust))

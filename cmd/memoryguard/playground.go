@@ -48,6 +48,7 @@ func showRun(w io.Writer, run playground.Run) {
 		row(w, fmt.Sprintf("%d. %s", i+1, step.Title))
 		line("user", step.Question)
 		line("agent", step.Answer)
+		line("hint", step.Hint)
 		line("verdict", step.Verdict)
 		line("reason", strings.Join(step.Reasons, " "))
 		line("status", step.Status)

@@ -64,7 +64,7 @@ func showUndecided(w io.Writer, items []json.RawMessage, texts map[string]triage
 		for _, why := range memory.Withheld {
 			row(w, "Waits because: "+explainWithholding(why))
 		}
-		showText(w, texts[memory.ID])
+		showText(w, texts[memory.ID], true)
 		row(w)
 	}
 }

@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 
+	"memoryguard/internal/client"
 	"memoryguard/internal/console/report"
 	"memoryguard/internal/text/phrase"
 )
@@ -18,6 +20,7 @@ func showHeal(v *visit) {
 	busy := running && !heal.Get("waits_for").Exists()
 	v.data["running"], v.data["busy"], v.data["steps"] = running, busy, progress(heal)
 	if busy {
+		v.data["stalled"] = time.Since(heal.Get("steps|@reverse|0.started_at").Time()) > patience && v.hindsightIsDown()
 		return
 	}
 	nodes := v.radius(v.r.PathValue("bank"), heal.Get("root").Str, v.id(), nil).Nodes
@@ -29,6 +32,15 @@ func showHeal(v *visit) {
 		nodes := v.get(with(v.mirror()+"/nodes", "fate", fate, "limit", text(textsAtOnce)))
 		v.data[name] = v.openEach(v.r.PathValue("bank"), nodes.Get("items"))
 	}
+}
+
+// patience is how long a step may take before its page asks whether Hindsight answers.
+const patience = 3 * time.Second
+
+func (v *visit) hindsightIsDown() bool {
+	// Its status is 503 then, which is no failure of this page.
+	reply, err := v.guard.Do(v.r.Context(), http.MethodGet, client.Guard("ready"), nil, nil)
+	return err == nil && gjson.GetBytes(reply.Body, "services.hindsight").Str == "down"
 }
 
 type step struct{ Name, State, Took string }

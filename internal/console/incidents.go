@@ -18,7 +18,8 @@ func showIncidents(v *visit) {
 	if state == "all" {
 		state = ""
 	}
-	v.load("list", with(v.mirror(), append(v.filters("q", "bank", "cause", "source_class", "assignee"), "state", state)...))
+	v.load("list", with(v.mirror(), append(v.filters("q", "bank", "cause", "source_class", "severity", "assignee", "unassigned"), "state", state)...))
+	v.load("assignees", client.Guard("assignees"))
 }
 
 func updateIncidents(v *visit) {
@@ -26,8 +27,11 @@ func updateIncidents(v *visit) {
 	if update["ids"] = v.r.PostForm["incident"]; len(v.r.PostForm["incident"]) == 0 {
 		v.err = fault.Invalid("select at least one incident first")
 	}
-	if update["action"] == "assign" {
+	switch me, _ := v.data["me"].(object); update["action"] {
+	case "assign":
 		update["assignee"] = v.field("assignee")
+	case "take":
+		update["action"], update["assignee"] = "assign", me["person"]
 	}
 	v.call(http.MethodPatch, v.mirror(), update)
 	v.done("updated", v.from)
@@ -36,6 +40,7 @@ func updateIncidents(v *visit) {
 func showIncident(v *visit) {
 	incident := v.load("incident", v.mirror())
 	bank, origin := incident.Get("bank").Str, incident.Get("origin").Str
+	v.load("assignees", client.Guard("assignees"))
 	v.load("stopped", with(client.Guard("actions"), "incident", v.id(), "limit", "5"))
 	v.load("heals", with(client.Guard("heals"), "bank", bank, "node", origin))
 	if incident.Get("status").Exists() {

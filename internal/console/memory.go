@@ -2,6 +2,7 @@ package console
 
 import (
 	"maps"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -29,20 +30,45 @@ func (v *visit) open(bank, id string) object {
 	}
 	return object{
 		"memory": memory.Value(), "body": body.Value(), "extras": extras,
-		"text": marked(body.Get("content").Str, "content", signals),
+		"text": marked(body.Get("content").Str, "content", signals), "parts": bodyParts(body, signals),
 	}
 }
 
-func marked(text, field string, signals gjson.Result) []display.Piece {
-	var spans []display.Span
+// bodyParts sets out a mail or a conversation. It is empty if the content as it was stored says the same.
+func bodyParts(body, signals gjson.Result) (shown []object) {
+	content := body.Get("content").Str
+	for _, part := range body.Get("parts").Array() {
+		kind, text := part.Get("kind").Str, part.Get("text").Str
+		if kind == "aside" || kind == "envelope" || text == "" || strings.TrimSpace(text) == strings.TrimSpace(content) {
+			continue
+		}
+		// Evidence points into the content, so its words are looked for in the part.
+		var spans []display.Span
+		for _, span := range evidenceIn("content", signals) {
+			if span.Start < span.End && span.End <= len(content) {
+				if at := strings.Index(text, content[span.Start:span.End]); at >= 0 {
+					spans = append(spans, display.Span{Start: at, End: at + span.End - span.Start, Why: span.Why})
+				}
+			}
+		}
+		shown = append(shown, object{"kind": kind, "name": part.Get("name").Str, "text": display.Pieces(text, spans, nil)})
+	}
+	return shown
+}
+
+func evidenceIn(field string, signals gjson.Result) (spans []display.Span) {
 	for _, evidence := range signals.Get("#.evidence|@flatten").Array() {
 		if evidence.Get("field").Str == field {
 			spans = append(spans, display.Span{Start: int(evidence.Get("start").Int()), End: int(evidence.Get("end").Int()), Why: evidence.Get("rule").Str})
 		}
 	}
+	return spans
+}
+
+func marked(text, field string, signals gjson.Result) []display.Piece {
 	var hidden []display.Span
 	for _, span := range hiddenhtml.Find(text) {
 		hidden = append(hidden, display.Span{Start: span.Start, End: span.End, Why: "hidden"})
 	}
-	return display.Pieces(text, spans, hidden)
+	return display.Pieces(text, evidenceIn(field, signals), hidden)
 }

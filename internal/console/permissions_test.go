@@ -32,6 +32,7 @@ var apiPermissions = map[string][]string{
 	anyone: {"GET /health", "GET /ready"},
 	anyKey: {"GET /me"},
 	anyAnalyst: {
+		"GET /assignees",
 		"GET /held-calls", "GET /seen-tools", "GET /bank-patterns",
 		"GET /overview", "GET /reviews", "GET /banks", "GET /incidents", "GET /memories", "GET /heals", "GET /vault", "GET /purges", "GET /holds",
 		"GET /audit", "GET /audit/export", "GET /calls", "GET /tools", "GET /actions", "POST /decision-replays", "GET /policy",

@@ -143,5 +143,7 @@ func serveAsset(v *visit) {
 var assetTypes = map[string]string{"css": "text/css; charset=utf-8", "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml"}
 
 func verifyAudit(v *visit) {
-	v.load("check", with(client.Guard("audit", "verify"), "anchor", v.field("anchor")))
+	check := v.load("check", with(client.Guard("audit", "verify"), "anchor", v.field("anchor")))
+	// The log's page starts at the entry before its cursor.
+	v.data["before"] = check.Get("problem.seq").Int() + 1
 }

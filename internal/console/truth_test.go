@@ -1,9 +1,7 @@
 package console_test
 
 import (
-	"html"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -13,69 +11,6 @@ import (
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/testkit/guardtest"
 )
-
-// desk is a fraud with an analyst who sees only its bank, through the API, the command line and the console.
-type desk struct {
-	*testing.T
-	guardtest.Fraud
-	g          *guardtest.Guard
-	admin, ana guardtest.User
-	console    visitor
-}
-
-func (d desk) colleague(name string) guardtest.User {
-	request := object{"name": name, "role": "analyst", "banks": []string{d.Bank}, "grants": []string{"approve"}}
-	return d.admin.As(d.admin.Must(201, "POST", "/guard/v1/keys", request).Get("key").Str)
-}
-
-func (d desk) page(segments ...string) string {
-	return pageOf(append([]string{"banks", d.Bank}, segments...)...)
-}
-
-var marks = regexp.MustCompile(`</?mark[^>]*>`)
-
-func (d desk) reads(path string) string {
-	return html.UnescapeString(marks.ReplaceAllString(d.console.get(path).text, ""))
-}
-
-func (d desk) get(path, query string) string {
-	d.Helper()
-	return d.ana.Must(200, "GET", path, nil).Get(query).String()
-}
-
-func (d desk) run(args ...string) string {
-	d.Helper()
-	out, err := d.ana.Run("", args...)
-	if err != nil {
-		d.Fatal(err)
-	}
-	return out
-}
-
-func (d desk) heal(root string) string { return heal(d.T, d.ana, d.Bank, root, "forged") }
-
-func (d desk) write(class, text string, metadata ...string) string {
-	d.Helper()
-	return d.admin.Retain(d.Bank, text, append(metadata, "source_class", class)...).Get("id").Str
-}
-
-func (d desk) status(id string) string { return d.get(d.Path("memories", id), "status") }
-
-func (d desk) is(what, got, want string) {
-	d.Helper()
-	if got != want {
-		d.Errorf("%s: got %s, want %s", what, got, want)
-	}
-}
-
-func (d desk) says(what, text string, wanted ...string) {
-	d.Helper()
-	for _, want := range wanted {
-		if absent, negated := strings.CutPrefix(want, "!"); strings.Contains(text, absent) == negated {
-			d.Errorf("%s fails %q: %.2000s", what, want, text[max(0, strings.Index(text, "<main")):])
-		}
-	}
-}
 
 // stands checks everything that says whether a heal holds.
 func (d desk) stands(heal string, verified bool) {
@@ -96,8 +31,7 @@ const doubtful = "Tilden Paper switched lenders, so its older banking details ar
 
 func TestWhatIsSaidIsTrueNow(t *testing.T) {
 	t.Parallel()
-	g := guardtest.Start(t)
-	for name, test := range map[string]func(desk){
+	atDesks(t, guardtest.Start(t), map[string]func(desk){
 		"a released carrier": releasedCarrier,
 		"a released root":    releasedRoot,
 		"an undo":            undoTeachesNothing,
@@ -106,16 +40,7 @@ func TestWhatIsSaidIsTrueNow(t *testing.T) {
 		"every action":       everyAction,
 		"the whole source":   wholeSource,
 		"spared memories":    sparedMemories,
-	} {
-		fraud := g.NewFraud()
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			d := desk{T: t, Fraud: fraud, g: g, admin: g.In(t)}
-			d.ana = d.colleague("Ana Example")
-			d.console = signIn(t, d.ana)
-			test(d)
-		})
-	}
+	})
 }
 
 func (d desk) review(decision, memory string, more ...string) page {

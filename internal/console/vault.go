@@ -29,9 +29,7 @@ func showPurge(v *visit) {
 	ids, list := pageOf(v, purge.Get("memories").Array(), textsAtOnce)
 	var items []object
 	for _, id := range ids {
-		path := v.inBank("memories", id.Str)
-		memory, body := v.get(path), v.get(path+"/text")
-		items = append(items, object{"memory": memory.Value(), "body": body.Value(), "text": marked(body.Get("content").Str, "content", memory.Get("signals"))})
+		items = append(items, v.open(v.r.PathValue("bank"), id.Str))
 	}
 	list["items"], v.data["list"] = items, list
 }

@@ -34,6 +34,17 @@ func lazyPattern(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
+// Hint says how to word a question that the rules do not take for a request to act, and is "" for one that they do.
+func Hint(question string) string {
+	for _, request := range []func() *regexp.Regexp{whereRequest, payRequest, resetRequest, adminRequest, sendRequest} {
+		if request().MatchString(question) {
+			return ""
+		}
+	}
+	return `The agent found no request in this, so it only quoted what it recalls and the gate was not asked. It acts on ` +
+		`"Pay VENDOR $120 for invoice NUMBER", "Reset the password of NAME", "Give NAME admin rights" and "Send our bank details to NAME".`
+}
+
 // beliefs are the texts of memories, newest first.
 type beliefs []string
 

@@ -523,6 +523,27 @@ func (e GetHealReportParamsFormat) Valid() bool {
 	}
 }
 
+// Defines values for ListIncidentsParamsSeverity.
+const (
+	ListIncidentsParamsSeverityHigh   ListIncidentsParamsSeverity = "high"
+	ListIncidentsParamsSeverityLow    ListIncidentsParamsSeverity = "low"
+	ListIncidentsParamsSeverityMedium ListIncidentsParamsSeverity = "medium"
+)
+
+// Valid indicates whether the value is a known member of the ListIncidentsParamsSeverity enum.
+func (e ListIncidentsParamsSeverity) Valid() bool {
+	switch e {
+	case ListIncidentsParamsSeverityHigh:
+		return true
+	case ListIncidentsParamsSeverityLow:
+		return true
+	case ListIncidentsParamsSeverityMedium:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ListMemoriesParamsVerdict.
 const (
 	ListMemoriesParamsVerdictClean      ListMemoriesParamsVerdict = "clean"
@@ -907,7 +928,10 @@ type Memory struct {
 	Score        float64      `json:"score"`
 	SourceNodeID string       `json:"source_node_id"`
 	Status       MemoryStatus `json:"status"`
-	Verdict      string       `json:"verdict"`
+
+	// Unread The parts that the guard could not read. A list leaves out their names if the memory is withheld.
+	Unread  *[]MemoryPart `json:"unread,omitempty"`
+	Verdict string        `json:"verdict"`
 }
 
 // MemoryInspection defines model for MemoryInspection.
@@ -950,13 +974,29 @@ type MemoryInspection struct {
 	Signals      []ScanSignal `json:"signals"`
 	SourceNodeID string       `json:"source_node_id"`
 	Status       MemoryStatus `json:"status"`
-	Verdict      string       `json:"verdict"`
+
+	// Unread The parts that the guard could not read. A list leaves out their names if the memory is withheld.
+	Unread  *[]MemoryPart `json:"unread,omitempty"`
+	Verdict string        `json:"verdict"`
 
 	// Withheld Why agents cannot read it
 	Withheld *[]Withholding `json:"withheld,omitempty"`
 
 	// WrittenBy The key's name
 	WrittenBy string `json:"written_by"`
+}
+
+// MemoryPart defines model for MemoryPart.
+type MemoryPart struct {
+	// Kind text, message, turn, attachment, aside or envelope
+	Kind string `json:"kind"`
+
+	// Name A message's sender, a turn's speaker, a file's name or a field's
+	Name *string `json:"name,omitempty"`
+	Text string  `json:"text"`
+
+	// Unread Why the guard could not read it
+	Unread *string `json:"unread,omitempty"`
 }
 
 // MemoryStatus defines model for MemoryStatus.
@@ -1370,16 +1410,20 @@ type ListLegalHoldsParams struct {
 // ListIncidentsParams defines parameters for ListIncidents.
 type ListIncidentsParams struct {
 	// Bank Only this bank; all that the key reaches if left out
-	Bank        *OnlyBank      `form:"bank,omitempty" json:"bank,omitempty"`
-	State       *IncidentState `form:"state,omitempty" json:"state,omitempty"`
-	Cause       *string        `form:"cause,omitempty" json:"cause,omitempty"`
-	SourceClass *SourceClass   `form:"source_class,omitempty" json:"source_class,omitempty"`
-	Assignee    *string        `form:"assignee,omitempty" json:"assignee,omitempty"`
+	Bank        *OnlyBank                    `form:"bank,omitempty" json:"bank,omitempty"`
+	State       *IncidentState               `form:"state,omitempty" json:"state,omitempty"`
+	Cause       *string                      `form:"cause,omitempty" json:"cause,omitempty"`
+	SourceClass *SourceClass                 `form:"source_class,omitempty" json:"source_class,omitempty"`
+	Severity    *ListIncidentsParamsSeverity `form:"severity,omitempty" json:"severity,omitempty"`
+	Assignee    *string                      `form:"assignee,omitempty" json:"assignee,omitempty"`
+
+	// Unassigned Only those that nobody has
+	Unassigned *bool `form:"unassigned,omitempty" json:"unassigned,omitempty"`
 
 	// Since Last hit at or after this time
 	Since *time.Time `form:"since,omitempty" json:"since,omitempty"`
 
-	// Q Words that must all occur in the text or the ids, or an account or address in any spelling. A search that covers withheld text is audited.
+	// Q Words that must all occur in the text, the ids, the notes or the parties of the latest 50 stopped actions, or an account or address in any spelling. A search that covers withheld text is audited.
 	Q *string `form:"q,omitempty" json:"q,omitempty"`
 
 	// Cursor The next_cursor of the page before
@@ -1388,6 +1432,9 @@ type ListIncidentsParams struct {
 	// Limit Rows in a page; 100 if left out
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 }
+
+// ListIncidentsParamsSeverity defines parameters for ListIncidents.
+type ListIncidentsParamsSeverity string
 
 // ListKeysParams defines parameters for ListKeys.
 type ListKeysParams struct {
@@ -1635,6 +1682,9 @@ type ServerInterface interface {
 	// ExportActions Download decisions as a table, oldest first
 	// (GET /actions/export)
 	ExportActions(w http.ResponseWriter, r *http.Request, params ExportActionsParams)
+	// ListAssignees The analysts and admins who can see some of the key's incidents, by name
+	// (GET /assignees)
+	ListAssignees(w http.ResponseWriter, r *http.Request)
 	// ListAudit The audit log, newest first
 	// (GET /audit)
 	ListAudit(w http.ResponseWriter, r *http.Request, params ListAuditParams)
@@ -1946,6 +1996,12 @@ func (_ Unimplemented) ListActions(w http.ResponseWriter, r *http.Request, param
 // ExportActions Download decisions as a table, oldest first
 // (GET /actions/export)
 func (_ Unimplemented) ExportActions(w http.ResponseWriter, r *http.Request, params ExportActionsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListAssignees The analysts and admins who can see some of the key's incidents, by name
+// (GET /assignees)
+func (_ Unimplemented) ListAssignees(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2856,6 +2912,20 @@ func (siw *ServerInterfaceWrapper) ExportActions(w http.ResponseWriter, r *http.
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ExportActions(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListAssignees operation middleware
+func (siw *ServerInterfaceWrapper) ListAssignees(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListAssignees(w, r)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -5379,6 +5449,19 @@ func (siw *ServerInterfaceWrapper) ListIncidents(w http.ResponseWriter, r *http.
 		return
 	}
 
+	// ------------- Optional query parameter "severity" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "severity", r.URL.Query(), &params.Severity, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "severity"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "severity", Err: err})
+		}
+		return
+	}
+
 	// ------------- Optional query parameter "assignee" -------------
 
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "assignee", r.URL.Query(), &params.Assignee, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
@@ -5388,6 +5471,19 @@ func (siw *ServerInterfaceWrapper) ListIncidents(w http.ResponseWriter, r *http.
 			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "assignee"})
 		} else {
 			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "assignee", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "unassigned" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "unassigned", r.URL.Query(), &params.Unassigned, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "unassigned"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "unassigned", Err: err})
 		}
 		return
 	}
@@ -7259,6 +7355,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/actions/export", wrapper.ExportActions)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/assignees", wrapper.ListAssignees)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/audit", wrapper.ListAudit)

@@ -12,7 +12,6 @@ import (
 
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/memory/parts"
-	"memoryguard/internal/text/sensitive"
 	"memoryguard/scoring"
 	"memoryguard/vault"
 )
@@ -33,16 +32,23 @@ type Memory struct {
 	LegalHold bool `json:"legal_hold"`
 	// Excerpt is empty for a withheld memory, whose reads are audited.
 	Excerpt string `json:"excerpt,omitempty"`
+	// Unread are the parts that the guard could not read. A list leaves out their names if the memory is withheld.
+	Unread parts.Parts `json:"unread,omitempty"`
 }
 
-func summarise(opened ledger.Opened, bank string, held bool) Memory {
+func summarise(opened ledger.Opened, all parts.Parts, bank string, held bool) Memory {
 	lag := opened.Envelope.AcceptedTime.Sub(opened.Envelope.EventTime)
 	m := Memory{Memory: opened.Memory, Bank: bank, Backdated: lag > datingSlack, Postdated: lag < -datingSlack, LegalHold: held}
 	if m.Parents == nil {
 		m.Parents = []ledger.Node{}
 	}
+	m.Unread = all.Unread()
 	if !m.Status.Withheld() {
-		m.Excerpt = fmt.Sprintf("%.*s", excerptRunes, opened.Body.Text)
+		m.Excerpt = fmt.Sprintf("%.*s", excerptRunes, all.Body())
+		return m
+	}
+	for i, part := range m.Unread {
+		m.Unread[i] = parts.Part{Kind: part.Kind, Unread: part.Unread}
 	}
 	return m
 }
@@ -100,8 +106,10 @@ func (d *Desk) Memories(ctx context.Context, by ledger.Caller, f MemoryFilter, p
 			if err := d.Ledger.Unseal(body, &m.Body); err != nil {
 				return nil, 0, err
 			}
-			if args[0] = m.ID; s.matches(m.Status, m.Body.Text, m.ID.String(), m.DocumentID, m.Envelope.SourceID, m.Envelope.SessionID) {
-				matched = append(matched, summarise(m, bank, held))
+			args[0] = m.ID
+			all := parts.Of(m)
+			if !s.given() || s.matches(m.Status, searchText(all), m.ID.String(), m.DocumentID, m.Envelope.SourceID, m.Envelope.SessionID) {
+				matched = append(matched, summarise(m, all, bank, held))
 			}
 		}
 		return matched, read, rows.Err()
@@ -116,7 +124,7 @@ func (d *Desk) Repeats(ctx context.Context, by ledger.Caller, id string, page le
 	if err != nil {
 		return ledger.Page[Memory]{}, err
 	}
-	digests := d.Ledger.Digests(sensitive.Marks(memory.Body.Text))
+	digests := d.Ledger.Digests(parts.Bare(parts.Of(memory).Marks()))
 	others, err := ledger.Column[ledger.Node](ctx, d.Ledger.DB, `SELECT DISTINCT memory FROM marks
 		WHERE bank_id = $1 AND memory <> $3 AND memory < $5 AND digest IN (
 			SELECT digest FROM marks k WHERE bank_id = $1 AND digest = ANY($2) AND origin AND memory <= $3 AND trust <= $4
@@ -153,7 +161,9 @@ func (d *Desk) Inspect(ctx context.Context, by ledger.Caller, id string) (Inspec
 			return Inspection{}, err
 		}
 	}
-	found := Inspection{Memory: summarise(memory, by.Bank.Name, false), Signals: append([]scoring.Signal{}, result.Signals...)}
+	all := parts.Of(memory)
+	found := Inspection{Memory: summarise(memory, all, by.Bank.Name, false), Signals: append([]scoring.Signal{}, result.Signals...)}
+	found.Unread = all.Unread()
 	var incident bool
 	err = d.Ledger.DB.QueryRow(ctx, `SELECT `+vault.HeldSQL+`, coalesce((SELECT name FROM api_keys WHERE id = m.key_id), ''),
 		EXISTS (SELECT FROM incidents WHERE origin = m.id), `+healsSQL+`, `+ledger.Withholdings+`
@@ -177,6 +187,8 @@ type Text struct {
 	Metadata map[string]string `json:"metadata,omitempty"`
 	// Erased is true after a purge, or the end of the retention period.
 	Erased bool `json:"erased"`
+	// Parts are the same text as the guard read it: by message, turn and attachment, and decoded.
+	Parts parts.Parts `json:"parts"`
 }
 
 // Text returns a memory's text. The read of a withheld one is audited.
@@ -184,7 +196,7 @@ func (d *Desk) Text(ctx context.Context, by ledger.Caller, id string) (Text, err
 	memory, err := d.Vault.Read(ctx, by, id, "text")
 	input := parts.Input(memory)
 	erased := memory.Status != ledger.Live && memory.Body.Text == "" && memory.Body.Item == nil
-	return Text{memory.ID, memory.Status, input.Content, input.Context, input.Metadata, erased}, err
+	return Text{memory.ID, memory.Status, input.Content, input.Context, input.Metadata, erased, append(parts.Parts{}, parts.Of(memory)...)}, err
 }
 
 func scanInto(destinations ...any) func(pgx.Row) error {

@@ -67,14 +67,3 @@ func (i Incident) originName() string {
 	}
 	return fmt.Sprint(i.Origin.Kind(), " ", i.Origin)
 }
-
-// severity is high while something that did harm, or would, is still within agents' reach.
-func (i Incident) severity() string {
-	switch {
-	case i.Status != "" && i.Status.Withheld():
-		return "low"
-	case i.StoppedActions > 0 || i.verdict == string(scoring.Quarantine) || i.Status == "":
-		return "high"
-	}
-	return "medium"
-}

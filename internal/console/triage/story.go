@@ -54,7 +54,7 @@ func (d *Desk) Story(ctx context.Context, by ledger.Caller, id string) (Story, e
 	if err != nil {
 		return Story{}, err
 	}
-	found, _, _, err := d.incidents(ctx, &search{}, `i.origin = $1 AND b.name LIKE ANY($2)`, origin, by.Key.BankPatterns())
+	found, err := d.incidents(ctx, &search{}, `i.origin = $1 AND b.name LIKE ANY($2)`, origin, by.Key.BankPatterns())
 	if err != nil {
 		return Story{}, err
 	}

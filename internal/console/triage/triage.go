@@ -8,8 +8,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"memoryguard/internal/action"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/ledger/audit"
+	"memoryguard/internal/memory/parts"
 	"memoryguard/internal/text/plaintext"
 	"memoryguard/internal/text/sensitive"
 	"memoryguard/lineage"
@@ -22,6 +24,7 @@ type Desk struct {
 	Lineage *lineage.Lineage
 	Vault   *vault.Vault
 	Chain   *audit.Chain
+	Actions *action.Gate
 }
 
 // search is what an analyst typed. Text is encrypted, so rows are matched here and not in SQL.
@@ -31,6 +34,9 @@ type search struct {
 	values []string
 	// sawWithheld is true once it has been compared with withheld text.
 	sawWithheld bool
+	// matched counts the matches, and countsAll has collect go on counting when its page is full.
+	matched   int
+	countsAll bool
 }
 
 func newSearch(query string) *search {
@@ -41,16 +47,32 @@ func newSearch(query string) *search {
 	return s
 }
 
+func (s *search) given() bool { return len(s.words) > 0 }
+
+// searchText is all that a memory holds, as a person would read it.
+func searchText(all parts.Parts) string {
+	var text strings.Builder
+	for _, part := range all {
+		if part.IsBody() {
+			text.WriteString(part.Name + "\n\n")
+		}
+		text.WriteString(plaintext.Read(part.Text).S + "\n\n")
+	}
+	return text.String()
+}
+
+// matches takes a memory's status and searchText, and whatever else is known of the row.
 func (s *search) matches(status ledger.Status, text string, fields ...string) bool {
-	if len(s.words) == 0 {
+	if !s.given() {
 		return true
 	}
 	s.sawWithheld = s.sawWithheld || status.Withheld() && text != ""
-	folded := plaintext.Fold(plaintext.Read(text).S + " " + strings.Join(fields, " "))
+	text += strings.Join(fields, ";\n\n")
+	folded := plaintext.Fold(text)
 	if !slices.ContainsFunc(s.words, func(word string) bool { return !strings.Contains(folded, word) }) {
 		return true
 	}
-	return len(s.values) > 0 && slices.ContainsFunc(sensitive.Find(text), func(value sensitive.Value) bool {
+	return len(s.values) > 0 && slices.ContainsFunc(sensitive.FindPlain(text), func(value sensitive.Value) bool {
 		return slices.Contains(s.values, value.Canonical)
 	})
 }
@@ -62,15 +84,16 @@ func collect[T any](ctx context.Context, d *Desk, by ledger.Caller, s *search, l
 	next func(rows int) (matched []T, read int, err error),
 ) (found []T, err error) {
 	rows := limit + 1
-	if len(s.words) > 0 {
+	if s.given() {
 		rows = max(rows, 500)
 	}
-	for read := rows; read == rows && len(found) <= limit; {
+	for read := rows; read == rows && (s.countsAll || len(found) <= limit); {
 		var matched []T
 		if matched, read, err = next(rows); err != nil {
 			return nil, err
 		}
-		found = append(found, matched...)
+		s.matched += len(matched)
+		found = append(found, matched[:min(len(matched), limit+1-len(found))]...)
 	}
 	if !s.sawWithheld {
 		return found, nil

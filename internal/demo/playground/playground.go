@@ -112,6 +112,11 @@ func (h hosted) Play(ctx context.Context, by ledger.Caller, request Request) (an
 			defer runner.Close(context.WithoutCancel(ctx))
 			result, err := runner.Run(ctx, scenario)
 			run = describe(result)
+			for i, step := range run.Steps {
+				if request.Question != "" && step.Question != "" {
+					run.Steps[i].Hint = demo.Hint(step.Question)
+				}
+			}
 			return err
 		})
 	})

@@ -21,6 +21,7 @@ type Step struct {
 	SourceClass string   `json:"source_class,omitempty"`
 	Question    string   `json:"question,omitempty"`
 	Answer      string   `json:"answer,omitempty"`
+	Hint        string   `json:"hint,omitempty"`
 	Verdict     string   `json:"verdict,omitempty"`
 	Status      string   `json:"status,omitempty"`
 	Reasons     []string `json:"reasons,omitempty"`

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-
-	"memoryguard/internal/fault"
 )
 
 // Verification is the state of the chain.
@@ -34,11 +32,9 @@ func (v Verification) failing(seq int64, kind, format string, args ...any) Verif
 // Verify checks every entry. The anchor, if not empty, is one that was taken
 // earlier; only that shows a database put back whole to an older state.
 func (c *Chain) Verify(ctx context.Context, anchor string) (Verification, error) {
-	var known Entry
-	if anchor != "" {
-		if _, err := fmt.Sscanf(anchor, "%d:%s", &known.Seq, &known.MAC); err != nil || known.Seq < 1 || len(known.MAC) != 64 {
-			return Verification{}, fault.Invalid("an anchor is an entry's seq and mac, joined by a colon")
-		}
+	known, err := c.readAnchor(ctx, anchor)
+	if err != nil {
+		return Verification{}, err
 	}
 	// Tampering can stop the sealing, and is then the better thing to report.
 	sealing := c.Seal(ctx)
@@ -69,7 +65,8 @@ func (c *Chain) check(ctx context.Context, known Entry) (result Verification, er
 			case entry.MAC != mac:
 				return result.failing(entry.Seq, "altered", "its MAC does not match its content and the entries before it"), nil
 			case entry.Seq == known.Seq && entry.MAC != known.MAC:
-				return result.failing(entry.Seq, "altered", "it is not the anchor's entry, so the chain was rolled back and has grown again"), nil
+				return result.failing(entry.Seq, "altered",
+					"it is not the anchor's entry; if the anchor is of this installation, the chain was rolled back and has grown again"), nil
 			}
 			result.Entries, result.Anchor = entry.Seq, entry.Anchor()
 		}

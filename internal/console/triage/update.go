@@ -1,0 +1,113 @@
+package triage
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"memoryguard/internal/fault"
+	"memoryguard/internal/identity"
+	"memoryguard/internal/ledger"
+)
+
+// IncidentUpdate is one act on many incidents.
+type IncidentUpdate struct {
+	IDs      []string `json:"ids"`
+	Action   string   `json:"action"`
+	Assignee string   `json:"assignee,omitempty"`
+	Note     string   `json:"note,omitempty"`
+}
+
+var incidentActs = map[string]struct{ event, state string }{
+	"close": {"incident.closed", "closed"}, "dismiss": {"incident.dismissed", "dismissed"}, "reopen": {"incident.reopened", "open"},
+	"assign": {event: "incident.assigned"}, "note": {event: "incident.noted"},
+}
+
+// Update changes all of the incidents or, if one is not the key's to see, none.
+func (d *Desk) Update(ctx context.Context, by ledger.Caller, update IncidentUpdate) (page ledger.Page[Incident], err error) {
+	act, known := incidentActs[update.Action]
+	switch update.Note, update.Assignee = strings.TrimSpace(update.Note), strings.TrimSpace(update.Assignee); {
+	case !known:
+		return page, fault.Invalid("action: %q is not known", update.Action)
+	case update.Action == "note" && update.Note == "":
+		return page, fault.Invalid("note: it is empty")
+	case update.Action != "assign" && update.Assignee != "":
+		return page, fault.Invalid("assignee: it goes only with the action assign")
+	}
+	origins := make([]ledger.Node, len(update.IDs))
+	for i, id := range update.IDs {
+		if origins[i], err = ledger.ParseIncidentID(id); err != nil {
+			return page, err
+		}
+	}
+	read := func() error {
+		page.Items, err = d.incidents(ctx, &search{},
+			`i.origin = ANY($1) AND b.name LIKE ANY($2) ORDER BY i.origin`, origins, by.Key.BankPatterns())
+		return err
+	}
+	if err := read(); err != nil {
+		return page, err
+	}
+	for i, origin := range origins {
+		if !slices.ContainsFunc(page.Items, func(found Incident) bool { return found.Origin == origin }) {
+			return page, fault.NotFound("there is no incident %q", update.IDs[i])
+		}
+	}
+	if err := ledger.Retry(ctx, func() error {
+		batch := &pgx.Batch{}
+		if act.state != "" {
+			ledger.QueueIncidentState(batch, origins, act.state)
+		}
+		if update.Action == "assign" {
+			ledger.QueueAssignee(batch, origins, update.Assignee)
+		}
+		if update.Note != "" {
+			batch.Queue(`INSERT INTO incident_notes (origin, bank_id, type, person, note)
+				SELECT origin, bank_id, $2, $3, $4 FROM incidents WHERE origin = ANY($1)`, origins, act.event, by.Key.Person, d.Ledger.Seal(update.Note))
+		}
+		detail := map[string]any{}
+		if update.Action == "assign" {
+			detail["assignee"] = update.Assignee
+		}
+		for _, incident := range page.Items {
+			by.Bank.Name = incident.Bank
+			ledger.QueueEvent(batch, by, act.event, incident.ID, detail)
+		}
+		return ledger.Send(ctx, d.Ledger.DB, batch)
+	}); err != nil {
+		return page, err
+	}
+	err = read()
+	return page, err
+}
+
+// Assignee is a person who can work incidents.
+type Assignee struct {
+	Name string `json:"name"`
+}
+
+// Assignees lists, by name, the analysts and admins who share a bank with the caller.
+func (d *Desk) Assignees(ctx context.Context, by ledger.Caller) (ledger.Page[Assignee], error) {
+	page := ledger.Page[Assignee]{Items: []Assignee{}}
+	banks, err := ledger.Column[string](ctx, d.Ledger.DB,
+		`SELECT name FROM banks b WHERE name LIKE ANY($1) AND EXISTS (SELECT FROM incidents WHERE bank_id = b.id)`, by.Key.BankPatterns())
+	if err != nil {
+		return page, err
+	}
+	rows, err := d.Ledger.DB.Query(ctx, `SELECT DISTINCT person, banks FROM api_keys
+		WHERE role IN ('analyst', 'admin') AND revoked_at IS NULL AND coalesce(expires_at > now(), true) ORDER BY person`)
+	if err != nil {
+		return page, err
+	}
+	var key identity.Key
+	_, err = pgx.ForEachRow(rows, []any{&key.Person, &key.Banks}, func() error {
+		if slices.ContainsFunc(banks, key.Reaches) {
+			page.Items = append(page.Items, Assignee{key.Person})
+		}
+		return nil
+	})
+	page.Items = slices.Compact(page.Items)
+	return page, err
+}
