@@ -15,7 +15,7 @@ lint: export GOLANGCI_LINT_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/memor
 .PHONY: build test services lint generate schemathesis dist
 
 build:
-	$(BUILD) -o bin/memoryguard ./cmd/memoryguard
+	$(BUILD) -o bin/ ./cmd/...
 
 # Starts Postgres, FalkorDB and Hindsight unless they are running, tests, and stops what it started.
 test:
@@ -38,12 +38,12 @@ schemathesis:
 	bin/schemathesis/bin/pip install -q schemathesis==4.32.5
 	SCHEMATHESIS=$(CURDIR)/bin/schemathesis/bin/st go run ./internal/testkit/testenv/services go test -count=1 -v -timeout 1h -run Schemathesis ./api
 
-# One archive for each platform, holding a static binary, the docs and the files that they link to.
+# One archive for each platform, holding the two static programs, the docs and the files that they link to.
 dist:
 	rm -rf dist/memoryguard-* dist/SHA256SUMS
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*}; arch=$${platform#*/}; name=memoryguard-$(VERSION)-$$os-$$arch; \
-		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/memoryguard ./cmd/memoryguard; \
+		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/ ./cmd/...; \
 		tar -cf - $(wildcard README.md LICENSE) docs openapi.yaml gate/builtin.yaml fixtures/calls/attacks.txt | tar -C dist/$$name -xf -; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; rm -r dist/$$name; \
 	done

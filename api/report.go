@@ -4,7 +4,7 @@ import (
 	"mime"
 	"net/http"
 
-	"memoryguard/internal/client"
+	"memoryguard/internal/client/proven"
 	"memoryguard/internal/console/report"
 	"memoryguard/internal/wire"
 )
@@ -15,7 +15,7 @@ func (s *server) GetHealReport(w http.ResponseWriter, r *http.Request, bank wire
 		format = report.Formats[string(*params.Format)]
 	}
 	// A report holds only what its reader could ask for piece by piece, and each piece is audited as usual.
-	made, err := report.Gather(r.Context(), client.As(s.routes, callerOf(r).Key.ID), bank, id)
+	made, err := report.Gather(r.Context(), proven.Client(s.routes, callerOf(r).Key.ID), bank, id)
 	var body []byte
 	if err == nil {
 		made.MadeAt, made.MadeBy = callerOf(r).Now, callerOf(r).Key.Person

@@ -10,6 +10,7 @@ import (
 
 	"memoryguard/internal/app/config"
 	"memoryguard/internal/app/doctor"
+	"memoryguard/internal/firewall/hook"
 )
 
 func init() { commands = append(commands, doctorCommand) }
@@ -23,7 +24,7 @@ func doctorCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		findings := doctor.Examine(cmd.Context(), settings, remoteFromEnvironment("").Client())
+		findings := doctor.Examine(cmd.Context(), settings, hook.FromEnvironment("").Client())
 		if *asJSON {
 			err = json.NewEncoder(cmd.OutOrStdout()).Encode(findings)
 		} else {

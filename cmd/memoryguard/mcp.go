@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"log/slog"
-	"net/http"
 	"os"
 	"os/exec"
 	"regexp"
@@ -15,6 +14,7 @@ import (
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/firewall"
+	"memoryguard/internal/firewall/hook"
 	"memoryguard/internal/firewall/mcpwrap"
 )
 
@@ -39,10 +39,7 @@ func mcpCommand() *cobra.Command {
 			case !regexp.MustCompile(`^[A-Za-z0-9]+([._-][A-Za-z0-9]+)*$`).MatchString(options.Name) || options.Name == firewall.MemoryServer:
 				return errors.New("give the server a --name of its own, such as github: its pinned tools are kept under it")
 			case endpoint != "":
-				options.Upstream = &mcp.StreamableClientTransport{Endpoint: endpoint, HTTPClient: &http.Client{
-					Transport:     withHeaders(headers),
-					CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-				}}
+				options.Upstream = &mcp.StreamableClientTransport{Endpoint: endpoint, HTTPClient: mcpwrap.HTTPClient(headers)}
 			default:
 				server := exec.CommandContext(cmd.Context(), args[0], args[1:]...) //nolint:gosec // The user names the server.
 				// The server is what is being guarded against, so it does not get the guard's key.
@@ -50,7 +47,7 @@ func mcpCommand() *cobra.Command {
 				server.Stderr = cmd.ErrOrStderr()
 				options.Upstream = &mcp.CommandTransport{Command: server}
 			}
-			options.Guard, options.Log = remoteFromEnvironment(bank), slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+			options.Guard, options.Log = hook.FromEnvironment(bank), slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 			return mcpwrap.Serve(cmd.Context(), options, &mcp.StdioTransport{})
 		},
 	}
@@ -62,15 +59,4 @@ func mcpCommand() *cobra.Command {
 	flags.StringArrayVar(&headers, "header", nil, `"Name: value" to send to --url; repeatable`)
 	flags.BoolVar(&options.Memory, "memory", false, "add the retain, recall and reflect tools to the wrapped server's")
 	return command
-}
-
-type withHeaders []string
-
-func (headers withHeaders) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	for _, header := range headers {
-		name, value, _ := strings.Cut(header, ":")
-		request.Header.Set(name, strings.TrimSpace(value))
-	}
-	return http.DefaultTransport.RoundTrip(request)
 }

@@ -4,20 +4,11 @@ import (
 	"context"
 	"net/http"
 	"net/http/httptest"
-
-	"memoryguard/internal/identity"
 )
 
 // InProcess is a client that calls the API's handler with no network between.
 func InProcess(api http.Handler, key string) Client {
 	return Client{URL: "http://memoryguard.invalid", Key: key, HTTP: &http.Client{Transport: direct{api}}}
-}
-
-// As is InProcess for a key that has already been proven.
-func As(api http.Handler, key identity.KeyID) Client {
-	return InProcess(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		api.ServeHTTP(w, r.WithContext(identity.WithProvenKey(r.Context(), key)))
-	}), "")
 }
 
 type direct struct{ api http.Handler }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"memoryguard/internal/client"
+	"memoryguard/internal/client/proven"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/identity/access"
 	"memoryguard/internal/ledger"
@@ -95,7 +96,7 @@ func (v *visit) admit() error {
 	if err != nil {
 		return err
 	}
-	v.guard = client.As(v.api, key)
+	v.guard = proven.Client(v.api, key)
 	if v.load("me", client.Guard("me")); v.err != nil {
 		return v.err
 	}

@@ -5,6 +5,7 @@ package firewall
 import (
 	"time"
 
+	"memoryguard/internal/firewall/callapi"
 	"memoryguard/internal/jsondoc"
 )
 
@@ -34,55 +35,25 @@ type Call struct {
 	Relay *Relay `json:"-"`
 }
 
-// Verdict is what becomes of a call.
-type Verdict string
-
-// The verdicts. None leaves the call to the user's own rules, and Allow skips them.
-const (
-	None    Verdict = "none"
-	Allow   Verdict = "allow"
-	Ask     Verdict = "ask"
-	Rewrite Verdict = "rewrite"
-	Deny    Verdict = "deny"
+// A decision is defined apart, so that the hook can read one without linking the firewall.
+type (
+	Verdict  = callapi.Verdict
+	Step     = callapi.Step
+	Reason   = callapi.Reason
+	Decision = callapi.Decision
+	Evidence = callapi.Evidence
+	Network  = callapi.Network
+	Edge     = callapi.Edge
 )
 
-// Stops reports whether the call does not simply go ahead. An unknown verdict stops it.
-func (v Verdict) Stops() bool { return v != None && v != Allow }
-
-// Step is one node on the way from where something was read to where it would go.
-type Step struct {
-	// ID is the lineage node, if the step has one.
-	ID    string `json:"id,omitempty"`
-	Kind  string `json:"kind"`
-	Label string `json:"label"`
-}
-
-// Reason is one ground for a verdict.
-type Reason struct {
-	Code     string `json:"code"`
-	Argument string `json:"argument,omitempty"`
-	Message  string `json:"message"`
-	Path     []Step `json:"path"`
-	// Difference is how a tool's definition changed. It is for a person: it may hold an injection.
-	Difference string `json:"difference,omitempty"`
-}
-
-// Decision is a verdict with its grounds.
-type Decision struct {
-	ID      string   `json:"id"`
-	Verdict Verdict  `json:"verdict"`
-	Reasons []Reason `json:"reasons"`
-	// Observed is the verdict that a bank in observe mode did not enforce.
-	Observed     Verdict        `json:"observed,omitempty"`
-	UpdatedInput jsondoc.Object `json:"updated_input,omitempty"`
-	Network      *Network       `json:"network,omitempty"`
-	ActionID     string         `json:"action_id,omitempty"`
-	IncidentID   string         `json:"incident_id,omitempty"`
-	// HeldAs is the call under which a relayed one waits for a person, or was approved.
-	HeldAs string `json:"held_as,omitempty"`
-	// Evidence quotes text, so it is kept only with a held call.
-	Evidence []Evidence `json:"-"`
-}
+// The verdicts.
+const (
+	None    = callapi.None
+	Allow   = callapi.Allow
+	Ask     = callapi.Ask
+	Rewrite = callapi.Rewrite
+	Deny    = callapi.Deny
+)
 
 // Settings are a bank's choices.
 type Settings struct {

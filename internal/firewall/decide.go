@@ -237,22 +237,3 @@ func (j *Judge) Summary() string {
 	}
 	return j.summary
 }
-
-// Explain puts a decision in a few lines. A tool's difference is shown only to a person.
-func (d Decision) Explain(toPerson bool) string {
-	var lines []string
-	for _, reason := range d.Reasons[:min(len(d.Reasons), 3)] {
-		steps := make([]string, len(reason.Path))
-		for i, step := range reason.Path {
-			steps[i] = step.Label
-		}
-		lines = append(lines, fmt.Sprintf("%s (%s).", reason.Message, reason.Code), "Path: "+strings.Join(steps, " ⇒ "))
-		if toPerson && reason.Difference != "" {
-			lines = append(lines, reason.Difference)
-		}
-	}
-	if d.Verdict == Rewrite {
-		lines = append(lines, "The call can go ahead with the secret replaced by "+sensitive.SecretMask+".")
-	}
-	return "MemoryGuard: " + strings.Join(lines, "\n")
-}

@@ -9,23 +9,6 @@ import (
 // argumentCost makes redacting all of n arguments dearer than denying the call, which costs 2n-1.
 const argumentCost = 2
 
-// Network is how the past influences a call, and the cheapest way to stop it.
-type Network struct {
-	// Nodes start with the source and end with the sink.
-	Nodes []Step `json:"nodes"`
-	Edges []Edge `json:"edges"`
-	Cost  int    `json:"cost"`
-}
-
-// Edge joins two nodes, given by their places in Nodes.
-type Edge struct {
-	From int `json:"from"`
-	To   int `json:"to"`
-	// Cost is 0 for an edge that cannot be cut.
-	Cost int  `json:"cost,omitempty"`
-	Cut  bool `json:"cut"`
-}
-
 // network returns the influence network and the arguments in its minimum cut.
 // There are none if the cheapest cut is the call itself.
 func (j *Judge) network(flows []finding) (*Network, []int) {

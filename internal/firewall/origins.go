@@ -25,13 +25,6 @@ type Relay struct {
 	Answer string
 }
 
-// Evidence is the text behind a reason, for the person who decides on a held call.
-type Evidence struct {
-	Label  string `json:"label"`
-	Memory string `json:"memory_id,omitempty"`
-	Text   string `json:"text"`
-}
-
 // readDestinations finds those of a relayed call.
 func (r *Reading) readDestinations() error {
 	if r.Relay == nil {

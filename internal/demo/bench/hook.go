@@ -5,28 +5,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/firewall"
+	"memoryguard/internal/firewall/callapi"
 	"memoryguard/internal/firewall/hook"
+	"memoryguard/internal/firewall/hook/install"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
 )
 
 var hookRows = []Row{
-	{"hook-start", "the whole hook process with the short history, against `memoryguard version`", func(ctx context.Context, lab *Lab) ([]Figure, error) {
-		hook, err := hookAfter(ctx, lab, lab.Nodes/10)
-		if err != nil {
-			return nil, err
-		}
-		version := side{what: "memoryguard version", call: func(ctx context.Context) error {
-			return exec.CommandContext(ctx, lab.Program, "version").Run() //nolint:gosec // This program itself.
-		}}
-		return comparison{what: "p50 over that of starting", target: 3, ratio: ofMedians, sides: []side{hook, version}}.run(ctx, lab.Blocks)
-	}},
+	{"hook-start", "the hook process, with a guard that answers at once, against an empty Go program", hookStart},
 	{"hook-history", "the hook with the long history of calls, against the short", func(ctx context.Context, lab *Lab) ([]Figure, error) {
 		long, err := hookAfter(ctx, lab, lab.Nodes)
 		if err != nil {
@@ -38,6 +34,59 @@ var hookRows = []Row{
 		}
 		return comparison{what: "p50 over that with the short history", target: 1.2, ratio: ofMedians, sides: []side{long, short}}.run(ctx, lab.Blocks)
 	}},
+}
+
+// hookStart times all that the installed hook does: it starts, reads its key and the event, and asks over HTTP.
+func hookStart(ctx context.Context, lab *Lab) ([]Figure, error) {
+	folder, err := os.MkdirTemp("", "memoryguard-bench-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	empty, err := buildEmptyProgram(ctx, folder)
+	if err != nil {
+		return nil, err
+	}
+	guard := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(`{"verdict":"none"}`))
+	}))
+	defer guard.Close()
+	credentials := filepath.Join(folder, "key.json")
+	if err := os.WriteFile(credentials, jsondoc.Encode(hook.Remote{URL: guard.URL, Key: "key", Bank: "bench"}), 0o600); err != nil {
+		return nil, err
+	}
+	event := hookCalls[0]
+	event.Name = hook.PreToolUse
+	silent := func(what string, words ...string) side {
+		return side{what: what, call: func(ctx context.Context) error {
+			answer, err := sendEvent(ctx, words, nil, event)
+			if err == nil && len(answer) > 0 {
+				err = errors.New("the hook gave a wrong answer: " + string(answer))
+			}
+			return err
+		}}
+	}
+	words := append(install.Command(lab.Program), "--credentials", credentials, "--deadline", "1m")
+	sides := []side{silent(filepath.Base(words[0]), words...), silent("an empty Go program", empty)}
+	return comparison{what: "p50 over that of an empty Go program", target: 4, ratio: ofMedians, sides: sides}.run(ctx, lab.Blocks)
+}
+
+func buildEmptyProgram(ctx context.Context, folder string) (string, error) {
+	if err := os.WriteFile(filepath.Join(folder, "empty.go"), []byte("package main\n\nfunc main() {}\n"), 0o600); err != nil {
+		return "", err
+	}
+	build := exec.CommandContext(ctx, "go", "build", "-o", "empty", "empty.go")
+	build.Dir = folder
+	if output, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("this row needs Go, to build the empty program: %w: %s", err, output)
+	}
+	return filepath.Join(folder, "empty"), nil
+}
+
+func sendEvent(ctx context.Context, words, environment []string, event hook.Event) ([]byte, error) {
+	command := exec.CommandContext(ctx, words[0], words[1:]...) //nolint:gosec // This project's own programs.
+	command.Env, command.Stdin = environment, bytes.NewReader(jsondoc.Encode(event))
+	return command.Output()
 }
 
 const benchPassword = "tangerine-harbor-42"
@@ -58,7 +107,7 @@ func hookAfter(ctx context.Context, lab *Lab, calls int) (side, error) {
 		return side{}, err
 	}
 	remote := hook.Remote{URL: g.agent.URL, Key: g.agent.Key, Bank: "bench"}
-	if err := remote.Report(ctx, firewall.Call{Session: "first", Tool: "Read", Output: "DB_PASSWORD=" + benchPassword}); err != nil {
+	if err := remote.Report(ctx, callapi.Call{Session: "first", Tool: "Read", Output: "DB_PASSWORD=" + benchPassword}); err != nil {
 		return side{}, err
 	}
 	lab.say("Recording %d calls", calls)
@@ -66,14 +115,13 @@ func hookAfter(ctx context.Context, lab *Lab, calls int) (side, error) {
 		return side{}, err
 	}
 	environment := append(os.Environ(), "MEMORYGUARD_URL="+remote.URL, "MEMORYGUARD_KEY="+remote.Key, "MEMORYGUARD_BANK="+remote.Bank)
+	words := append(install.Command(lab.Program), "--deadline", "1m")
 	turn := 0
 	return side{what: fmt.Sprintf("the hook after %d calls", calls), call: func(ctx context.Context) error {
 		turn++
 		event := hookCalls[turn%len(hookCalls)]
 		event.Name, event.Folder, event.Session, event.ToolUse = hook.PreToolUse, "/shop", fmt.Sprint("session-", turn/100), fmt.Sprint("use-", turn)
-		command := exec.CommandContext(ctx, lab.Program, "hook", "--deadline", "1m") //nolint:gosec // This program itself.
-		command.Env, command.Stdin = environment, bytes.NewReader(jsondoc.Encode(event))
-		answer, err := command.Output()
+		answer, err := sendEvent(ctx, words, environment, event)
 		leaks := turn%len(hookCalls) == len(hookCalls)-1
 		if err == nil && (leaks != bytes.Contains(answer, []byte(firewall.SecretSent)) || !leaks && len(answer) > 0) {
 			err = errors.New("the hook gave a wrong answer: " + string(answer))

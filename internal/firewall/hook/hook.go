@@ -1,8 +1,8 @@
-// Package hook speaks Claude Code's hook protocol, and installs the hook in its settings.
+// Package hook answers the hook events of coding agents. It runs twice for every
+// tool call, so it links the standard library and little else.
 package hook
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,46 +10,23 @@ import (
 	"strings"
 
 	"memoryguard/internal/fault"
-	"memoryguard/internal/firewall"
+	"memoryguard/internal/firewall/callapi"
 	"memoryguard/internal/jsondoc"
 )
 
-// The events that the hook listens to.
-const (
-	PreToolUse         = "PreToolUse"
-	PostToolUse        = "PostToolUse"
-	PostToolUseFailure = "PostToolUseFailure"
-)
-
-// Event is what Claude Code writes to a hook.
-type Event struct {
-	Name           string         `json:"hook_event_name"`
-	Session        string         `json:"session_id"`
-	Folder         string         `json:"cwd"`
-	PermissionMode string         `json:"permission_mode,omitempty"`
-	Tool           string         `json:"tool_name"`
-	ToolUse        string         `json:"tool_use_id,omitempty"`
-	Input          jsondoc.Object `json:"tool_input"`
-	Response       any            `json:"tool_response,omitempty"`
-	Error          any            `json:"error,omitempty"`
-}
-
-// Answer is what a hook writes back. The zero Answer is no opinion, and is not written.
+// Answer is what a hook writes back, in Claude Code's form. The zero Answer is no opinion.
 type Answer struct {
 	Warning    string     `json:"systemMessage,omitempty"`
 	Permission Permission `json:"hookSpecificOutput,omitzero"`
 }
 
-// Permission is a decision on a PreToolUse event.
+// Permission is a decision on a call that is about to run.
 type Permission struct {
-	Event        string           `json:"hookEventName"`
-	Decision     firewall.Verdict `json:"permissionDecision"`
-	Reason       string           `json:"permissionDecisionReason"`
-	UpdatedInput jsondoc.Object   `json:"updatedInput,omitzero"`
+	Event        string          `json:"hookEventName"`
+	Decision     callapi.Verdict `json:"permissionDecision"`
+	Reason       string          `json:"permissionDecisionReason"`
+	UpdatedInput jsondoc.Object  `json:"updatedInput,omitzero"`
 }
-
-// Empty reports whether there is nothing to write.
-func (a Answer) Empty() bool { return a.Warning == "" && a.Permission.Decision == "" }
 
 // Outage is what becomes of a call when the guard does not answer: ask, deny or pass.
 type Outage string
@@ -62,74 +39,53 @@ func (o Outage) Validate() error {
 	return nil
 }
 
-// Parse reads an event.
-func Parse(data []byte) (Event, error) {
-	event, err := jsondoc.Decode[Event](data)
-	if err == nil && event.Name == "" {
-		err = errors.New("it has no hook_event_name")
-	}
-	if err != nil {
-		return event, fmt.Errorf("the input is not a Claude Code hook event: %w", err)
-	}
-	return event, nil
-}
-
-func (e Event) call() firewall.Call {
-	call := firewall.Call{
-		Session: cmp.Or(e.Session, "unknown"), ID: e.ToolUse, Tool: e.Tool, Input: e.Input, Folder: e.Folder, Output: e.Response,
-		Unattended: e.PermissionMode == "dontAsk" || e.PermissionMode == "bypassPermissions",
-	}
-	if e.Name == PostToolUseFailure {
-		call.Output, call.Failed = e.Error, true
-	}
-	return call
-}
-
 // Respond answers an event.
 func Respond(ctx context.Context, guard *Remote, event Event, outage Outage) Answer {
 	call := event.call()
-	switch event.Name {
-	case PostToolUse, PostToolUseFailure:
-		if err := guard.Report(ctx, call); err != nil {
-			return Answer{Warning: "MemoryGuard did not record what " + event.Tool + " returned: " + err.Error()}
-		}
-	case PreToolUse:
+	switch event.moment() {
+	case before:
 		decision, err := guard.Check(ctx, call)
 		if err != nil {
 			return unchecked(call, err, outage)
 		}
 		return answer(decision)
+	case after, failed:
+		if err := guard.Report(ctx, call); err != nil {
+			return Answer{Warning: "MemoryGuard did not record what " + call.Tool + " returned: " + err.Error()}
+		}
+	case unknown:
+		return Answer{Warning: fmt.Sprintf("MemoryGuard does not know the event %q, and checked nothing.", event.Name)}
 	}
 	return Answer{}
 }
 
-func answer(decision firewall.Decision) Answer {
+func answer(decision callapi.Decision) Answer {
 	switch decision.Verdict {
-	case firewall.None:
+	case callapi.None:
 		return Answer{}
-	case firewall.Allow, firewall.Ask:
+	case callapi.Allow, callapi.Ask:
 		return permission(decision.Verdict, decision.Explain(true), nil)
-	case firewall.Rewrite:
-		return permission(firewall.Ask, decision.Explain(true), decision.UpdatedInput)
+	case callapi.Rewrite:
+		return permission(callapi.Ask, decision.Explain(true), decision.UpdatedInput)
 	}
 	// The reason for a denial goes to the model.
-	return permission(firewall.Deny, decision.Explain(false), nil)
+	return permission(callapi.Deny, decision.Explain(false), nil)
 }
 
 // unchecked applies the outage policy. A refusal is no outage: an agent could cause one at will.
-func unchecked(call firewall.Call, err error, outage Outage) Answer {
+func unchecked(call callapi.Call, err error, outage Outage) Answer {
 	reason := "MemoryGuard could not check this call: " + err.Error()
 	refusal, refused := errors.AsType[*fault.Error](err)
 	switch {
 	case outage == "pass" && (!refused || refusal.Status >= http.StatusInternalServerError):
 		return Answer{Warning: reason}
 	case outage == "deny" || call.Unattended || fault.Code(err) == "agent_key_required":
-		return permission(firewall.Deny, reason, nil)
+		return permission(callapi.Deny, reason, nil)
 	}
-	return permission(firewall.Ask, reason, nil)
+	return permission(callapi.Ask, reason, nil)
 }
 
-func permission(decision firewall.Verdict, reason string, input jsondoc.Object) Answer {
+func permission(decision callapi.Verdict, reason string, input jsondoc.Object) Answer {
 	const protocolLimit = 10_000
 	if len(reason) > protocolLimit {
 		reason = strings.ToValidUTF8(reason[:protocolLimit-4], "") + "…"

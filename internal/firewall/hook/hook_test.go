@@ -113,6 +113,20 @@ func TestHook(t *testing.T) {
 			t.Fatal(err)
 		}
 		run("install")
+		// An entry from before there was a second program must work, and must be replaced by the next installation.
+		small := strings.Fields(content().Get("hooks.PreToolUse.1.hooks.0.command").Str)[0]
+		older := strings.ReplaceAll(content().Raw, small, guardtest.Binary(t)+" hook")
+		if err := os.WriteFile(settings, []byte(older), 0o600); err != nil || filepath.Base(small) != "memoryguard-hook" {
+			t.Fatal(small, err)
+		}
+		stopsTheLeak := func() {
+			installed := exec.Command("sh", "-c", content().Get("hooks.PreToolUse.1.hooks.0.command").Str+" --deadline 1m")
+			installed.Stdin = strings.NewReader(leak)
+			if out, err := installed.Output(); err != nil || !strings.Contains(string(out), "secret_file_sent") {
+				t.Errorf("%s gave %s, %v", installed, out, err)
+			}
+		}
+		stopsTheLeak()
 		credentials := run("install", "--json", "--on-outage", "deny", "--deadline", "1m").Get("credentials").Str
 		hooks := content().Get("hooks")
 		if hooks.Get("PreToolUse.#").Int() != 2 || hooks.Get("PostToolUseFailure.#").Int() != 1 || hooks.Get("PreToolUse.1.hooks.0.onFailure").Str != "block" || strings.Contains(hooks.Raw, "mg_") {
@@ -121,11 +135,7 @@ func TestHook(t *testing.T) {
 		if info, err := os.Stat(credentials); err != nil || info.Mode().Perm() != 0o600 {
 			t.Errorf("the key's file: %v, %v", info, err)
 		}
-		installed := exec.Command("sh", "-c", hooks.Get("PreToolUse.1.hooks.0.command").Str)
-		installed.Stdin = strings.NewReader(leak)
-		if out, err := installed.Output(); err != nil || !strings.Contains(string(out), "secret_file_sent") {
-			t.Errorf("the installed command gave %s, %v", out, err)
-		}
+		stopsTheLeak()
 		run("uninstall")
 		keys := g.In(t).Must(200, "GET", "/guard/v1/keys", nil).Get(`items.#(name%"hook on*")#.revoked_at`)
 		_, linked := os.Readlink(settings)

@@ -6,12 +6,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
+	"os"
 	"strings"
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/fault"
-	"memoryguard/internal/firewall"
+	"memoryguard/internal/firewall/callapi"
 	"memoryguard/internal/jsondoc"
 )
 
@@ -27,18 +29,36 @@ type Remote struct {
 	KeyID string `json:"key_id,omitempty"`
 }
 
+// FromEnvironment reads MEMORYGUARD_URL, MEMORYGUARD_KEY and, unless a bank is given, MEMORYGUARD_BANK.
+func FromEnvironment(bank string) *Remote {
+	return &Remote{URL: os.Getenv("MEMORYGUARD_URL"), Key: os.Getenv("MEMORYGUARD_KEY"), Bank: cmp.Or(bank, os.Getenv("MEMORYGUARD_BANK"))}
+}
+
+// LoadCredentials reads the file that `hook install` wrote.
+func LoadCredentials(path string) (*Remote, error) {
+	data, err := os.ReadFile(path)
+	remote := &Remote{}
+	if err == nil {
+		err = json.Unmarshal(data, remote)
+	}
+	if err != nil {
+		return remote, fmt.Errorf("read the hook's key; `memoryguard hook install` makes a new one: %w", err)
+	}
+	return remote, nil
+}
+
 // Client calls the rest of the guard's API.
 func (r *Remote) Client() client.Client { return client.Client{URL: r.URL, Key: r.Key} }
 
 // Check asks for a verdict on a call.
-func (r *Remote) Check(ctx context.Context, call firewall.Call) (decision firewall.Decision, err error) {
+func (r *Remote) Check(ctx context.Context, call callapi.Call) (decision callapi.Decision, err error) {
 	call.Output, call.Failed = nil, false
 	err = r.Post(ctx, "calls", call, &decision)
 	return decision, err
 }
 
 // Report says what a call returned.
-func (r *Remote) Report(ctx context.Context, call firewall.Call) error {
+func (r *Remote) Report(ctx context.Context, call callapi.Call) error {
 	call.Unattended = false
 	// The API takes no NUL, which binary output is full of.
 	call.Output = jsondoc.Rewrite(call.Output, func(text string) string { return strings.ReplaceAll(text, "\x00", "\n") })

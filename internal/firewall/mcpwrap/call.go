@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"memoryguard/internal/firewall"
+	"memoryguard/internal/firewall/callapi"
 	"memoryguard/internal/jsondoc"
 )
 
@@ -25,7 +26,7 @@ const (
 type question struct {
 	token string
 	tool  string
-	call  firewall.Call
+	call  callapi.Call
 }
 
 func refusal(text string) *mcp.CallToolResult {
@@ -74,12 +75,12 @@ func (p *proxy) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.Ca
 	}, nil
 }
 
-func (p *proxy) newCall(tool string, input jsondoc.Object) firewall.Call {
+func (p *proxy) newCall(tool string, input jsondoc.Object) callapi.Call {
 	folder, _ := os.Getwd()
-	return firewall.Call{Session: p.session, ID: rand.Text(), Tool: firewall.ToolName(p.Name, tool), Input: input, Folder: folder}
+	return callapi.Call{Session: p.session, ID: rand.Text(), Tool: firewall.ToolName(p.Name, tool), Input: input, Folder: folder}
 }
 
-func (p *proxy) check(ctx context.Context, call firewall.Call) (firewall.Decision, error) {
+func (p *proxy) check(ctx context.Context, call callapi.Call) (firewall.Decision, error) {
 	ctx, cancel := context.WithTimeout(ctx, guardDeadline)
 	defer cancel()
 	decision, err := p.Guard.Check(ctx, call)
@@ -90,7 +91,7 @@ func (p *proxy) check(ctx context.Context, call firewall.Call) (firewall.Decisio
 }
 
 // forward sends the arguments that were judged, not the client's bytes, so the server cannot read them otherwise.
-func (p *proxy) forward(ctx context.Context, tool string, call firewall.Call) (*mcp.CallToolResult, error) {
+func (p *proxy) forward(ctx context.Context, tool string, call callapi.Call) (*mcp.CallToolResult, error) {
 	params := &mcp.CallToolParams{Name: tool}
 	if call.Input != nil {
 		params.Arguments = call.Input
@@ -112,7 +113,7 @@ func (p *proxy) forward(ctx context.Context, tool string, call firewall.Call) (*
 }
 
 // report does not fail the call, which has had its effect.
-func (p *proxy) report(ctx context.Context, call firewall.Call, output any) {
+func (p *proxy) report(ctx context.Context, call callapi.Call, output any) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), guardDeadline)
 	defer cancel()
 	call.Output = plainJSON(output)

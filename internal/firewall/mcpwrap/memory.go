@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"memoryguard/internal/firewall"
+	"memoryguard/internal/firewall/callapi"
 	"memoryguard/internal/jsondoc"
 )
 
@@ -58,7 +59,7 @@ func (p *proxy) ask(tool, route, pick string) mcp.ToolHandlerFor[queryInput, any
 	return func(ctx context.Context, _ *mcp.CallToolRequest, in queryInput) (*mcp.CallToolResult, any, error) {
 		out, err := p.memory(ctx, route, in, pick)
 		if err == nil {
-			p.report(ctx, firewall.Call{Session: p.session, Tool: firewall.ToolName(firewall.MemoryServer, tool)}, out)
+			p.report(ctx, callapi.Call{Session: p.session, Tool: firewall.ToolName(firewall.MemoryServer, tool)}, out)
 		}
 		return nil, out, err
 	}

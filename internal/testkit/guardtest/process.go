@@ -36,11 +36,10 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	defer func() { _ = lock.Unlock() }()
-	binary := filepath.Join(folder, "memoryguard")
-	if output, err := exec.Command("go", "build", "-o", binary, "memoryguard/cmd/memoryguard").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-o", folder, "memoryguard/cmd/...").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)
 	}
-	return binary, nil
+	return filepath.Join(folder, "memoryguard"), nil
 })
 
 // Binary builds the memoryguard command and returns its path. Under -short it skips the test.

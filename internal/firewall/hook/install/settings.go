@@ -1,21 +1,23 @@
-package hook
+package install
 
 import (
 	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
+
+	"memoryguard/internal/firewall/hook"
 )
 
-var events = []string{PreToolUse, PostToolUse, PostToolUseFailure}
+var events = []string{hook.PreToolUse, hook.PostToolUse, hook.PostToolUseFailure}
 
 // signature is in the command of every entry that Install writes.
-const signature = " hook --credentials "
+var signature = regexp.MustCompile(`( hook|/` + HookProgram + `['"]?) --credentials `)
 
 // entry is one hook in Claude Code's settings.
 type entry struct {
@@ -47,7 +49,7 @@ func merge(settings []byte, add *entry) (_ []byte, err error) {
 			continue
 		}
 		ours := *add
-		if event != PreToolUse {
+		if event != hook.PreToolUse {
 			ours.OnFailure = ""
 		}
 		// A group without a matcher takes every tool.
@@ -62,8 +64,8 @@ func merge(settings []byte, add *entry) (_ []byte, err error) {
 
 func remove(settings []byte, event string) (_ []byte, err error) {
 	for g, group := range slices.Backward(gjson.GetBytes(settings, "hooks."+event).Array()) {
-		for h, hook := range slices.Backward(group.Get("hooks").Array()) {
-			if !strings.Contains(hook.Get("command").Str, signature) {
+		for h, listed := range slices.Backward(group.Get("hooks").Array()) {
+			if !signature.MatchString(listed.Get("command").Str) {
 				continue
 			}
 			// Whatever held only this hook goes with it.

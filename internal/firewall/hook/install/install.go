@@ -1,22 +1,25 @@
-package hook
+// Package install puts the hook in Claude Code's settings, and takes it out.
+package install
 
 import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"memoryguard/internal/client"
-	"memoryguard/internal/firewall"
+	"memoryguard/internal/firewall/callapi"
+	"memoryguard/internal/firewall/hook"
 	"memoryguard/internal/jsondoc"
 )
 
@@ -25,6 +28,8 @@ type Installation struct {
 	Settings    string `json:"settings"`
 	Credentials string `json:"credentials"`
 	Bank        string `json:"bank,omitempty"`
+	// Program is what the settings run.
+	Program string `json:"program,omitempty"`
 	// UnrevokedKey is a key that the hook no longer uses, and that could not be revoked.
 	UnrevokedKey string `json:"unrevoked_key,omitempty"`
 }
@@ -48,33 +53,32 @@ func Locate(settings string) (at Installation, err error) {
 	return at, err
 }
 
-// LoadCredentials reads the file that Install wrote.
-func LoadCredentials(path string) (*Remote, error) {
-	data, err := os.ReadFile(path)
-	remote := &Remote{}
-	if err == nil {
-		err = json.Unmarshal(data, remote)
+// HookProgram is the small program that answers events, which is shipped beside the main one.
+const HookProgram = "memoryguard-hook"
+
+// Command returns the words that start the hook: HookProgram if it is beside the main program, which is far slower to start.
+func Command(program string) []string {
+	small := filepath.Join(filepath.Dir(program), HookProgram)
+	if _, err := exec.LookPath(small); err == nil {
+		return []string{small}
 	}
-	if err != nil {
-		return remote, fmt.Errorf("read the hook's key; `memoryguard hook install` makes a new one: %w", err)
-	}
-	return remote, nil
+	return []string{program, "hook"}
 }
 
 // Install gives the hook an agent key, tries it, and adds the hook to the settings.
 // The guard's key is used as it is if it is an agent's.
-func (at *Installation) Install(ctx context.Context, guard client.Client, bank string, outage Outage, deadline time.Duration) error {
+func (at *Installation) Install(ctx context.Context, guard client.Client, bank string, outage hook.Outage, deadline time.Duration) error {
 	program, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	quote := func(word string) string {
-		quoted, _ := syntax.Quote(word, syntax.LangBash) // Only a NUL cannot be quoted, and no path has one.
-		return quoted
+	words := append(Command(program), "--credentials", at.Credentials, "--on-outage", string(outage), "--deadline", deadline.String())
+	at.Program = words[0]
+	for i, word := range words {
+		words[i], _ = syntax.Quote(word, syntax.LangBash) // Only a NUL cannot be quoted, and no path has one.
 	}
 	// Claude Code lets a call through when its own timeout passes, so that one comes last.
-	ours := &entry{Type: "command", Timeout: int(deadline.Seconds()) + 10,
-		Command: fmt.Sprintf("%s%s%s --on-outage %s --deadline %s", quote(program), signature, quote(at.Credentials), outage, deadline)}
+	ours := &entry{Type: "command", Timeout: int(deadline.Seconds()) + 10, Command: strings.Join(words, " ")}
 	if outage == "deny" {
 		ours.OnFailure = "block"
 	}
@@ -86,8 +90,8 @@ func (at *Installation) Install(ctx context.Context, guard client.Client, bank s
 	if err != nil {
 		return err
 	}
-	previous, _ := LoadCredentials(at.Credentials)
-	if _, err = remote.Check(ctx, firewall.Call{Session: "install", Tool: "Glob"}); err == nil {
+	previous, _ := hook.LoadCredentials(at.Credentials)
+	if _, err = remote.Check(ctx, callapi.Call{Session: "install", Tool: "Glob"}); err == nil {
 		err = replaceFile(at.Credentials, jsondoc.Encode(remote))
 	}
 	if err == nil {
@@ -100,8 +104,8 @@ func (at *Installation) Install(ctx context.Context, guard client.Client, bank s
 	return err
 }
 
-func agentOf(ctx context.Context, guard client.Client, bank string) (*Remote, error) {
-	remote := &Remote{URL: guard.URL, Key: guard.Key, Bank: bank}
+func agentOf(ctx context.Context, guard client.Client, bank string) (*hook.Remote, error) {
+	remote := &hook.Remote{URL: guard.URL, Key: guard.Key, Bank: bank}
 	var key struct{ ID, Key, Role, Person string }
 	if err := cmp.Or(remote.ChooseBank(ctx), guard.Call(ctx, http.MethodGet, client.Guard("me"), nil, &key)); err != nil || key.Role == "agent" {
 		return remote, err
@@ -124,7 +128,7 @@ func (at *Installation) Uninstall(ctx context.Context, guard client.Client) erro
 			return err
 		}
 	}
-	previous, _ := LoadCredentials(at.Credentials)
+	previous, _ := hook.LoadCredentials(at.Credentials)
 	at.revoke(ctx, guard, previous)
 	if err := os.Remove(at.Credentials); !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -132,7 +136,7 @@ func (at *Installation) Uninstall(ctx context.Context, guard client.Client) erro
 	return nil
 }
 
-func (at *Installation) revoke(ctx context.Context, guard client.Client, old *Remote) {
+func (at *Installation) revoke(ctx context.Context, guard client.Client, old *hook.Remote) {
 	// The same id on another guard is another key.
 	if old.KeyID != "" && (old.URL != guard.URL || guard.Call(ctx, http.MethodDelete, client.Guard("keys", old.KeyID), nil, nil) != nil) {
 		at.UnrevokedKey = old.KeyID
