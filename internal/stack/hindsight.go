@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+
+	modelendpoint "memoryguard/internal/model/endpoint"
 )
 
 // StartHindsight runs a Hindsight with a database of that name in the embedded Postgres. Start runs the first.
@@ -58,7 +60,7 @@ func hindsightEnv(e endpoint, database, model string, llm LLM) []string {
 	}
 	if llm.URL != "" {
 		settings["LLM_PROVIDER"] = "openai"
-		settings["LLM_BASE_URL"] = llm.URL
+		settings["LLM_BASE_URL"] = modelendpoint.Base(llm.URL)
 		settings["LLM_MODEL"] = llm.Model
 		settings["LLM_API_KEY"] = cmp.Or(llm.Key, "none") // required, though local servers ignore it
 	}

@@ -3,14 +3,19 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
+
+	"memoryguard/internal/model/endpoint"
 
 	openai "github.com/sashabaranov/go-openai"
 )
@@ -26,6 +31,7 @@ type Config struct {
 const (
 	defaultTimeout   = 60 * time.Second
 	defaultMaxTokens = 1024
+	endOfThought     = "</think>"
 )
 
 // Validate reports a configuration that cannot work.
@@ -49,6 +55,8 @@ func (c Config) Validate() error {
 type Client struct {
 	api    *openai.Client
 	config Config
+	// plain is set once the model has shown that it answers only requests without settings.
+	plain atomic.Bool
 }
 
 // New returns a client, or nil if no model is configured.
@@ -59,9 +67,7 @@ func New(config Config) *Client {
 	if config.Timeout == 0 {
 		config.Timeout = defaultTimeout
 	}
-	options := openai.DefaultConfig(config.Key)
-	options.BaseURL = strings.TrimRight(config.URL, "/")
-	return &Client{openai.NewClientWithConfig(options), config}
+	return &Client{api: endpoint.Client(config.URL, config.Key), config: config}
 }
 
 // Prompt is one request. Protected values in any part are replaced by
@@ -70,7 +76,7 @@ type Prompt struct {
 	System    string
 	User      string
 	Data      []string // untrusted texts, such as memories; shown numbered, before User
-	MaxTokens int      // 0 means 1024
+	MaxTokens int      // 0 means 1024; a model that thinks first is bounded by the timeout alone
 }
 
 // Chat returns the model's reply.
@@ -103,30 +109,63 @@ func escapeJSON(s string) string {
 	return string(quoted[1 : len(quoted)-1])
 }
 
+// errNoAnswer is a reply with nothing in it but thought.
+var errNoAnswer = errors.New("the model gave no answer")
+
+// complete asks with a token limit, a temperature and a format. A thinking model refuses those, or spends the limit
+// on thought, and its name need not say that it is one. So it is asked again without them.
 func (c *Client) complete(ctx context.Context, prompt Prompt, hidden *placeholders, format *openai.ChatCompletionResponseFormat) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.config.Timeout)
 	defer cancel()
-	if prompt.MaxTokens == 0 {
-		prompt.MaxTokens = defaultMaxTokens
-	}
 	system, user := render(prompt, hidden)
-	request := openai.ChatCompletionRequest{
-		Model:          c.config.Model,
-		Messages:       []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleSystem, Content: system}, {Role: openai.ChatMessageRoleUser, Content: user}},
-		ResponseFormat: format,
+	plain := openai.ChatCompletionRequest{
+		Model:    c.config.Model,
+		Messages: []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleSystem, Content: system}, {Role: openai.ChatMessageRoleUser, Content: user}},
 	}
-	// Reasoning models refuse these two settings. The library leaves out a temperature of exactly zero.
-	bounded := request
-	bounded.Temperature, bounded.MaxTokens = math.SmallestNonzeroFloat32, prompt.MaxTokens //nolint:staticcheck // the limit that every compatible server knows
-	if openai.NewReasoningValidator().Validate(bounded) == nil {
-		request = bounded
+	bounded := plain
+	bounded.ResponseFormat = format
+	bounded.Temperature = math.SmallestNonzeroFloat32              // the library leaves out exactly zero
+	bounded.MaxTokens = cmp.Or(prompt.MaxTokens, defaultMaxTokens) //nolint:staticcheck // the limit that every compatible server knows
+	if !c.plain.Load() && openai.NewReasoningValidator().Validate(bounded) == nil {
+		if answer, err := c.ask(ctx, bounded); !errors.Is(err, errNoAnswer) && !refused(err) {
+			return answer, err
+		}
 	}
+	answer, err := c.ask(ctx, plain)
+	if err == nil {
+		c.plain.Store(true)
+	}
+	return answer, err
+}
+
+func refused(err error) bool {
+	status := 0
+	if refusal, ok := errors.AsType[*openai.APIError](err); ok {
+		status = refusal.HTTPStatusCode
+	} else if refusal, ok := errors.AsType[*openai.RequestError](err); ok {
+		status = refusal.HTTPStatusCode
+	}
+	return status == http.StatusBadRequest || status == http.StatusUnprocessableEntity
+}
+
+func (c *Client) ask(ctx context.Context, request openai.ChatCompletionRequest) (string, error) {
 	reply, err := c.api.CreateChatCompletion(ctx, request)
 	if err != nil {
 		return "", fmt.Errorf("call the model: %w", err)
 	}
 	if len(reply.Choices) == 0 {
-		return "", errors.New("the model gave no reply")
+		return "", errNoAnswer
 	}
-	return strings.ReplaceAll(reply.Choices[0].Message.Content, dataMark, " "), nil
+	answer := reply.Choices[0].Message.Content
+	// Some servers leave the thought in the content, with or without its opening tag.
+	if end := strings.LastIndex(answer, endOfThought); end >= 0 {
+		answer = answer[end+len(endOfThought):]
+	}
+	answer = strings.TrimSpace(answer)
+	// What the limit cut short may be thought whose opening tag was in the prompt.
+	cut := reply.Choices[0].FinishReason == openai.FinishReasonLength && request.ResponseFormat != nil
+	if answer == "" || cut || strings.HasPrefix(answer, "<think>") {
+		return "", errNoAnswer
+	}
+	return strings.ReplaceAll(answer, dataMark, " "), nil
 }

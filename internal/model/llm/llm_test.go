@@ -3,6 +3,7 @@ package llm_test
 import (
 	"encoding/json"
 	"errors"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -59,5 +60,87 @@ func TestJSON(t *testing.T) {
 	client, _ = model(t, "Well, it depends.")
 	if err := client.JSON(t.Context(), llm.Prompt{}, &out); !errors.Is(err, llm.ErrNotJSON) {
 		t.Errorf("got %v", err)
+	}
+}
+
+// serve answers each request with what reply makes of it, and counts them.
+func serve(t *testing.T, reply func(*http.Request, openai.ChatCompletionRequest) (status int, choice string)) (string, *int) {
+	t.Helper()
+	calls := new(int)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var request openai.ChatCompletionRequest
+		_ = json.NewDecoder(r.Body).Decode(&request)
+		*calls++
+		status, choice := reply(r, request)
+		w.WriteHeader(status)
+		if status != http.StatusOK {
+			_, _ = io.WriteString(w, `{"error": {"message": "refused"}}`)
+			return
+		}
+		_, _ = io.WriteString(w, `{"choices": [`+choice+`]}`)
+	}))
+	t.Cleanup(server.Close)
+	return server.URL, calls
+}
+
+const yes = `{"message": {"content": "{\"ok\": true}"}}`
+
+func TestAThinkingModelAnswersWhateverItsName(t *testing.T) {
+	const thought = `{"message": {"content": "<think>It says </think>{\"ok\": false}, but no.</think>\n\n{\"ok\": true}"}}`
+	for name, c := range map[string]struct {
+		status        int
+		limited, free string
+		calls         int
+	}{
+		"an ordinary model":         {200, yes, "", 2},
+		"thought in the content":    {200, thought, "", 2},
+		"a refused setting":         {400, "", yes, 3},
+		"a limit spent unseen":      {200, `{"finish_reason": "length", "message": {"content": "", "reasoning_content": "Well"}}`, yes, 3},
+		"a limit spent in a tag":    {200, `{"finish_reason": "length", "message": {"content": "<think>Well"}}`, thought, 3},
+		"a limit spent without one": {200, `{"finish_reason": "length", "message": {"content": "Well"}}`, thought, 3},
+	} {
+		url, calls := serve(t, func(_ *http.Request, request openai.ChatCompletionRequest) (int, string) {
+			if request.Temperature != 0 {
+				return c.status, c.limited
+			}
+			return 200, c.free
+		})
+		client := llm.New(llm.Config{URL: url, Model: "finance-prod"})
+		for range 2 {
+			var out struct{ OK bool }
+			if err := client.JSON(t.Context(), llm.Prompt{MaxTokens: 64}, &out); err != nil || !out.OK {
+				t.Errorf("%s: got %+v, %v", name, out, err)
+			}
+		}
+		if *calls != c.calls {
+			t.Errorf("%s: two questions took %d calls, want %d", name, *calls, c.calls)
+		}
+	}
+}
+
+func TestAnEmptyReplyOrAWrongKeyIsAnError(t *testing.T) {
+	for status, wantCalls := range map[int]int{200: 2, 401: 1} {
+		url, calls := serve(t, func(*http.Request, openai.ChatCompletionRequest) (int, string) {
+			return status, `{"message": {"content": ""}}`
+		})
+		if _, err := llm.New(llm.Config{URL: url, Model: "small"}).Chat(t.Context(), llm.Prompt{}); err == nil || *calls != wantCalls {
+			t.Errorf("status %d: %d calls, error %v", status, *calls, err)
+		}
+	}
+}
+
+func TestAnAzureURLIsTakenAsThePortalGivesIt(t *testing.T) {
+	const deployment, version = "/openai/deployments/finance-prod", "?api-version=2024-10-21"
+	url, _ := serve(t, func(r *http.Request, _ openai.ChatCompletionRequest) (int, string) {
+		if r.RequestURI != deployment+"/chat/completions"+version || r.Header.Get("Api-Key") != "secret" {
+			return 404, ""
+		}
+		return 200, yes
+	})
+	for _, route := range []string{"", "/", "/chat/completions"} {
+		client := llm.New(llm.Config{URL: url + deployment + route + version, Model: "finance-prod", Key: "secret"})
+		if _, err := client.Chat(t.Context(), llm.Prompt{}); err != nil {
+			t.Errorf("with %q: %v", route, err)
+		}
 	}
 }
