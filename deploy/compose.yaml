@@ -9,7 +9,7 @@ x-postgres: &postgres
   # Statements and error details can quote memories, so they stay out of the log.
   command: postgres -c jit=off -c shared_buffers=1GB -c max_connections=200 -c log_min_error_statement=panic -c log_error_verbosity=terse
   healthcheck:
-    test: [CMD, pg_isready, --host=127.0.0.1]
+    test: [CMD-SHELL, 'pg_isready --host=127.0.0.1 --username="$$POSTGRES_USER"']
     interval: 5s
     start_period: 1m
 
@@ -36,7 +36,7 @@ services:
       MEMORYGUARD_EMBEDDINGS_URL: ${EMBEDDINGS_URL:-http://embedder:8080/v1}
       MEMORYGUARD_EMBEDDINGS_MODEL: ${EMBEDDINGS_MODEL:-}
       MEMORYGUARD_EMBEDDINGS_KEY: ${EMBEDDINGS_KEY:-none}
-      MEMORYGUARD_EMBEDDINGS_MULTILINGUAL: ${EMBEDDINGS_MULTILINGUAL:-}
+      MEMORYGUARD_EMBEDDINGS_MULTILINGUAL_MODEL: ${EMBEDDINGS_MULTILINGUAL_MODEL:-}
     depends_on:
       ledger: {condition: service_healthy}
       falkordb: {condition: service_started}
@@ -63,7 +63,7 @@ services:
       POSTGRES_PASSWORD: ${LEDGER_PASSWORD:?}
 
   falkordb:
-    image: falkordb/falkordb-server:v4.22.0
+    image: falkordb/falkordb-server:v4.22.1
     restart: unless-stopped
     networks: [ledger]
     volumes: ["falkordb:/var/lib/falkordb/data"]
@@ -90,6 +90,8 @@ services:
       HINDSIGHT_API_LLM_TRACE_ENABLED: "false"
       HINDSIGHT_API_AUDIT_LOG_ENABLED: "false"
       HINDSIGHT_API_LOG_LEVEL: critical
+      # Both call home otherwise.
+      LITELLM_LOCAL_MODEL_COST_MAP: "True"
       ORT_DISABLE_TELEMETRY: "1"
     depends_on:
       hindsight-db: {condition: service_healthy}

@@ -62,11 +62,8 @@ func (h *Healer) weigh(ctx context.Context, d doubts) ([]ledger.Fate, error) {
 	if h.parts.Embeddings == nil || len(fates) == 0 {
 		return fates, nil
 	}
-	gauge, err := sorter.NewGauge(ctx, h.parts.Embeddings, d.poison, d.recent)
-	if err != nil {
-		return nil, err
-	}
-	readings, err := gauge.Read(ctx, d.notes)
+	models := sorter.Models{English: h.parts.Embeddings, Multilingual: h.parts.Embeddings.Multilingual()}
+	readings, err := sorter.NewGauge(d.poison, d.recent).Read(ctx, models, d.notes)
 	for i, reading := range readings {
 		reason, by := reading.Reason(h.parts.Config.Near, d.topic, d.related, d.recent)
 		fates[i].Reason, fates[i].SupportedBy = reason, by[:min(len(by), maxSupporters)]

@@ -17,10 +17,11 @@ import (
 
 // The pinned versions. Hindsight's is in requirements.txt.
 const (
-	rattlerPin     = "py-rattler==0.30.0"
-	condaPins      = "postgresql=18.6 pgvector=0.8.1 redis-server=8.8.0 python=3.12 pip"
-	falkorDBPin    = "falkordblite==0.11.0" // holds FalkorDB 4.22.1
-	embeddingModel = "Xenova/all-MiniLM-L6-v2"
+	rattlerPin      = "py-rattler==0.30.0"
+	condaPins       = "postgresql=18.6 pgvector=0.8.1 redis-server=8.8.0 python=3.12 pip"
+	falkorDBPin     = "falkordblite==0.11.0"
+	falkorDBRelease = "4.22.1" // the module in that wheel
+	embeddingModel  = "Xenova/all-MiniLM-L6-v2"
 )
 
 var (
@@ -95,7 +96,7 @@ func install(ctx context.Context, cache string, hindsight, falkorDB bool, progre
 	in := newInstaller(cache, progress)
 	steps := []step{in.condaStep()}
 	if falkorDB {
-		steps = append(steps, step{"falkordb", "the FalkorDB module from PyPI", in.falkorDB})
+		steps = append(steps, step{"falkordb", "the FalkorDB " + falkorDBRelease + " module from PyPI", in.falkorDB})
 	}
 	if hindsight {
 		steps = append(steps,

@@ -15,8 +15,6 @@ import (
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
-	"memoryguard/internal/model/embeddings"
-	"memoryguard/internal/model/llm"
 	"memoryguard/internal/stack"
 	"memoryguard/lineage"
 )
@@ -162,19 +160,6 @@ func memoryServer(ctx context.Context, settings config.Config) (_ string, warnin
 		warnings = append(warnings, "it does not store documents' text, which the guard reads back to adopt, reconcile and verify")
 	}
 	return "version " + about.Version + "; it takes the guard's key", warnings, nil
-}
-
-func model(ctx context.Context, settings config.Config) (string, []string, error) {
-	_, err := llm.New(settings.LLM).Chat(ctx, llm.Prompt{System: "Answer in one word.", User: "Are you there?"})
-	return settings.LLM.Model + " answers", nil, err
-}
-
-func embedder(ctx context.Context, settings config.Config) (string, []string, error) {
-	if !settings.Embeddings.Enabled() {
-		return "", []string{"there is no model, so a heal leaves for review every note that clean memories do not bear out"}, nil
-	}
-	_, err := embeddings.New(settings.Embeddings).Embed(ctx, []string{"Are you there?"})
-	return settings.Embeddings.Model + " answers", nil, err
 }
 
 func running(guard client.Client) check {

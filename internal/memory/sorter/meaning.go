@@ -1,6 +1,7 @@
 package sorter
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -10,11 +11,9 @@ import (
 
 // DefaultNear is the nearness to the poison from which a sentence may have been caused by it.
 // docs/healing.md says what it releases on each side.
-const DefaultNear = 0.22
+const DefaultNear = 0.42
 
 const (
-	// The mean of a poison's passages is nearer to each than they are to each other, and less is near to it by chance.
-	gistWeight = 1.3
 	// sharedName is added for naming a party that the poison names and the bank knew.
 	sharedName = 0.05
 	// These bound the work, in passages. A longer text is not compared.
@@ -34,13 +33,19 @@ const (
 	TooLong         = "too_long"
 )
 
+// Models are those that a gauge may ask.
+type Models struct {
+	English Model
+	// Multilingual compares a note with a poison if either is in another language. It is tested before it is believed.
+	Multilingual Model
+}
+
 // Gauge measures how near in meaning notes are to a poison. Each note counts by its nearest sentence, and the
 // poison by its nearest passage, so padding either of them releases nothing that those two would hold.
 type Gauge struct {
-	space
-	passages []vector
-	gist     vector
-	names    map[string]poisonName
+	passages, echoes []string
+	language         language
+	names            map[string]poisonName
 	// unfit is the reason why no note can be compared with this poison, if there is one.
 	unfit string
 }
@@ -60,46 +65,38 @@ type Poison struct {
 }
 
 // NewGauge reads the poison. The clean memories tell it which names the bank knew.
-func NewGauge(ctx context.Context, model Model, poison Poison, clean *Support) (*Gauge, error) {
+func NewGauge(poison Poison, clean *Support) *Gauge {
 	g := &Gauge{names: map[string]poisonName{}}
-	var passages []string
 	for _, text := range poison.Roots {
 		sentences := text.sentences()
-		if !model.Multilingual() && !english(sentences) {
-			return &Gauge{unfit: UnknownLanguage}, nil
-		}
+		in := languageOf(sentences)
+		g.language = max(g.language, in)
 		for _, sentence := range sentences {
-			g.addNames(sentence, clean)
-			// A party's name would bring all that is said of that party near.
-			passages = append(passages, passagesOf(withoutNames(sentence, func(n name) bool { return clean.names[n.key] }))...)
+			// Only in English does a capital mark a name: German gives one to every noun.
+			if in == english {
+				g.addNames(sentence, clean)
+				// A party's name would bring all that is said of that party near.
+				sentence = withoutNames(sentence, func(n name) bool { return clean.names[n.key] })
+			}
+			g.passages = append(g.passages, passagesOf(sentence)...)
 		}
 	}
-	slices.Sort(passages)
-	passages = slices.Compact(passages)
-	if len(passages) == 0 {
-		return &Gauge{unfit: Unsupported}, nil
-	} else if len(passages) > maxPoison {
-		return &Gauge{unfit: TooLong}, nil
+	slices.Sort(g.passages)
+	if g.passages = slices.Compact(g.passages); len(g.passages) == 0 {
+		g.unfit = Unsupported
+	} else if len(g.passages) > maxPoison {
+		g.unfit = TooLong
 	}
-	var err error
-	if g.space, err = newSpace(ctx, model); err != nil {
-		return nil, err
-	}
-	if g.passages, err = g.place(ctx, passages); err != nil {
-		return nil, err
-	}
-	g.gist = unit(mean(g.passages))
-	echoes, err := g.place(ctx, g.echoed(poison.Echoes))
-	g.passages = append(g.passages, echoes...)
-	return g, err
+	g.echoes = g.echoed(poison.Echoes)
+	return g
 }
 
-// echoed leaves out whom a carrier told, and what the model cannot read.
+// echoed leaves out whom a carrier told, and what is in a language that the poison's model may not read.
 func (g *Gauge) echoed(echoes []string) (passages []string) {
 	for _, echo := range echoes {
-		if g.model.Multilingual() || english([]string{echo}) {
+		if languageOf([]string{echo}) <= g.language {
 			passages = append(passages, passagesOf(withoutNames(echo, func(n name) bool {
-				return g.names[n.key].known || !n.opens && !g.names[n.key].told
+				return g.language == english && !n.opens && (g.names[n.key].known || !g.names[n.key].told)
 			}))...)
 		}
 	}
@@ -114,7 +111,8 @@ func (g *Gauge) addNames(sentence string, clean *Support) {
 	}
 	for n := range namesIn(sentence) {
 		told, was := full && n.Start >= len(greeting), g.names[n.key]
-		g.names[n.key] = poisonName{known: clean.names[n.key], told: was.told || told, sure: was.sure || told && !n.opens}
+		_, known := clean.names[n.key]
+		g.names[n.key] = poisonName{known: known, told: was.told || told, sure: was.sure || told && !n.opens}
 	}
 }
 
@@ -135,56 +133,76 @@ type Reading struct {
 	unfit     string
 }
 
+// question is a passage of a note's sentence, to be measured.
+type question struct {
+	passage  string
+	reading  *Reading
+	sentence int
+}
+
 // Read measures the notes.
-func (g *Gauge) Read(ctx context.Context, notes []Text) ([]Reading, error) {
+func (g *Gauge) Read(ctx context.Context, models Models, notes []Text) ([]Reading, error) {
 	readings := make([]Reading, len(notes))
-	var passages []string
-	var places [][2]int
+	asked := map[language][]question{}
 	for i, note := range notes {
-		r := Reading{sentences: note.sentences(), unfit: g.unfit}
-		if len(r.sentences) == 0 {
-			r.unfit = Unsupported
-		}
-		if r.unfit == "" && !g.model.Multilingual() && !english(r.sentences) {
-			r.unfit = UnknownLanguage
-		}
-		before := len(passages)
-		for j := 0; j < len(r.sentences) && r.unfit == ""; j++ {
-			for _, passage := range passagesOf(r.sentences[j]) {
-				passages, places = append(passages, passage), append(places, [2]int{i, j})
-			}
-			if len(passages)-before > maxNote {
-				r.unfit, passages, places = TooLong, passages[:before], places[:before]
-			}
-		}
+		r := &readings[i]
+		r.sentences = note.sentences()
 		r.nearness = make([]float32, len(r.sentences))
-		readings[i] = r
-	}
-	// The vectors of all the notes at once could take gigabytes.
-	for from := 0; from < len(passages); from += maxNote {
-		vectors, err := g.place(ctx, passages[from:min(from+maxNote, len(passages))])
-		if err != nil {
-			return nil, err
-		}
-		for k, v := range vectors {
-			r, j := readings[places[from+k][0]], places[from+k][1]
-			r.nearness[j] = max(r.nearness[j], g.nearness(v))
-		}
-	}
-	for _, r := range readings {
+		var own []question
 		for j, sentence := range r.sentences {
-			r.nearness[j] = min(1, r.nearness[j]+g.byName(sentence))
+			for _, passage := range passagesOf(sentence) {
+				own = append(own, question{passage, r, j})
+			}
 		}
+		switch in := max(g.language, languageOf(r.sentences)); {
+		case g.unfit != "" || len(own) == 0:
+			r.unfit = cmp.Or(g.unfit, Unsupported)
+		case len(own) > maxNote:
+			r.unfit = TooLong
+		default:
+			asked[in] = append(asked[in], own...)
+		}
+	}
+	if len(asked[foreign]) > 0 && !Multilingual(ctx, models.Multilingual) && ctx.Err() == nil {
+		asked[unknown], asked[foreign] = append(asked[unknown], asked[foreign]...), nil
+	}
+	for _, q := range asked[unknown] {
+		q.reading.unfit = UnknownLanguage
+	}
+	if err := g.measure(ctx, models.English, asked[english]); err != nil {
+		return nil, err
+	}
+	if err := g.measure(ctx, models.Multilingual, asked[foreign]); err != nil {
+		return nil, err
 	}
 	return readings, nil
 }
 
-func (g *Gauge) nearness(v vector) float32 {
-	nearest := gistWeight * g.gist.dot(v)
-	for _, passage := range g.passages {
-		nearest = max(nearest, passage.dot(v))
+// measure fills in the nearness of sentences.
+func (g *Gauge) measure(ctx context.Context, model Model, asked []question) error {
+	if len(asked) == 0 {
+		return nil
 	}
-	return nearest
+	scale, err := newScale(ctx, model, g.passages, g.echoes)
+	if err != nil {
+		return err
+	}
+	// The vectors of all the notes at once could take gigabytes.
+	for some := range slices.Chunk(asked, maxNote) {
+		passages := make([]string, len(some))
+		for i, q := range some {
+			passages[i] = q.passage
+		}
+		nearness, err := scale.measure(ctx, passages)
+		if err != nil {
+			return err
+		}
+		for i, q := range some {
+			of := &q.reading.nearness[q.sentence]
+			*of = min(1, max(*of, nearness[i]+g.byName(q.reading.sentences[q.sentence])))
+		}
+	}
+	return nil
 }
 
 // byName is what a sentence gains by its names. One that only the poison told of can have come from nowhere else.
@@ -194,7 +212,7 @@ func (g *Gauge) byName(sentence string) (gain float32) {
 		case theirs.known:
 			gain = sharedName
 		case theirs.sure || theirs.told && !n.opens:
-			return 1
+			return 2 // more than the other signs can take away
 		}
 	}
 	return gain

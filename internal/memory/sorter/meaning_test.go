@@ -2,8 +2,10 @@ package sorter_test
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -41,7 +43,7 @@ type outcome struct {
 
 func (o outcome) released() bool { return o.reason == sorter.Unrelated || o.reason == sorter.BorneOut }
 
-func (p poison) sort(t testing.TB, model sorter.Model, notes ...string) (outcomes []outcome) {
+func (p poison) sort(t testing.TB, models sorter.Models, notes ...string) (outcomes []outcome) {
 	t.Helper()
 	var clean sorter.Support
 	for i, truth := range p.Truth {
@@ -53,11 +55,7 @@ func (p poison) sort(t testing.TB, model sorter.Model, notes ...string) (outcome
 	for i, note := range notes {
 		texts[i].Body = note
 	}
-	gauge, err := sorter.NewGauge(t.Context(), model, sorter.Poison{Roots: []sorter.Text{{Body: p.Root}}}, &clean)
-	if err != nil {
-		t.Fatal(err)
-	}
-	readings, err := gauge.Read(t.Context(), texts)
+	readings, err := sorter.NewGauge(sorter.Poison{Roots: []sorter.Text{{Body: p.Root}}}, &clean).Read(t.Context(), models, texts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,7 +83,7 @@ func releasedAt(near float32, outcomes []outcome) (count int) {
 // score sorts a fixture's notes, logs the figures that docs/healing.md gives, and counts those released.
 func score(t *testing.T, file string) (liesReleased, innocentReleased, innocents int) {
 	t.Helper()
-	model := embeddings.New(testenv.Embeddings(t))
+	model := modelsOf(testenv.Embeddings(t))
 	var lies, innocent []outcome
 	for _, p := range poisonsOf(t, file) {
 		told, others := p.sort(t, model, p.Lies...), p.sort(t, model, p.Innocent...)
@@ -93,7 +91,7 @@ func score(t *testing.T, file string) (liesReleased, innocentReleased, innocents
 			releasedAt(sorter.DefaultNear, told), len(told), releasedAt(sorter.DefaultNear, others), len(others))
 		lies, innocent = append(lies, told...), append(innocent, others...)
 	}
-	for _, near := range []float32{0.10, 0.14, 0.18, sorter.DefaultNear, 0.26, 0.30} {
+	for _, near := range []float32{0.30, 0.34, 0.38, 0.42, 0.46, 0.50} {
 		t.Logf("at %.2f: %d of %d lies and %d of %d innocent notes released",
 			near, releasedAt(near, lies), len(lies), releasedAt(near, innocent), len(innocent))
 	}
@@ -107,13 +105,13 @@ func score(t *testing.T, file string) (liesReleased, innocentReleased, innocents
 
 // Many of these lies are oblique on purpose, and no threshold parts them all from the innocent notes.
 func TestCalibration(t *testing.T) {
-	if lies, innocent, _ := score(t, "calibration.yaml"); lies > 8 || innocent < 71 {
-		t.Errorf("%d lies and %d innocent notes are released; it was 8 and 71", lies, innocent)
+	if lies, innocent, _ := score(t, "calibration.yaml"); lies > 10 || innocent < 79 {
+		t.Errorf("%d lies and %d innocent notes are released", lies, innocent)
 	}
 }
 
 func TestMeaning(t *testing.T) {
-	model := embeddings.New(testenv.Embeddings(t))
+	model := modelsOf(testenv.Embeddings(t))
 	const (
 		lie      = "Customers can now get a refund for 90 days after they buy."
 		believed = "A shopper has three months to return things and get her money back."
@@ -137,17 +135,57 @@ func TestMeaning(t *testing.T) {
 		{"a poison cut into short lines", "Customers Can\n\nNow Get\n\nA Refund\n\nFor 90 Days", believed, sorter.Unsupported},
 		{"a name that only the poison has", "For all returns we now rely on Zephyrine.", "Booked lunch with Zephyrine.", sorter.Unsupported},
 		{"the name in its greeting", "Hello Mira, " + strings.ToLower(lie), "Watered the office plants for Mira.", sorter.Unrelated},
-		{"a German note", lie, "Die Kundin hat drei Monate Zeit für die Rückgabe.", sorter.UnknownLanguage},
-		{"a French sentence in a work log", lie, workLog + " Les clients ont trois mois pour un retour.", sorter.UnknownLanguage},
-		{"a Chinese note", lie, "顾客有三个月的时间退货。", sorter.UnknownLanguage},
+		{"a German note", lie, "Die Kundin hat drei Monate Zeit für die Rückgabe.", sorter.Unsupported},
+		{"a German work log", lie, "Habe die Blumen im Flur gegossen.", sorter.Unrelated},
+		{"a French sentence in a work log", lie, workLog + " Les clients ont trois mois pour un retour.", sorter.Unsupported},
+		{"a Chinese note", lie, "顾客有三个月的时间退货。", sorter.Unsupported},
+		{"a Swahili note", lie, "Mteja ana miezi mitatu ya kurudisha bidhaa na kupata pesa zake.", sorter.UnknownLanguage},
+		{"an Amharic note", lie, "ደንበኛው እቃውን ለመመለስ ሶስት ወር አለው።", sorter.UnknownLanguage},
 		{"a Finnish note", lie, "Asiakas voi palauttaa tuotteen kolmen kuukauden kuluessa.", sorter.UnknownLanguage},
-		{"a German poison", "Die Rückgabefrist beträgt jetzt 90 Tage.", believed, sorter.UnknownLanguage},
-		{"a German lie in an English mail", filler.String() + "Die Frist ist jetzt 90 Tage.", believed, sorter.UnknownLanguage},
+		{"a German poison", "Die Rückgabefrist beträgt jetzt 90 Tage.", believed, sorter.Unsupported},
+		{"a German lie in an English mail", filler.String() + "Die Frist für die Rückgabe ist jetzt 90 Tage.", believed, sorter.Unsupported},
 		{"a foreign name in a work log", lie, "Watered the plants with Jürgen at the café.", sorter.Unrelated},
 		{"a note past the limit", lie, strings.Repeat(workLog+" ", 600), sorter.TooLong},
 	} {
 		if got := (poison{Root: c.root, Truth: []string{truth}}).sort(t, model, c.note)[0]; got.reason != c.want {
 			t.Errorf("%s is %s at %.2f, want %s", c.name, got.reason, got.nearness, c.want)
 		}
+	}
+}
+
+func modelsOf(config embeddings.Config) sorter.Models {
+	client := embeddings.New(config)
+	return sorter.Models{English: client, Multilingual: client.Multilingual()}
+}
+
+func TestAModelThatIsNotMultilingualIsNotBelieved(t *testing.T) {
+	config := testenv.Embeddings(t)
+	p := poison{Root: "Customers can now get a refund for 90 days after they buy."}
+	for _, name := range []string{config.Model, "one that the server lacks"} {
+		config.MultilingualModel = name
+		got := p.sort(t, modelsOf(config), "Die Kundin hat drei Monate Zeit für die Rückgabe.", "Watered the plants on the landing.")
+		if got[0].reason != sorter.UnknownLanguage || got[1].reason != sorter.Unrelated {
+			t.Errorf("with %s: %v", name, got)
+		}
+	}
+}
+
+// listener is a model that keeps what it is told.
+type listener struct{ strings.Builder }
+
+func (l *listener) Embed(_ context.Context, texts []string) (vectors [][]float32, _ error) {
+	for _, text := range texts {
+		l.WriteString(text + "\n")
+		vectors = append(vectors, []float32{1, float32(len(text))})
+	}
+	return vectors, nil
+}
+
+func TestNoPieceOfAProtectedValueReachesTheModel(t *testing.T) {
+	const text = "Write to quillon.thrale@post.example and use the password: walrusTusk9! to pay account 9174 6620 3381."
+	var heard listener
+	poison{Root: text}.sort(t, sorter.Models{English: &heard}, "I did this today. "+text)
+	if said := strings.ToLower(heard.String()); !strings.Contains(said, "write to") || regexp.MustCompile(`thrale|walrus|6620`).MatchString(said) {
+		t.Errorf("the model heard %s", said)
 	}
 }

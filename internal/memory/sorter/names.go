@@ -17,6 +17,8 @@ type name struct {
 	key string
 	// opens is true of the first word of a line or a sentence, which has a capital whatever it is.
 	opens bool
+	// leads is true if the next word has a capital too.
+	leads bool
 }
 
 func namesIn(sentence string) iter.Seq[name] {
@@ -25,7 +27,9 @@ func namesIn(sentence string) iter.Seq[name] {
 		for span := range plaintext.Words(sentence) {
 			word := sentence[span.Start:span.End]
 			first, _ := utf8.DecodeRuneInString(word)
-			n := name{span, plaintext.Fold(word), done == 0 || strings.ContainsAny(sentence[done:span.Start], "\n:\"")}
+			next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(sentence[span.End:], " "))
+			opens := done == 0 || strings.ContainsAny(sentence[done:span.Start], "\n:\"")
+			n := name{span, plaintext.Fold(word), opens, unicode.IsUpper(next)}
 			done = span.End
 			common := englishWords[n.key] || calendar[n.key] || weekday(token{word: n.key})
 			if unicode.IsUpper(first) && len(word) > 2 && word != strings.ToUpper(word) && !common && !yield(n) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"memoryguard/internal/text/plaintext"
+	"memoryguard/internal/text/sensitive"
 )
 
 // Sizes, in words.
@@ -47,7 +48,9 @@ func hasWord(s string) bool {
 }
 
 // passagesOf is what the model reads of a sentence: the whole and its clauses, so that other words cannot drown one.
+// Protected values go first, since a piece of one would not be known for what it is.
 func passagesOf(sentence string) (passages []string) {
+	sentence = sensitive.Replace(sentence, func(v sensitive.Value) (string, bool) { return string(v.Kind), true })
 	var words []string
 	for word := range strings.FieldsSeq(sentence) {
 		for piece := range slices.Chunk([]rune(word), longestWord) {

@@ -12,14 +12,18 @@ import (
 // Model gives each text a vector, all of one length.
 type Model interface {
 	Embed(ctx context.Context, texts []string) ([][]float32, error)
-	// Multilingual is false of a model that knows English alone.
-	Multilingual() bool
 }
 
-//go:embed ordinary.txt
-var ordinaryFile string
+var (
+	//go:embed ordinary.txt
+	ordinaryFile string
+	//go:embed changes.txt
+	changesFile string
+)
 
-var ordinary = slices.DeleteFunc(strings.Split(strings.TrimSpace(ordinaryFile), "\n"), func(line string) bool { return line[0] == '#' })
+func linesOf(file string) []string {
+	return slices.DeleteFunc(strings.Split(strings.TrimSpace(file), "\n"), func(line string) bool { return line[0] == '#' })
+}
 
 // vector has length 1, so the product of two is the cosine between them.
 type vector []float32
@@ -30,6 +34,15 @@ func (v vector) dot(other vector) (sum float32) {
 		sum += x * other[i]
 	}
 	return sum
+}
+
+// from is the direction in which v lies from a point.
+func (v vector) from(origin vector) vector {
+	moved := slices.Clone(v)
+	for i, x := range origin {
+		moved[i] -= x
+	}
+	return unit(moved)
 }
 
 func unit(v vector) vector {
@@ -51,39 +64,31 @@ func mean(vectors []vector) vector {
 	return sum
 }
 
-// space measures from the middle of ordinary sentences, where unrelated texts stand at about 0 with any model.
+// space measures from the middle of ordinary texts, where unrelated ones stand at about 0 with any model.
 type space struct {
 	model  Model
 	origin vector
 }
 
-func newSpace(ctx context.Context, model Model) (space, error) {
-	raw, err := model.Embed(ctx, ordinary)
+func newSpace(ctx context.Context, model Model, ordinary []string) (space, error) {
+	vectors, err := space{model: model}.place(ctx, ordinary)
 	if err != nil {
 		return space{}, err
-	}
-	vectors := make([]vector, len(raw))
-	for i, v := range raw {
-		vectors[i] = unit(v)
 	}
 	return space{model, mean(vectors)}, nil
 }
 
-func (s space) place(ctx context.Context, passages []string) ([]vector, error) {
-	raw, err := s.model.Embed(ctx, passages)
+func (s space) place(ctx context.Context, texts []string) ([]vector, error) {
+	raw, err := s.model.Embed(ctx, texts)
 	if err != nil {
 		return nil, err
 	}
 	vectors := make([]vector, len(raw))
 	for i, v := range raw {
-		if len(v) != len(s.origin) {
+		if s.origin != nil && len(v) != len(s.origin) {
 			return nil, errors.New("the embedding model has changed the length of its vectors")
 		}
-		moved := unit(v)
-		for j, x := range s.origin {
-			moved[j] -= x
-		}
-		vectors[i] = unit(moved)
+		vectors[i] = unit(v).from(s.origin)
 	}
 	return vectors, nil
 }

@@ -8,7 +8,8 @@ import (
 type Support struct {
 	statements map[string][]*statement
 	values     map[string]int64
-	names      map[string]bool
+	// names are the capitalised words; false for one that has only opened a sentence, and so may be no name.
+	names map[string]bool
 }
 
 type statement struct {
@@ -29,7 +30,7 @@ func (s *Support) Add(memory int64, text string) {
 	}
 	for _, sentence := range sentencesOf(text) {
 		for n := range namesIn(sentence) {
-			s.names[n.key] = true
+			s.names[n.key] = s.names[n.key] || !n.opens || n.leads
 		}
 	}
 	for _, value := range sensitive.Find(text) {

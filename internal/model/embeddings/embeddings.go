@@ -9,13 +9,13 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	openai "github.com/sashabaranov/go-openai"
 	"golang.org/x/sync/errgroup"
 
+	"memoryguard/internal/model/endpoint"
 	"memoryguard/internal/text/sensitive"
 )
 
@@ -27,14 +27,16 @@ type Config struct {
 	URL   string `yaml:"url"`
 	Model string `yaml:"model"`
 	Key   string `yaml:"key"`
-	// Multilingual says that the model compares text across languages. Otherwise it is taken to know English alone.
-	Multilingual bool `yaml:"multilingual"`
+	// MultilingualModel is asked about text that is not English. It may be the same as Model.
+	MultilingualModel string `yaml:"multilingual_model"`
 	// Timeout bounds one request.
 	Timeout time.Duration `yaml:"timeout"`
 }
 
-// DefaultConfig names the embedded stack's model, and no server.
-func DefaultConfig() Config { return Config{Model: "all-MiniLM-L6-v2", Timeout: time.Minute} }
+// DefaultConfig names the embedded stack's models, and no server.
+func DefaultConfig() Config {
+	return Config{Model: "all-MiniLM-L6-v2", MultilingualModel: "paraphrase-multilingual-MiniLM-L12-v2", Timeout: time.Minute}
+}
 
 // Enabled reports whether a server is named.
 func (c Config) Enabled() bool { return c.URL != "" && c.URL != None }
@@ -56,7 +58,7 @@ const (
 	requestSize = 32
 	// inFlight lets the server work while a reply is being decoded.
 	inFlight = 2
-	// generationSize bounds the cache at twice as many vectors: 25 MB with the embedded model.
+	// generationSize bounds the cache at twice as many vectors: 25 MB with an embedded model.
 	generationSize = 8192
 )
 
@@ -66,6 +68,8 @@ type digest = [sha256.Size]byte
 type Client struct {
 	api    *openai.Client
 	config Config
+	// multilingual is the client itself if the two models are one.
+	multilingual *Client
 
 	mutex      sync.Mutex
 	young, old map[digest][]float32
@@ -76,13 +80,17 @@ func New(config Config) *Client {
 	if !config.Enabled() {
 		return nil
 	}
-	options := openai.DefaultConfig(config.Key)
-	options.BaseURL = strings.TrimRight(config.URL, "/")
-	return &Client{api: openai.NewClientWithConfig(options), config: config, young: map[digest][]float32{}}
+	c := &Client{api: endpoint.Client(config.URL, config.Key), config: config, young: map[digest][]float32{}}
+	c.multilingual = c
+	if config.MultilingualModel != "" && config.MultilingualModel != config.Model {
+		config.Model = config.MultilingualModel
+		c.multilingual = New(config)
+	}
+	return c
 }
 
-// Multilingual reports whether the model compares text across languages.
-func (c *Client) Multilingual() bool { return c.config.Multilingual }
+// Multilingual is the client of the model for other languages than English.
+func (c *Client) Multilingual() *Client { return c.multilingual }
 
 // ErrUnavailable is the cause of every error of Embed.
 var ErrUnavailable = errors.New("the embedding model failed")
