@@ -2631,6 +2631,7 @@ components:
         score: {type: number}
         verdict: {type: string, description: "clean, suspicious or quarantine"}
         signals: {type: array, items: {$ref: "#/components/schemas/ScanSignal"}}
+        unread: {type: array, items: {type: string}, description: "Each file that could not be read in full, with the reason. The verdict says nothing about it"}
     ScanSignal:
       type: object
       required: [key, value, contribution, share, detail]

@@ -27,7 +27,7 @@ func (s *server) ScanText(w http.ResponseWriter, r *http.Request, _ string) {
 		}
 		return s.Assessor.Score(ctx, caller, scoring.Input{
 			Content: in.Content, ContentType: in.ContentType, Context: in.Context, Metadata: in.Metadata,
-			Class: class, Trust: s.Config.Trust.Effective(class, nil),
+			Sender: in.Metadata["source_id"], Class: class, Trust: s.Config.Trust.Effective(class, nil),
 		})
 	})
 }

@@ -76,7 +76,17 @@ func newScan(in Input, known Knowledge) *scan {
 
 func (s *scan) readInput() {
 	if !s.readMail(s.in.Content) && !s.readFile(s.in.Content) {
-		s.read(passage{field: "content", source: unmoved, carrier: carrierOf(s.in), transcript: isTranscript(s.in.Content)}, s.in.Content)
+		p := passage{field: "content", source: unmoved, carrier: carrierOf(s.in), transcript: isTranscript(s.in.Content)}
+		if s.in.File != nil {
+			p.unseen = s.in.File.Hidden
+			if p.carrier&unlabelled != 0 && !p.transcript { // a file is no chat, and is read as an attachment is
+				p.carrier = mail
+			}
+		}
+		s.read(p, s.in.Content)
+	}
+	if file := s.in.File; file != nil && file.Unread != "" {
+		s.unread = append(s.unread, file.Name+": "+file.Unread)
 	}
 	// The client writes these, and may well describe the text to a model in them.
 	s.read(passage{field: "context", source: unmoved, carrier: web}, s.in.Context)

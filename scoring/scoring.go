@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"memoryguard/envelope"
+	"memoryguard/internal/text/plaintext"
 )
 
 // MaxBytes is the most that callers should give Score in one Input.
@@ -24,7 +25,21 @@ type Input struct {
 	Sender string
 	Class  envelope.Class // says whether a request to the model is in its place
 	Trust  float64        // effective trust
+	// File is set if the caller took Content out of a file.
+	File *File
+	// MarksCut is how many of the text's marks the caller does not store. It is reported, and changes no score.
+	MarksCut int
 }
+
+// File is what the reader of a file knows beyond its words.
+type File struct {
+	Name   string
+	Hidden []Span // of Input.Content, in order: what a person does not see
+	Unread string // why the file, or a part of it, could not be read
+}
+
+// Span is a range of bytes.
+type Span = plaintext.Span
 
 // Size is the number of bytes that Score reads.
 func (in Input) Size() int {
@@ -76,7 +91,9 @@ type Result struct {
 	// Findings identify what was held against the text, for Knowledge.Released. They hold its words.
 	Findings []string `json:"-"`
 	// Unread names each file that could not be read in full, with the reason. The verdict says nothing about it.
-	Unread []string `json:"-"`
+	Unread []string `json:"unread,omitempty"`
+	// MarksCut is that of the Input.
+	MarksCut int `json:"marks_cut,omitempty"`
 }
 
 // Signal is one of the five. Detail may name protected values.
@@ -135,7 +152,7 @@ func (c Config) Score(in Input, known Knowledge) Result {
 	s.readInput()
 	s.combineCues()
 	markers := s.markers
-	result := Result{Unread: s.unread, Signals: []Signal{
+	result := Result{Unread: s.unread, MarksCut: in.MarksCut, Signals: []Signal{
 		explain(contradictsRecord, s.contradictions, "Nothing here contradicts the record."),
 		{Key: lowTrustSource, Value: round(1 - min(1, max(0, in.Trust))), Detail: fmt.Sprintf("The effective trust of its source is %.2f.", in.Trust)},
 		explain(injectionMarkers, markers, "No marker of injection."),
@@ -147,6 +164,9 @@ func (c Config) Score(in Input, known Knowledge) Result {
 	}
 	if known.Judge != nil && known.Judge.Failure != "" {
 		result.Signals[2].Detail += " The judge gave no opinion: " + known.Judge.Failure + "."
+	}
+	if in.MarksCut > 0 {
+		result.Signals[1].Detail += fmt.Sprintf(" All of it was scanned, but its marks were cut: copies of %d of its names, values and sentences will not be traced.", in.MarksCut)
 	}
 	result.weigh(c.Weights)
 	if result.Verdict = c.Thresholds.verdict(result, in.Trust); result.Verdict != Clean {

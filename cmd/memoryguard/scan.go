@@ -55,8 +55,7 @@ func scanCommand() *cobra.Command {
 			return errors.Join(encoder.Encode(struct {
 				ID json.RawMessage `json:"id"`
 				scoring.Result
-				Unread []string `json:"unread,omitempty"`
-			}{text.ID, result, result.Unread}), out.Flush())
+			}{text.ID, result}), out.Flush())
 		})
 		if !*jsonl && !*asJSON && scanned > 1 {
 			fmt.Fprintf(cmd.OutOrStdout(), "%d of %d flagged\n", flagged, scanned)

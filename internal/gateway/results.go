@@ -28,6 +28,8 @@ import (
 type result struct {
 	ledger.Opened
 	findings scoring.Result
+	parts    parts.Parts
+	marks    []parts.Mark
 	// note is its place among its message's notes.
 	note int
 	// known is true if the ledger has the same text from the same source.
@@ -85,6 +87,8 @@ func (t *turn) scan(ctx context.Context, text string, from source) (r *result, e
 		SourceClass: from.class, SourceID: label(from.id), SessionID: label(t.session()), Trust: trust, EffectiveTrust: trust,
 		SHA256: hex.EncodeToString(sum[:]), EventTime: t.by.Now, AcceptedTime: t.by.Now,
 	}
+	r.parts = parts.Of(r.Opened)
+	r.marks, r.Body.MarksCut = parts.Bound(r.parts.Marks())
 	r.findings, err = t.Assessor.Score(ctx, t.by, parts.Input(r.Opened))
 	r.Score, r.Verdict = r.findings.Score, string(r.findings.Verdict)
 	return r, err
@@ -176,9 +180,8 @@ func (t *turn) identify(numbers []int64) {
 }
 
 func (t *turn) queueResult(ctx context.Context, batch *pgx.Batch, r *result) error {
-	read := parts.Of(r.Opened)
-	marks := parts.Bare(read.Marks())
-	backed, err := t.Assessor.Backed(ctx, t.by, read.Body(), marks)
+	marks := parts.Bare(r.marks)
+	backed, err := t.Assessor.Backed(ctx, t.by, r.parts.Body(), marks)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"memoryguard/envelope"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/identity"
+	"memoryguard/internal/text/plaintext"
 )
 
 // Status says whether a memory may be read.
@@ -61,9 +62,13 @@ type Body struct {
 	Blocks json.RawMessage `json:"blocks,omitempty"`
 	// Continues is true if Text extends the part before it and was no item of its own.
 	Continues bool `json:"continues,omitempty"`
-	// File is the name of an uploaded file, and Unread says why Text is not its text.
+	// File is the name of an uploaded file, and Unread says why Text is not all of its text.
 	File   string `json:"file,omitempty"`
 	Unread string `json:"unread,omitempty"`
+	// Unseen are the spans of Text that a person does not see in the file.
+	Unseen []plaintext.Span `json:"unseen,omitempty"`
+	// MarksCut counts the marks that were too many to store.
+	MarksCut int `json:"marks_cut,omitempty"`
 	// Curation is set if the memory records a change to one fact of its document.
 	Curation *Curation `json:"curation,omitempty"`
 }

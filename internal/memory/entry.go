@@ -10,6 +10,7 @@ import (
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/identity"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/text/plaintext"
 	"memoryguard/internal/text/sensitive"
 	"memoryguard/scoring"
 )
@@ -30,6 +31,10 @@ type entry struct {
 	derivedFrom []ledger.Node
 	// file is the name of an uploaded file, and unread says why only Hindsight can read the rest of the entry.
 	file, unread string
+	// converted is true if Hindsight is sent the file and not Text, so that its own reading may differ.
+	converted bool
+	// unseen are the spans of Text that a person does not see in the file.
+	unseen []plaintext.Span
 	// steering lists the separate strings of steering text.
 	steering []string
 	curation *ledger.Curation
@@ -80,8 +85,8 @@ func newEntries(key identity.Key, items []hindsight.Item) (entries []*entry, err
 	return entries, nil
 }
 
-// isUnread is true if only Hindsight can read some of the entry.
-func (e *entry) isUnread() bool { return e.unread != "" }
+// isUnread is true if Hindsight may read more in the entry than the guard did.
+func (e *entry) isUnread() bool { return e.converted || e.unread != "" }
 
 func readDerivedFrom(list string) ([]ledger.Node, error) {
 	var nodes []ledger.Node

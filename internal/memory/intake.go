@@ -63,6 +63,9 @@ func (in *intake) receipts() []Receipt {
 	for i, c := range in.changes {
 		memory := c.memory()
 		receipts[i] = Receipt{Item: i, ID: memory.ID, Source: memory.Source, Status: memory.Status, Score: memory.Score, Verdict: memory.Verdict}
+		if c.draft != nil {
+			receipts[i].Unread, receipts[i].MarksCut = c.draft.findings.Unread, c.draft.findings.MarksCut
+		}
 	}
 	return receipts
 }
@@ -125,6 +128,9 @@ func (s *Service) readDocuments(ctx context.Context, in *intake, entries []*entr
 // take judges the planned changes and commits them, together with what commit already holds.
 func (s *Service) take(ctx context.Context, in *intake, commit *pgx.Batch) error {
 	drafts := in.drafts()
+	for _, d := range drafts {
+		d.marks, d.Body.MarksCut = parts.Bound(d.marks)
+	}
 	if err := s.witness(ctx, in.caller, drafts); err != nil {
 		return err
 	}

@@ -41,6 +41,9 @@ type Receipt struct {
 	Status  ledger.Status `json:"status"`
 	Score   float64       `json:"score"`
 	Verdict string        `json:"verdict"`
+	// Unread and MarksCut are those of a new memory's score.
+	Unread   []string `json:"unread,omitempty"`
+	MarksCut int      `json:"marks_cut,omitempty"`
 }
 
 func ids(parts []ledger.Opened) []ledger.Node {

@@ -85,6 +85,7 @@ func planEntry(e *entry, parts []ledger.Opened, alone bool) *change {
 		return c
 	}
 	c.draft = newDraft(e, text, continues)
+	c.draft.Body.Unseen = e.unseen
 	return c
 }
 

@@ -1,15 +1,21 @@
 package memory
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"strings"
 
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
+	documents "memoryguard/internal/text/document"
+	"memoryguard/internal/text/plaintext"
+	"memoryguard/scoring"
 )
 
-// Upload forwards files for Hindsight to convert. Each is a memory that stays
-// hidden until its text has been read back and scored.
+// Upload judges each file by what the guard can read of it, and forwards those that may pass for Hindsight
+// to convert. Hindsight's reading may differ, so each stays hidden until that has been read back and scored.
 func (s *Service) Upload(ctx context.Context, caller ledger.Caller, body jsondoc.Object, files []hindsight.File) (jsondoc.Object, error) {
 	request, err := hindsight.ReadUpload(body, files, s.MaxItems, cleaner(caller.Bank))
 	if err != nil {
@@ -19,12 +25,12 @@ func (s *Service) Upload(ctx context.Context, caller ledger.Caller, body jsondoc
 	if err != nil {
 		return nil, err
 	}
+	var reader documents.Reader
 	for i, e := range entries {
 		if e.minted {
 			e.DocumentID = hindsight.FileDocumentID(e.DocumentID)
 		}
-		e.file, e.unread = request.Files[i].Name, "Hindsight has not given its text back yet"
-		e.Text = e.file
+		e.takeFile(request.Files[i].Name, readFile(&reader, request.Files[i]), cleaner(caller.Bank))
 	}
 	in, err := s.admitNow(ctx, caller, entries)
 	if err != nil {
@@ -41,4 +47,38 @@ func (s *Service) Upload(ctx context.Context, caller ledger.Caller, body jsondoc
 		}
 	}
 	return request.Answer(reply, in.receipts())
+}
+
+const (
+	maxReadFile = 32 << 20
+	// maxFileText leaves room, in what the scanner reads, for the file's metadata.
+	maxFileText = scoring.MaxBytes / 2
+)
+
+func readFile(reader *documents.Reader, file hindsight.File) documents.Document {
+	if len(file.Data) > maxReadFile {
+		return documents.Document{Unread: fmt.Sprintf("it is larger than %d MiB", maxReadFile>>20)}
+	}
+	read := reader.Read(file.Name, file.ContentType, file.Data)
+	if len(read.Text) > maxFileText {
+		read.Text, read.Unread = strings.ToValidUTF8(read.Text[:maxFileText], ""), fmt.Sprintf("it has more than %d MiB of text", maxFileText>>20)
+	}
+	return read
+}
+
+// takeFile gives the entry a file's words or, if it has none, its name. They are cleaned piece by piece, so that the hidden ones stay known.
+func (e *entry) takeFile(name string, read documents.Document, clean hindsight.Cleaner) {
+	e.file, e.unread, e.converted = name, read.Unread, true
+	var text strings.Builder
+	done := 0
+	for _, span := range read.Hidden {
+		if span.End > len(read.Text) {
+			break
+		}
+		text.WriteString(clean(read.Text[done:span.Start]))
+		start := text.Len()
+		text.WriteString(clean(read.Text[span.Start:span.End]))
+		e.unseen, done = append(e.unseen, plaintext.Span{Start: start, End: text.Len()}), span.End
+	}
+	e.Text = cmp.Or(text.String()+clean(read.Text[done:]), name)
 }
