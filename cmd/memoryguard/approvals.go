@@ -39,6 +39,7 @@ func approvalsCommand() *cobra.Command {
 			imports, importsErr := client.All[sor.PendingImport](ctx, guard, client.Guard("record-imports"), nil)
 			return approvalQueue{held, append(pending, cooling...), imports}, errors.Join(pendingErr, coolingErr, importsErr)
 		}, showApprovalQueue)
+	list.Example = "  memoryguard approvals list"
 	return group("approvals", "Approve or reject held actions and record changes", list,
 		reviewApprovalCommand("approve", "Approve a held action (act_…, with --bank), a record change (chg_…, with --note) or an import (imp_…)"),
 		reviewApprovalCommand("reject", "Reject a held action (act_…, with --bank), a record change (chg_…) or an import (imp_…)"))
@@ -46,8 +47,9 @@ func approvalsCommand() *cobra.Command {
 
 func reviewApprovalCommand(verb, short string) *cobra.Command {
 	command := &cobra.Command{Use: verb + " ID", Short: short, Args: cobra.ExactArgs(1)}
+	command.Example = "  memoryguard approvals " + verb + ` act_31 --bank payments --note "Checked the paper invoice"`
 	var review sor.Review
-	bank := command.Flags().String("bank", "", "the action's bank")
+	bank := command.Flags().String("bank", "", "the action's memory bank")
 	command.Flags().StringVar(&review.Note, "note", "", "why; for a record change, whom you called back and what they confirmed")
 	if verb == "approve" {
 		command.Flags().StringVar(&review.Called, "called", "", "for a record change, the number that you rang")
@@ -63,7 +65,7 @@ func reviewApprovalCommand(verb, short string) *cobra.Command {
 		case strings.HasPrefix(args[0], "imp_"):
 			path = client.Guard("record-imports", args[0], verb)
 		case *bank == "":
-			return nil, errors.New("give the action's bank with --bank; `memoryguard approvals list` shows it")
+			return nil, errors.New("give the action's memory bank with --bank; `memoryguard approvals list` shows it")
 		}
 		err = guard.Call(ctx, http.MethodPost, path, review, &reply)
 		return reply, err

@@ -27,6 +27,8 @@ func decisionsCommand() *cobra.Command {
 	reason := cancel.Flags().String("reason", "", "why, for the decision log")
 	remote(cancel, oneCall[action.Action](http.MethodPost, route("banks", "*", "actions", "*", "cancel"),
 		func([]string) any { return map[string]string{"reason": *reason} }), showDecision)
+	show.Example = "  memoryguard decisions show payments act_31"
+	cancel.Example = `  memoryguard decisions cancel payments act_31 --reason "Paid by cheque"`
 	return group("decisions", "Read the gate's decision log, and replay it under another policy",
 		listDecisionsCommand(), exportDecisionsCommand(), replayDecisionsCommand(), show, cancel)
 }
@@ -38,10 +40,10 @@ var logFilters = []string{"party", "verdict", "state", "code", "incident"}
 func decisionFilter(command *cobra.Command, more ...string) func() url.Values {
 	values := map[string]*string{}
 	for _, name := range append([]string{"bank", "kind"}, more...) {
-		usage := "only decisions with this " + name
-		if name == "party" {
-			usage = "only decisions about the record with this id, name or alias"
-		}
+		usage := cmp.Or(map[string]string{
+			"party": "only decisions about the record with this id, name or alias",
+			"bank":  "only decisions of this memory bank",
+		}[name], "only decisions with this "+name)
 		values[name] = command.Flags().String(name, "", usage)
 	}
 	last := periodFlag(command, "last", "only decisions this recent, such as 7d or 12h")
@@ -93,6 +95,7 @@ func exportDecisionsCommand() *cobra.Command {
 
 func listDecisionsCommand() *cobra.Command {
 	command := &cobra.Command{Use: "list", Short: "List decisions, newest first", Args: cobra.NoArgs}
+	command.Example = "  memoryguard decisions list --party acme --month 2026-11"
 	filter := decisionFilter(command, logFilters...)
 	return queriedListing(command, route("actions"), filter, "ID AT BANK KIND VERDICT STATE REASONS", func(a action.Action) []any {
 		return []any{a.ID, utc(a.CreatedAt), a.Bank, a.Kind, a.Verdict, a.State, strings.Join(gate.Codes(a.Reasons), ", ")}
@@ -102,7 +105,8 @@ func listDecisionsCommand() *cobra.Command {
 func replayDecisionsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "replay [POLICY]", Short: "List the past decisions that a policy file would change", Args: cobra.MaximumNArgs(1),
-		Long: "Decide past actions again under a policy file, or else under the policy in force,\neach on the records of its own time. Nothing is changed.",
+		Long:    "Decide past actions again under a policy file, or else under the policy in force,\neach on the records of its own time. Nothing is changed.",
+		Example: "  memoryguard decisions replay policy.yaml --last 30d",
 	}
 	filter := decisionFilter(command)
 	return remote(command, func(ctx context.Context, guard client.Client, args []string) (all action.Replayed, err error) {

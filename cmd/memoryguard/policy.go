@@ -26,7 +26,8 @@ type policyReport struct {
 func policyCommand() *cobra.Command {
 	check := &cobra.Command{
 		Use: "check [FILE]", Short: "Validate a policy, run its cases and show what it checks", Args: cobra.MaximumNArgs(1),
-		Long: "Validate a policy file, run its cases and show which fields of each kind are checked.\nWith no file it shows the built-in policy. It needs no services.",
+		Long:    "Validate a policy file, run its cases and show which fields of each kind are checked.\nWith no file it shows the built-in policy. It needs no services.",
+		Example: "  memoryguard policy check policy.yaml",
 	}
 	asJSON := check.Flags().Bool("json", false, "print JSON")
 	check.RunE = func(cmd *cobra.Command, args []string) error {

@@ -55,11 +55,19 @@ func recordsCommand() *cobra.Command {
 		oneCall[sor.Written](http.MethodPut, route("records", "*", "*"), func(args []string) any { return []byte(args[2]) }), showWritten)
 	remove := remote(&cobra.Command{Use: "delete SET ID", Short: "Delete a record and keep its history", Args: cobra.ExactArgs(2)},
 		oneCall[sor.Written](http.MethodDelete, route("records", "*", "*"), nil), showWritten)
+	sets.Example = "  memoryguard records sets"
+	seal.Example = "  memoryguard records seal vendors"
+	list.Example = `  memoryguard records list invoices "Acme Supplies"`
+	history.Example = "  memoryguard records history vendors acme"
+	put.Example = `  memoryguard records put vendors acme '{"name": "Acme Supplies", "accounts": ["4021-7783-1190"]}'`
+	remove.Example = "  memoryguard records delete vendors acme"
 	return group("records", "Load and inspect the system of record", importRecordsCommand(), sets, seal, list, history, put, remove)
 }
 
 func importRecordsCommand() *cobra.Command {
 	command := &cobra.Command{Use: "import SET FILE", Short: "Load a CSV, XLSX or JSON export, all or nothing", Args: cobra.ExactArgs(2)}
+	command.Example = `  memoryguard records import vendors vendors.csv --dry-run
+  memoryguard records import invoices bills.xlsx --map 'active=!Treasury Freeze' --default currency=EUR`
 	flags := command.Flags()
 	dryRun := flags.Bool("dry-run", false, "show the difference and change nothing")
 	replace := flags.Bool("replace", false, "delete the records that the file lacks")
