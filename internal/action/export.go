@@ -19,7 +19,7 @@ import (
 const maxExportRows = 50_000
 
 var exportColumns = []sheet.Column{
-	{Header: "Decision"}, {Header: "Requested at (UTC)"}, {Header: "Bank"}, {Header: "Kind"}, {Header: "Line", Numeric: true},
+	{Header: "Decision"}, {Header: "Requested at (UTC)"}, {Header: "Memory bank"}, {Header: "Kind"}, {Header: "Line", Numeric: true},
 	{Header: "Party id"}, {Header: "Party"}, {Header: "Name given"}, {Header: "Account or address"}, {Header: "Routing"},
 	{Header: "Reference"}, {Header: "Amount", Numeric: true}, {Header: "Currency"}, {Header: "Verdict"}, {Header: "State"},
 	{Header: "Reason codes"}, {Header: "Why"}, {Header: "Requested by"}, {Header: "Decided by"}, {Header: "Decided at (UTC)"},

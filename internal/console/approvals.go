@@ -47,15 +47,7 @@ func showApprovals(v *visit) {
 			waiting += len(v.show(q.name, list).Get("items").Array())
 		}
 	}
-	v.explainUnknownParty()
 	v.data["waiting"] = waiting
-}
-
-// explainUnknownParty keeps a list's page, and its filters, when no record has the name that was typed.
-func (v *visit) explainUnknownParty() {
-	if fault.Code(v.err) == "unknown_party" {
-		v.status, v.data["problem"], v.err = http.StatusNotFound, sentence(v.err.Error()), nil
-	}
 }
 
 func showPendingImport(v *visit) {
@@ -78,7 +70,11 @@ func careful(notice string, fields ...string) func(*visit) {
 				v.err = cmp.Or(v.err, fault.Invalid("%s", cmp.Or(needs[need], "fill in the form")))
 			}
 		}
-		relay(notice, fields...)(v)
+		if v.call(http.MethodPost, v.mirror(), v.fields(fields...)).Get("state").Str == "active" {
+			v.tell("Approved. The change is in force.", v.from) // with no cooling-off
+		} else {
+			v.done(notice, v.from)
+		}
 	}
 }
 

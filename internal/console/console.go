@@ -73,17 +73,19 @@ func harden(header http.Header) {
 	header.Set("Cache-Control", "no-store")
 }
 
-var errForged = fault.Forbidden("forged_form", "this form did not come from your session of the console; reload the page and try again")
+var errForged = fault.Forbidden("forged_form",
+	"this form did not come from your present session of the console, so nothing was saved; check it, and send it again")
 
 func (c *console) handle(route route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		v := &visit{console: c, w: w, r: r, page: route.page, status: http.StatusOK, data: object{}}
+		v.hints = map[string]string{}
 		v.refused, _ = r.Context().Value(refusedKey{}).(*visit)
 		if !route.public {
 			v.err = v.admit()
 		}
 		if v.err == nil {
-			route.serve(v)
+			v.serveOnce(route.serve)
 		}
 		v.finish()
 	})
@@ -107,10 +109,10 @@ func (v *visit) admit() error {
 	if err := v.readForm(maxForm); err != nil {
 		return err
 	}
+	v.from = local(v.field("from"))
 	if !v.sessions.CheckFormToken(token, v.field("token")) {
 		return errForged
 	}
-	v.from = local(v.field("from"))
 	return nil
 }
 

@@ -30,10 +30,10 @@ func showDecisions(v *visit) {
 		}
 		return
 	}
-	if v.load("list", with(v.mirror(), pairs...)); v.err != nil {
-		v.data["list"] = object{}
+	if since, until := v.query("since"), v.query("until"); until != "" && until < since {
+		v.hint("until", "This is before the first day.")
 	}
-	v.explainUnknownParty()
+	v.load("list", with(v.mirror(), pairs...))
 }
 
 // midnight is the start of the day that a filter gives, or of a later one, or "" if it gives none.
@@ -50,7 +50,12 @@ func (v *visit) midnight(filter string, daysLater int) string {
 
 func showAction(v *visit) {
 	v.load("action", v.mirror())
-	v.load("brief", v.mirror()+"/brief")
+	// A reason may name an action of another bank, since the books are shared.
+	banks := object{}
+	for _, other := range v.load("brief", v.mirror()+"/brief").Get("others.#.action").Array() {
+		banks[other.Get("id").Str] = other.Get("bank").Str
+	}
+	v.data["banks"] = banks
 }
 
 // money is an amount with its digits grouped and its currency's decimals, as in "EUR 10,200.00".

@@ -15,3 +15,6 @@ func Pages() (names []string) {
 	}
 	return names
 }
+
+// Sentence is how the console words a message.
+var Sentence = sentence

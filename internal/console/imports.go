@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"memoryguard/internal/fault"
 )
 
@@ -31,12 +33,26 @@ func importRecords(v *visit) {
 	case code == "invalid" || code == "too_many_deletions":
 		v.status, v.data["problems"], v.err = v.refusal().Status, importProblems(v.err.Error()), nil
 	case apply && report.Get("import_id").Exists():
-		v.done("imported", link("record-imports", report.Get("import_id").Str))
+		v.tell(imported(report), link("record-imports", report.Get("import_id").Str))
 	case apply:
-		v.done("imported", link("records", v.r.PathValue("set")))
+		v.tell(imported(report), link("records", v.r.PathValue("set")))
 	}
 	v.data["set"], v.data["name"], v.data["options"] = v.r.PathValue("set"), name, options
 	v.data["content"] = base64.RawURLEncoding.EncodeToString(content)
+}
+
+// imported says what an import has done.
+func imported(report gjson.Result) string {
+	var effects []string
+	for _, effect := range [][2]string{
+		{"created", "new"}, {"updated", "updated"}, {"proposed", "waiting for a second person"},
+		{"deleted", "deleted"}, {"unchanged", "unchanged"},
+	} {
+		if n := report.Get("counts." + effect[0]).Num; n > 0 {
+			effects = append(effects, number(n)+" "+effect[1])
+		}
+	}
+	return "The file is imported: " + strings.Join(effects, ", ") + "."
 }
 
 func (v *visit) importOptions() url.Values {

@@ -83,9 +83,8 @@ var routes = []route{
 	{pattern: "POST /playground/runs", page: "run", serve: play},
 }
 
-// notices are named in a URL, so that no link can put its own words on a page.
+// notices say what a form has done.
 var notices = map[string]string{
-	"signed-out":   "You are signed out.",
 	"updated":      "Saved.",
 	"undone":       "The heal is undone.",
 	"resumed":      "The heal is going on.",
@@ -99,7 +98,6 @@ var notices = map[string]string{
 	"cancelled":    "Cancelled. It can no longer be redeemed.",
 	"cooling-off":  "Approved. The change takes effect when it has cooled off.",
 	"sealed":       "Sealed. New records now wait for a second person.",
-	"imported":     "The file is imported.",
 	"requested":    "The purge is requested. Nothing is erased until another person approves it.",
 	"purged":       "The text is erased.",
 	"held":         "The legal hold is in place.",

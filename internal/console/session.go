@@ -29,7 +29,12 @@ func sessionCookie(r *http.Request) string {
 	return sent.Value
 }
 
-func showSignIn(v *visit) { v.data["next"] = local(v.r.URL.Query().Get("next")) }
+func showSignIn(v *visit) {
+	v.data["next"] = local(v.r.URL.Query().Get("next"))
+	if v.query("after") == "signed-out" && sessionCookie(v.r) == "" {
+		v.data["notice"] = "You are signed out."
+	}
+}
 
 func signIn(v *visit) {
 	if v.err = v.readForm(16 << 10); v.err != nil {
@@ -62,6 +67,6 @@ func signOut(v *visit) {
 	}
 	if v.err = v.sessions.End(v.r.Context(), key, sessionCookie(v.r)); v.err == nil {
 		http.SetCookie(v.w, cookie(v.r, ""))
-		v.done("signed-out", link("sign-in"))
+		v.next = with(link("sign-in"), "after", "signed-out")
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,12 +63,14 @@ var functions = template.FuncMap{
 	"fields":   func(value any) []phrase.Field { return phrase.Fields(gjson.ParseBytes(jsondoc.Encode(value))) },
 	"verbatim": verbatim,
 
-	"everyBank": everyBank,
-	"among":     among,
-	"money":     money,
-	"sums":      sums,
-	"gist":      gist,
-	"advice":    advice,
+	"idsApart":   idsApart,
+	"recordLink": recordLink,
+	"everyBank":  everyBank,
+	"among":      among,
+	"money":      money,
+	"sums":       sums,
+	"gist":       gist,
+	"advice":     advice,
 
 	"text":     text,
 	"words":    func(code any) string { return phrase.Words(text(code)) },
@@ -83,6 +86,7 @@ var functions = template.FuncMap{
 	"score":    func(value any) string { return fmt.Sprintf("%.2f", float(value)) },
 	"percent":  func(share any) string { return fmt.Sprintf("%.0f%%", 100*float(share)) },
 	"when":     func(at any) string { return phrase.Time(moment(at)) },
+	"minute":   func(at any) string { return moment(at).UTC().Format("2 Jan 2006, 15:04 UTC") },
 	"ago":      ago,
 	"apart":    func(a, b any) string { return phrase.Duration(moment(a).Sub(moment(b))) },
 }
@@ -129,12 +133,18 @@ func ago(value any) string {
 	}
 }
 
+// sentence gives a message its capital and its full stop. An id, address or name at its start keeps its case.
 func sentence(message string) string {
-	if message == "" || strings.ContainsAny(message[len(message)-1:], ".?!") {
-		return phrase.Capital(message)
+	if first, _, _ := strings.Cut(message, " "); plainWord.MatchString(first) {
+		message = phrase.Capital(message)
 	}
-	return phrase.Capital(message) + "."
+	if message == "" || strings.ContainsAny(message[len(message)-1:], ".?!") {
+		return message
+	}
+	return message + "."
 }
+
+var plainWord = regexp.MustCompile(`^[a-z]+(?:['’][a-z]+)?[:,;]?$`)
 
 func shorten(length int, value any) string {
 	runes := []rune(text(value))
@@ -165,27 +175,11 @@ func may(me object, grant string) bool {
 
 func filtered(query url.Values) bool {
 	for name := range query {
-		if query.Get(name) != "" && name != "done" {
+		if query.Get(name) != "" && name != "resume" {
 			return true
 		}
 	}
 	return false
-}
-
-// nodeLink is the page of whatever an id names, or "" if it has none.
-func nodeLink(bank, id any) string {
-	prefix, _, _ := strings.Cut(text(id), "_")
-	switch pages := (map[string]string{"mem": "memories", "act": "actions", "call": "calls", "heal": "heals", "purge": "purges"})[prefix]; {
-	case prefix == "inc":
-		return link("incidents", id)
-	case text(bank) == "":
-		return ""
-	case pages != "":
-		return link("banks", bank, pages, id)
-	case slices.Contains([]string{"src", "ans", "ses", "val"}, prefix):
-		return radiusLink(text(bank), text(id))
-	}
-	return ""
 }
 
 var tones = map[string][]string{

@@ -55,12 +55,12 @@ func releasedCarrier(d desk) {
 	d.says("the root's page", d.reads(d.page("memories", d.Email)), "Undo the heal", `!value="release"`)
 
 	// A note in which the heal found no lie goes back without a question, and the heal stands.
-	d.says("the release of a note", d.review("release", note).Header.Get("Location"), "done=release")
+	d.says("the release of a note", d.reads(d.review("release", note).Header.Get("Location")), "recall it again.")
 	d.stands(id, true)
 
 	d.says("the first press", d.review("release", d.Echo).text, "Give the lie back", id, "!overrule")
 	d.is("the carrier before the confirmation", d.status(d.Echo), "vaulted")
-	d.says("the second", d.review("release", d.Echo, "confirmed", "true").Header.Get("Location"), "done=lie-released")
+	d.says("the second", d.reads(d.review("release", d.Echo, "confirmed", "true").Header.Get("Location")), "no longer verified")
 	d.stands(id, false)
 	d.says("the heal's page", d.reads(d.page("heals", id)), "not verified", "The lie is back", d.Echo)
 	d.says("the report", d.run("report", d.Bank, id), "released by an analyst since: 1 memory", "!found the poison gone")

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
 	"maps"
@@ -16,6 +17,7 @@ import (
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/fault"
+	"memoryguard/internal/identity/access"
 	"memoryguard/internal/text/display"
 )
 
@@ -45,18 +47,25 @@ type visit struct {
 	// from is the page that a form was on, and refused the form whose error this page shows.
 	from    string
 	refused *visit
+	// hints is what to say beside each filter that was mistyped.
+	hints map[string]string
 }
 
 type refusedKey struct{}
 
 func (v *visit) do(method, path string, body any) (reply client.Reply) {
+	if v.err != nil {
+		return reply
+	}
+	reply, v.err = v.guard.Do(v.r.Context(), method, path, body, nil)
 	if v.err == nil {
-		if reply, v.err = v.guard.Do(v.r.Context(), method, path, body, nil); v.err == nil {
-			v.err = reply.Err()
-		}
+		reply = v.checkFilters(path, reply)
+		v.err = reply.Err()
 	}
 	return reply
 }
+
+func (v *visit) memos() access.Memos { return access.Memos{Ledger: v.sessions.Ledger} }
 
 func (v *visit) call(method, path string, body any) gjson.Result {
 	if reply := v.do(method, path, body); v.err == nil {
@@ -137,9 +146,6 @@ func (v *visit) fields(names ...string) object {
 	return body
 }
 
-// done sends the visitor on, to one of the notices.
-func (v *visit) done(notice, next string) { v.next = with(next, "done", notice) }
-
 func (v *visit) finish() {
 	switch {
 	case v.err != nil:
@@ -164,11 +170,7 @@ func (v *visit) fail() {
 	}
 	switch {
 	case v.refusal().Status == http.StatusUnauthorized:
-		next := ""
-		if v.r.Method == http.MethodGet && v.r.URL.Path != root {
-			next = v.r.URL.RequestURI()
-		}
-		http.Redirect(v.w, v.r, with(link("sign-in"), "next", next), http.StatusSeeOther)
+		http.Redirect(v.w, v.r, with(link("sign-in"), "next", v.returnTo()), http.StatusSeeOther)
 	case v.from != "":
 		// The form's own page again, with the reason and with what was typed.
 		again := v.r.Clone(context.WithValue(v.r.Context(), refusedKey{}, v))
@@ -184,9 +186,15 @@ func (v *visit) fail() {
 }
 
 func (v *visit) render() {
-	here := cmp.Or(v.from, with(v.r.URL.RequestURI(), "done", ""))
+	here, form := cmp.Or(v.from, with(v.r.URL.RequestURI(), "resume", "")), v.r.PostForm
+	kept := v.unsaved()
+	if kept.Fields != nil {
+		form = kept.Fields
+	} else if v.r.Method == http.MethodGet && v.data["me"] != nil {
+		v.showNotice()
+	}
 	maps.Copy(v.data, object{
-		"here": here, "query": v.r.URL.Query(), "form": v.r.PostForm, "notice": notices[v.query("done")],
+		"here": here, "query": v.r.URL.Query(), "form": form, "hints": v.hints, "once": rand.Text(),
 		"page": v.page, "bank": v.r.PathValue("bank"), "id": v.id(),
 	})
 	if v.refused != nil {
@@ -201,5 +209,9 @@ func (v *visit) render() {
 	}
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	v.w.WriteHeader(v.status)
-	_, _ = io.WriteString(v.w, display.Visible(page.String()))
+	if shown := display.Visible(page.String()); kept.Fields == nil {
+		_, _ = io.WriteString(v.w, shown)
+	} else {
+		_ = kept.refill(v.w, shown)
+	}
 }

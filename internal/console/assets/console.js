@@ -35,14 +35,24 @@ async function follow(path, pause) {
   follow(path, Math.min(pause * 1.2, 5000));
 }
 
+// Gives each cell its column's name, so that a phone can show a row as a list.
+function labelCells() {
+  for (const table of all(".card > table")) {
+    const names = all("thead th", table).map((header) => header.textContent);
+    for (const cell of all("tbody td", table)) cell.dataset.label = names[cell.cellIndex] ?? "";
+    table.classList.add("labelled");
+  }
+}
+
 addEventListener("DOMContentLoaded", () => {
+  labelCells();
   for (const control of all("[data-all], [data-theme-switch]")) control.hidden = false;
   document.querySelector("[data-theme-switch]")?.addEventListener("click", switchTheme);
   const live = document.querySelector("[data-live]");
   if (live) follow(live.dataset.live, 400);
   const address = new URL(location);
-  if (address.searchParams.has("done")) {
-    address.searchParams.delete("done");
+  if (address.searchParams.has("resume")) {
+    address.searchParams.delete("resume");
     history.replaceState(null, "", address);
   }
 });

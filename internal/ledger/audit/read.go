@@ -24,7 +24,7 @@ func (c *Chain) read(ctx context.Context, f Filter, order string, after, before 
 			return nil, err
 		}
 	}
-	where := `seq > $1 AND seq < $2 AND bank LIKE ANY($4) AND $5 IN ('', bank) AND $6 IN ('', actor)
+	where := `seq > $1 AND seq < $2 AND bank LIKE ANY($4) AND $5 IN ('', bank) AND lower($6) IN ('', lower(actor))
 		AND (coalesce(cardinality($7::text[]), 0) = 0 OR ARRAY[type, split_part(type, '.', 1)] && $7)`
 	args := []any{after, before, limit, f.Banks, f.Bank, f.Actor, f.Types}
 	if len(f.Subjects) > 0 {
