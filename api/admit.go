@@ -177,7 +177,7 @@ func (s *server) validate(w http.ResponseWriter, r *http.Request, op *operation,
 		r.Body = http.MaxBytesReader(w, r.Body, s.Config.Limits.UploadBytes)
 		return nil
 	}
-	body, err := readBody(w, r, s.Config.Limits.BodyBytes)
+	body, err := readJSON(w, r, s.Config.Limits.BodyBytes)
 	if err != nil {
 		return err
 	}
@@ -217,17 +217,4 @@ func invalid(err error) error {
 		}
 	}
 	return fault.Invalid("%s: %s", where, why)
-}
-
-func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
-	if r.ContentLength > limit {
-		return nil, &http.MaxBytesError{Limit: limit}
-	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, err
-	} else if err != nil {
-		return nil, fault.New(http.StatusBadRequest, "incomplete_body", "the body did not arrive whole")
-	}
-	return body, nil
 }

@@ -25,6 +25,7 @@ type server struct {
 	operations map[string]*operation
 	metrics    *metrics
 	rates      *rates
+	budget     *budget
 	// routes is the whole handler, for a reply that is made of other replies.
 	routes http.Handler
 }
@@ -35,7 +36,10 @@ func New(guard *service.Service) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{Service: guard, operations: operations, metrics: newMetrics(guard.Ledger), rates: newRates(guard.Config.Limits.RequestsPerSecond)}
+	s := &server{
+		Service: guard, operations: operations, metrics: newMetrics(guard.Ledger),
+		rates: newRates(guard.Config.Limits.RequestsPerSecond), budget: newBudget(guard.Config.Limits.InFlightBytes),
+	}
 	router := chi.NewRouter()
 	router.Use(routeOnEscapedPath)
 	wire.HandlerWithOptions(s, wire.ChiServerOptions{

@@ -42,7 +42,7 @@ func (s *server) relay(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	body, err := readBody(w, r, s.Config.Gateway.MaxBytes)
+	body, err := readJSON(w, r, s.Config.Gateway.MaxBytes)
 	if err != nil {
 		return err
 	}

@@ -1,12 +1,8 @@
 package api
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
-	"io"
-	"mime"
-	"mime/multipart"
 	"net/http"
 
 	"memoryguard/internal/fault"
@@ -62,13 +58,11 @@ func (s *server) readCall(w http.ResponseWriter, r *http.Request) (*proxy.Call, 
 	if r.Method == http.MethodGet || r.Method == http.MethodDelete {
 		return call, nil
 	}
-	limit := s.Config.Limits.BodyBytes
+	var body []byte
 	if target.Upload {
-		limit = s.Config.Limits.UploadBytes
-	}
-	body, err := readBody(w, r, limit)
-	if err == nil && target.Upload {
-		body, call.Files, err = readForm(r.Header.Get("Content-Type"), body)
+		body, call.Files, err = s.readUpload(w, r)
+	} else {
+		body, err = readJSON(w, r, s.Config.Limits.BodyBytes)
 	}
 	if err != nil || len(body) == 0 {
 		return call, err
@@ -80,31 +74,4 @@ func (s *server) readCall(w http.ResponseWriter, r *http.Request) (*proxy.Call, 
 		return nil, fault.Invalid("the body must be a JSON object")
 	}
 	return call, nil
-}
-
-// readForm reads an upload in memory, so that no text is left in a temporary file.
-func readForm(contentType string, body []byte) (request []byte, files []hindsight.File, err error) {
-	errForm := fault.Invalid("an upload is a multipart form with files and a request field")
-	_, parameters, err := mime.ParseMediaType(contentType)
-	if err != nil {
-		return nil, nil, errForm
-	}
-	for form := multipart.NewReader(bytes.NewReader(body), parameters["boundary"]); ; {
-		part, err := form.NextPart()
-		if errors.Is(err, io.EOF) && request != nil {
-			return request, files, nil
-		} else if err != nil {
-			return nil, nil, errForm
-		}
-		data, err := io.ReadAll(part)
-		if err != nil {
-			return nil, nil, errForm
-		}
-		switch part.FormName() {
-		case "request":
-			request = data
-		case "files":
-			files = append(files, hindsight.File{Name: part.FileName(), ContentType: part.Header.Get("Content-Type"), Data: data})
-		}
-	}
 }

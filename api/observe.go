@@ -11,15 +11,25 @@ import (
 
 	"github.com/go-chi/chi/v5/middleware"
 
+	"memoryguard/internal/hindsight/spool"
 	"memoryguard/internal/ledger"
 )
 
-// exchange is what is logged of a request. It has the route's pattern and never
-// the path, which may hold a user's words.
+// exchange is what a request holds, and what is logged of it. It has the route's
+// pattern and never the path, which may hold a user's words.
 type exchange struct {
 	route   string
 	caller  ledger.Caller
 	failure error
+	share   share
+	spool   *spool.Spool
+}
+
+func (e *exchange) end() {
+	e.share.release()
+	if e.spool != nil {
+		e.spool.Close()
+	}
 }
 
 type exchangeKey struct{}
@@ -40,6 +50,8 @@ func (s *server) observe(serve http.HandlerFunc) http.Handler {
 		}
 		w.Header().Set("X-Request-Id", id)
 		began, seen, recorder := time.Now(), &exchange{}, middleware.NewWrapResponseWriter(w, r.ProtoMajor)
+		seen.share.budget = s.budget
+		defer seen.end()
 		serve(recorder, r.WithContext(context.WithValue(r.Context(), exchangeKey{}, seen)))
 
 		took, method := time.Since(began), r.Method

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -63,8 +64,15 @@ type Request struct {
 	Path  string
 	Query url.Values
 	Body  []byte
-	// ContentType is that of a body that is not JSON.
-	ContentType string
+
+	// form takes the place of the body, which is JSON.
+	form *stream
+}
+
+type stream struct {
+	io.Reader
+	size        int64
+	contentType string
 }
 
 // Do returns a reply whose meaning is Done. Any other is returned as the error.
@@ -93,15 +101,20 @@ func (c *Client) send(ctx context.Context, call Request) (*Reply, error) {
 	if len(call.Query) > 0 {
 		target += "?" + call.Query.Encode()
 	}
-	request, err := http.NewRequestWithContext(ctx, call.Method, target, bytes.NewReader(call.Body))
+	var content io.Reader = bytes.NewReader(call.Body)
+	if call.form != nil {
+		content = call.form
+	}
+	request, err := http.NewRequestWithContext(ctx, call.Method, target, content)
 	if err != nil {
 		return nil, err
 	}
 	if c.key != "" {
 		request.Header.Set("Authorization", "Bearer "+c.key)
 	}
-	if call.ContentType != "" {
-		request.Header.Set("Content-Type", call.ContentType)
+	if call.form != nil {
+		request.ContentLength = call.form.size
+		request.Header.Set("Content-Type", call.form.contentType)
 	} else if call.Body != nil {
 		request.Header.Set("Content-Type", "application/json")
 	}

@@ -2,19 +2,22 @@ package hindsight
 
 import (
 	"bytes"
+	"io"
 	"maps"
 	"mime/multipart"
 	"net/http"
 	"net/textproto"
+	"strings"
 
 	"memoryguard/internal/fault"
+	"memoryguard/internal/hindsight/spool"
 	"memoryguard/internal/jsondoc"
 )
 
 // File is one file of an upload.
 type File struct {
 	Name, ContentType string
-	Data              []byte
+	Data              *spool.Entry
 }
 
 // Upload is a request to retain files. Each file has the item at the same place, which has no text.
@@ -70,6 +73,12 @@ func (u *Upload) Request(bank string, outgoing []*Outgoing) Request {
 	// Writes to a buffer cannot fail.
 	var buffer bytes.Buffer
 	form := multipart.NewWriter(&buffer)
+	var pieces []io.Reader
+	var size int64
+	cut := func() {
+		pieces, size = append(pieces, strings.NewReader(buffer.String())), size+int64(buffer.Len())
+		buffer.Reset()
+	}
 	var described []jsondoc.Object
 	for i, file := range u.Files {
 		if outgoing[i] == nil {
@@ -82,14 +91,19 @@ func (u *Upload) Request(bank string, outgoing []*Outgoing) Request {
 		if file.ContentType != "" {
 			header.Set("Content-Type", file.ContentType)
 		}
-		part, _ := form.CreatePart(header)
-		_, _ = part.Write(file.Data)
+		_, _ = form.CreatePart(header)
+		cut()
+		pieces, size = append(pieces, file.Data.Open()), size+file.Data.Size
 	}
 	request := maps.Clone(u.request)
 	request["files_metadata"] = described
 	_ = form.WriteField("request", string(jsondoc.Encode(request)))
 	_ = form.Close()
-	return Request{Method: http.MethodPost, Path: BankPath(bank, "files", "retain"), Body: buffer.Bytes(), ContentType: form.FormDataContentType()}
+	cut()
+	return Request{
+		Method: http.MethodPost, Path: BankPath(bank, "files", "retain"),
+		form: &stream{Reader: io.MultiReader(pieces...), size: size, contentType: form.FormDataContentType()},
+	}
 }
 
 // Answer is Hindsight's reply, or nil if it was sent no file, with the guard's receipts.

@@ -45,6 +45,26 @@ func Check(data []byte) error {
 	return nil
 }
 
+// Footprint estimates the memory that decoding takes beyond the text itself, from the objects and values.
+func Footprint(data []byte) (bytes int64) {
+	const object, value = 400, 64
+	quoted := false
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '{':
+			bytes += object
+		case c == ',' || c == '[' || c == ':':
+			bytes += value
+		}
+	}
+	return bytes
+}
+
 // Decode reads JSON with numbers kept as json.Number. The last of a repeated key wins.
 func Decode[T any](data []byte) (value T, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(data))

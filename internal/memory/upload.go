@@ -30,7 +30,11 @@ func (s *Service) Upload(ctx context.Context, caller ledger.Caller, body jsondoc
 		if e.minted {
 			e.DocumentID = hindsight.FileDocumentID(e.DocumentID)
 		}
-		e.takeFile(request.Files[i].Name, readFile(&reader, request.Files[i]), cleaner(caller.Bank))
+		read, err := readFile(&reader, request.Files[i])
+		if err != nil {
+			return nil, err
+		}
+		e.takeFile(request.Files[i].Name, read, cleaner(caller.Bank))
 	}
 	in, err := s.admitNow(ctx, caller, entries)
 	if err != nil {
@@ -55,15 +59,29 @@ const (
 	maxFileText = scoring.MaxBytes / 2
 )
 
-func readFile(reader *documents.Reader, file hindsight.File) documents.Document {
-	if len(file.Data) > maxReadFile {
-		return documents.Document{Unread: fmt.Sprintf("it is larger than %d MiB", maxReadFile>>20)}
+func readFile(reader *documents.Reader, file hindsight.File) (documents.Document, error) {
+	if file.Data.Size > maxReadFile {
+		return documents.Document{Unread: fmt.Sprintf("it is larger than %d MiB", maxReadFile>>20)}, nil
 	}
-	read := reader.Read(file.Name, file.ContentType, file.Data)
+	content, err := file.Data.Bytes()
+	if err != nil {
+		return documents.Document{}, err
+	}
+	read := reader.Read(file.Name, file.ContentType, content)
 	if len(read.Text) > maxFileText {
 		read.Text, read.Unread = strings.ToValidUTF8(read.Text[:maxFileText], ""), fmt.Sprintf("it has more than %d MiB of text", maxFileText>>20)
 	}
-	return read
+	return read, nil
+}
+
+// BytesRead is how much of an upload the guard reads itself.
+func BytesRead(files []hindsight.File) (total int64) {
+	for _, file := range files {
+		if file.Data.Size <= maxReadFile {
+			total += file.Data.Size
+		}
+	}
+	return total
 }
 
 // takeFile gives the entry a file's words or, if it has none, its name. They are cleaned piece by piece, so that the hidden ones stay known.

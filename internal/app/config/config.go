@@ -68,11 +68,13 @@ type TLS struct {
 	Key         string `yaml:"key"`
 }
 
-// Limits bound what one key may send.
+// Limits bound what clients may send.
 type Limits struct {
 	BodyBytes   int64 `yaml:"body_bytes"`
 	UploadBytes int64 `yaml:"upload_bytes"`
 	BatchItems  int   `yaml:"batch_items"`
+	// InFlightBytes is the memory that the requests under way on one replica may take together.
+	InFlightBytes int64 `yaml:"in_flight_bytes"`
 	// RequestsPerSecond is for each key on each replica. A burst may be twice as many.
 	RequestsPerSecond int `yaml:"requests_per_second"`
 }
@@ -83,13 +85,15 @@ func Default() Config {
 		Postgres:  Postgres{Connections: 20},
 		Hindsight: Hindsight{Timeout: 5 * time.Minute, ReconcileEvery: 10 * time.Minute},
 		Trust:     envelope.DefaultTrust(),
-		Limits:    Limits{BodyBytes: 16 << 20, UploadBytes: 100 << 20, BatchItems: 1000, RequestsPerSecond: 5000},
-		LogLevel:  "info",
-		Scan:      defaultScan(),
-		Gate:      defaultGate(),
-		Heal:      defaultHeal(),
-		Analyst:   defaultAnalyst(),
-		Gateway:   Gateway{MaxBytes: 32 << 20},
+		Limits: Limits{
+			BodyBytes: 16 << 20, UploadBytes: 100 << 20, BatchItems: 1000, InFlightBytes: 320 << 20, RequestsPerSecond: 5000,
+		},
+		LogLevel: "info",
+		Scan:     defaultScan(),
+		Gate:     defaultGate(),
+		Heal:     defaultHeal(),
+		Analyst:  defaultAnalyst(),
+		Gateway:  Gateway{MaxBytes: 32 << 20},
 	}
 }
 
@@ -142,7 +146,7 @@ func (c Config) validate() error {
 	if c.Hindsight.Timeout <= 0 || c.Hindsight.ReconcileEvery <= 0 {
 		problems = append(problems, errors.New("hindsight.timeout and hindsight.reconcile_every must be positive"))
 	}
-	if c.Limits.BodyBytes <= 0 || c.Limits.UploadBytes <= 0 || c.Limits.BatchItems <= 0 || c.Limits.RequestsPerSecond <= 0 {
+	if min(c.Limits.BodyBytes, c.Limits.UploadBytes, c.Limits.InFlightBytes) <= 0 || c.Limits.BatchItems <= 0 || c.Limits.RequestsPerSecond <= 0 {
 		problems = append(problems, errors.New("every limit must be positive"))
 	}
 	if (c.TLS.Certificate == "") != (c.TLS.Key == "") {

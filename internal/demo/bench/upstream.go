@@ -50,6 +50,10 @@ func newUpstream(documents int) *httptest.Server {
 		})
 	})
 	answer("GET"+bank+"/operations/{id}", func(*http.Request, []byte) []byte { return []byte(`{"status":"completed"}`) })
+	routes.HandleFunc("POST"+bank+"/files/retain", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		fmt.Fprintf(w, `{"operation_ids":[%q]}`, uuid.NewString())
+	})
 	missing := func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, `{"detail":"Document not found"}`, http.StatusNotFound)
 	}

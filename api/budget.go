@@ -1,0 +1,60 @@
+package api
+
+import (
+	"net/http"
+
+	"golang.org/x/sync/semaphore"
+
+	"memoryguard/internal/fault"
+)
+
+// smallRequest is the memory up to which a request may use the reserved quarter of the budget, which is there so
+// that large ones cannot keep a payment or a quarantine out.
+const smallRequest = 4 << 20
+
+var errOverBudget = fault.New(http.StatusTooManyRequests, "over_budget",
+	"the requests in flight have taken the memory that limits.in_flight_bytes allows; try again")
+
+// budget is the memory that this replica's requests may take together.
+type budget struct {
+	reserved, open *semaphore.Weighted
+	// largest is the most that one request holds. One that is thought to need more runs with no other large one.
+	largest int64
+}
+
+func newBudget(limit int64) *budget {
+	reserved := limit / 4
+	return &budget{reserved: semaphore.NewWeighted(reserved), open: semaphore.NewWeighted(limit - limit/4), largest: limit - limit/4}
+}
+
+// share is what one request holds of the budget.
+type share struct {
+	*budget
+	from *semaphore.Weighted
+	held int64
+}
+
+// need raises the share to a total, or fails if that is not free.
+func (s *share) need(total int64) error {
+	total = min(total, s.largest)
+	switch {
+	case total <= s.held:
+	case s.from == s.open && s.open.TryAcquire(total-s.held):
+	case s.from != s.open && total <= smallRequest && s.reserved.TryAcquire(total-s.held):
+		s.from = s.reserved
+	case s.from != s.open && s.open.TryAcquire(total):
+		s.release()
+		s.from = s.open
+	default:
+		return errOverBudget
+	}
+	s.held = max(s.held, total)
+	return nil
+}
+
+func (s *share) release() {
+	if s.held > 0 {
+		s.from.Release(s.held)
+	}
+	s.from, s.held = nil, 0
+}
