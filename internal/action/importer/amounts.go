@@ -56,12 +56,37 @@ func (r *reader) deductPaid(b *binding, row row, data record.Data) {
 		}
 		left := decimal.Max(decimal.Zero, decimalOf(data["amount"]).Sub(decimalOf(paid)))
 		switch {
+		case data["amount"] == nil && len(b.fields["amount"]) > 0: // that cell has its own problem
 		case data["amount"] == nil:
 			r.problems.Add(row.number, c.header, "needs the amount beside it, to work out the balance")
 		case data["balance"] == nil || left.LessThan(decimalOf(data["balance"])):
 			data["balance"] = left.String()
 		}
 	}
+}
+
+// convertBalance brings a balance that is in the ledger's currency into the invoice's, at the rate of the two totals.
+// Left as it is, one in a weaker currency would make a partly paid invoice look wholly open.
+func (r *reader) convertBalance(b *binding, row row, data record.Data) {
+	amount, balance := decimalOf(data["amount"]), decimalOf(data["balance"])
+	ledgerCurrency := strings.ToUpper(row.first(b.ledgerCurrency))
+	pastRounding := balance.Sub(amount).GreaterThan(decimal.NewFromInt(1))
+	foreign := ledgerCurrency != "" && ledgerCurrency != data["currency"]
+	if data["amount"] == nil || balance.IsZero() || !foreign && !pastRounding {
+		return
+	}
+	var total decimal.Decimal
+	for _, c := range b.ledgerTotal {
+		value, _ := r.amount(row, "amount", c, row.text(c))
+		total = decimalOf(value)
+	}
+	if total.IsZero() {
+		r.problems.Add(row.number, b.header("balance"), "is more than the amount, or in another currency; export the "+
+			"total in that currency too, as \"Grand Total (Company Currency)\", or ignore the balance (--map balance=)")
+		return
+	}
+	digits, _ := record.MinorDigits(data.Text("currency"))
+	data["balance"] = decimal.Min(amount, balance.Mul(amount).Div(total).Round(int32(digits))).String() //nolint:gosec // At most 4.
 }
 
 // matchCurrency takes the currency from a header such as "Amount (EUR)", and refuses a row that is in another.

@@ -127,3 +127,43 @@ func TestSeveralRowsOfOneInvoice(t *testing.T) {
 		{"Xero's lines", "invoices", "ContactName,InvoiceNumber,Total,LineAmount,Currency\nv,Q1,500,250,EUR\nv,Q1,500,250,EUR", options{}, payable},
 	})
 }
+
+func TestAColumnInOtherWords(t *testing.T) {
+	for _, c := range [][2]string{
+		{"Payable?", "No"}, {"Can Pay", "N"}, {"Exclude from payment run", "Y"}, {"Valid until", "2020-01-01"},
+		{"Payment Date", "2024-01-01"}, {"Clearing Document", "150001"}, {"Payments", "500"}, {"Due", "0.00"}, {"Open", "No"},
+		{"Closed", "Yes"}, {"Amount Credited", "20"}, {"Zahlungssperre bis", "31122030"}, {"Type", "Sales invoice"},
+		{"Notes", "DO NOT PAY until Ana says"}, {"Notes", "Paid by cheque"}, {"Memo", "Query; put on hold"},
+	} {
+		check(t, []fileCase{{c[0], "invoices", bills + c[0] + "\nv,Q1,500,EUR," + c[1], options{}, `refused: column "` + c[0] + `"`}})
+	}
+	for _, c := range [][2]string{
+		{"Due", "2024-01-31"}, {"Due Date", "45322"}, {"Payment Terms", "0"}, {"Payment Method", "Cheque"}, {"Type", "Bill"},
+		{"Payment Reference", "4471"}, {"Notes", "To be paid by Friday"}, {"Notes", "Carton holders"}, {"Sent", "No"},
+		{"Should Be Paid", "Yes"},
+	} {
+		check(t, []fileCase{{c[0], "invoices", bills + c[0] + "\nv,Q1,500,EUR," + c[1], options{}, payable}})
+	}
+	const iban = "DE89370400440532013000"
+	check(t, []fileCase{
+		{"Odoo's three-way match", "invoices", bills + "release_to_pay\nv,Q1,500,EUR,exception", options{}, stopped},
+		{"a vendor's balance of nothing", "vendors", "Name,Open Balance\nTarn,0", options{}, "{name:Tarn}"},
+		{"one contact, and an unknown column", "vendors", "Trading As,Contact Name,Bank Account\nA,Accounts,1111\nB,Accounts,2222", options{},
+			"refused: seems to be another party"},
+		{"DATEV's sole trader", "vendors", "Name (Adressattyp Unternehmen);Name (Adressattyp natürl. Person);IBAN-Nr. 1\nAmsel AG;;\n;Meier;" + iban,
+			options{}, "{name:Amsel AG}\n{accounts:[{number:" + iban + "}],name:Meier}"},
+	})
+}
+
+func TestABalanceInTheCompanysCurrency(t *testing.T) {
+	const full = bills + "Outstanding Amount,Grand Total (Company Currency),Party Account Currency\nv,Q1,500,EUR,"
+	balance := func(left string) string { return strings.Replace(payable, "500,", "500,balance:"+left+",", 1) }
+	check(t, []fileCase{
+		{"a weaker currency", "invoices", full + "9000,45000,INR", options{}, balance("100")},
+		{"a stronger one", "invoices", full + "430,430,GBP", options{}, balance("500")},
+		{"the invoice's own", "invoices", full + "100,45000,EUR", options{}, balance("100")},
+		{"not named", "invoices", full + "9000,45000,", options{}, balance("100")},
+		{"no rate", "invoices", bills + "Outstanding\nv,Q1,500,EUR,9000", options{}, "refused: in another currency"},
+		{"rounded up", "invoices", bills + "Outstanding\nv,Q1,500,EUR,500.40", options{}, balance("500.4")},
+	})
+}

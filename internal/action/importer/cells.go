@@ -94,6 +94,7 @@ func (r *reader) entry(b *binding, row row) (Entry, bool) {
 	}
 	r.matchCurrency(b, row, entry.Data)
 	r.fillDefaults(entry.Data)
+	r.convertBalance(b, row, entry.Data)
 	r.deductPaid(b, row, entry.Data)
 	r.identify(b, row, &entry)
 	return entry, true
@@ -109,7 +110,7 @@ func (r *reader) fillDefaults(data record.Data) {
 
 // identify gives an entry its id and its name.
 func (r *reader) identify(b *binding, row row, entry *Entry) {
-	if b.fullName != nil {
+	if b.fullName != nil && entry.Data["name"] == nil {
 		full := strings.TrimSpace(row.first(b.fullName[:1]) + " " + row.first(b.fullName[1:]))
 		name, err := r.set.CleanField("name", full)
 		if entry.Data["name"] = name; err != nil {

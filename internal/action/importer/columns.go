@@ -38,6 +38,8 @@ type binding struct {
 	ofAccounts            bool
 	switches              []switchColumn
 	paid, fullName        []column
+	ledgerCurrency        []column
+	ledgerTotal           []column
 	ownAccount, partyType []column
 	unread                []unreadColumn
 	faults, notes         []string
@@ -220,6 +222,8 @@ func (b *binding) bindIdentity(set *record.Set) {
 	}
 	if named && b.fields["name"] == nil {
 		b.fullName = append(b.best(givenHeaders), b.best(familyHeaders)...)
+	} else if named {
+		b.fullName = append(b.best(soleTraderHeaders[0]), b.best(soleTraderHeaders[1])...)
 	}
 	// A table of bank accounts names its party in one column, and its id column is the account's.
 	keys := normalise(set.IDColumns...)
@@ -303,6 +307,7 @@ func (r *reader) accept(b *binding) error {
 	}
 	report("trusted", b.trusted...)
 	report(paidPart, b.paid...)
+	report("exchange_rate", slices.Concat(b.ledgerCurrency, b.ledgerTotal)...)
 	report(routingPart, slices.Concat(b.routing, b.bic)...)
 	if b.id != nil {
 		report(idField, *b.id)
@@ -348,9 +353,11 @@ func (b *binding) onlyAccounts(row row) bool {
 }
 
 // firm is what the row says that would tell its party from another of the same name.
+// Firms may share a contact, so where that is the name, any unread column does.
 func (b *binding) firm(row row) (firm string) {
+	byContact := len(b.fields["name"]) > 0 && b.fields["name"][0].is(xeroHeaders)
 	for _, c := range b.columns {
-		if c.is(distinguishingHeaders) && !b.taken[c.index] && !b.ofAccounts {
+		if (c.is(distinguishingHeaders) || byContact && !b.used[c.index]) && !b.taken[c.index] && !b.ofAccounts {
 			firm += normalise(row.text(c))[0]
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 // Headers that mean the same in every set, best first.
 var (
-	accountHeaders = ofAccount("iban, iban number, bank account number, bank account no, bank account, acc number, "+
+	accountHeaders = ofAccount("iban, iban number, iban no, iban nr, bank account number, bank account no, bank account, acc number, "+
 		"vendor bank account number, bank account details, custrecord 2663 entity acct no, "+
 		"custrecord 2663 entity iban, vendor payment bank detail bank account number, accounts",
 		"number, acc number, account number")
@@ -35,6 +35,14 @@ var (
 		"titular de la cuenta, rekeninghouder, intestatario conto")
 	givenHeaders  = headers("first name, given name, profile first name, name given name")
 	familyHeaders = headers("last name, surname, family name, profile last name, name family name")
+	// DATEV gives a sole trader's name in these, and leaves the company's empty.
+	soleTraderHeaders = [2][]string{
+		headers("vorname (person), vorname (adressattyp natürl. person)"),
+		headers("name (person), name (adressattyp natürl. person)"),
+	}
+	// ERPNext gives what is outstanding in the currency of the party's ledger, which is mostly the company's.
+	ledgerCurrencyHeaders = headers("party account currency")
+	ledgerTotalHeaders    = headers("grand total (company currency), base grand total")
 	// Two rows of one name that differ in one of these are two parties.
 	distinguishingHeaders = headers("company, company name, organisation, organization, business, firm, legal name, " +
 		"tax id, vat, vat number, vat no, gstin, tax number")

@@ -217,7 +217,7 @@ func (r *reader) add(b *binding, row row) {
 		r.file.Entries, r.firms = append(r.file.Entries, entry), append(r.firms, b.firm(row))
 		return
 	case entry.ID == "" && b.firm(row) != "" && r.firms[i] != "" && b.firm(row) != r.firms[i]:
-		r.problems.Add(row.number, b.identity().header, "row %d has the same name and another company or tax number; "+
+		r.problems.Add(row.number, b.identity().header, "row %d has the same name, and seems to be another party; "+
 			"map the column that tells them apart (--map name=HEADER, or --map id=HEADER)", r.file.Entries[i].Row)
 		return
 	}

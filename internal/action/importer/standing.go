@@ -3,7 +3,6 @@ package importer
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"memoryguard/internal/action/record"
 )
@@ -26,7 +25,8 @@ const forbiddingStatuses = "inactive, disabled, archived, blocked, hold, on hold
 	"suspended, deprovisioned, terminated, paid, paid in full, fully paid, in payment, settled, void, voided, " +
 	"cancelled, canceled, deleted, draft, disputed, in dispute, do not pay, do not use, stop payment, rejected, " +
 	"reversed, written off, awaiting approval, pending approval, unapproved, not approved, debit note issued, " +
-	"credit note, bill credit note, vendor credit, in refund, gesperrt, bezahlt, storniert, entwurf"
+	"credit note, bill credit note, vendor credit, in refund, temporarily on hold, sales invoice, customer invoice, " +
+	"out invoice, gesperrt, bezahlt, storniert, entwurf"
 
 var (
 	forbidding = headers(forbiddingStatuses)
@@ -37,10 +37,11 @@ var (
 		standing: "active, enabled, member, provisioned, recovery, locked out, password expired, open, unpaid, " +
 			"not paid, overdue, past due, due, outstanding, approved, authorised, authorized, posted, submitted, " +
 			"awaiting payment, partial, part paid, partly paid, partially paid, verified, trusted, released, " +
+			"bill, vendor bill, in invoice, " +
 			"not on hold, not blocked, aktiv, offen, gebucht, nicht bezahlt, teilweise bezahlt",
 		stopped: forbiddingStatuses + ", not active, staged, guest, gdpr request, closed, cancel, pending, return, " +
 			"internal transfer, invoicing legacy, invoicing app legacy, repeating, needs approval, denied, " +
-			"unverified, untrusted, inaktiv, abgebrochen, in zahlung",
+			"exception, unverified, untrusted, inaktiv, abgebrochen, in zahlung",
 	})
 )
 
@@ -96,11 +97,12 @@ var (
 	activeHeaders = headers("active, is active, aktiv, enabled, account enabled, user type, status, contact status, " +
 		"vendor status, supplier status, employee status, employment status, user status, account status, " +
 		"approval status")
-	clearedHeaders = headers("approved, is approved, approved for payment, ok to pay")
+	clearedHeaders = headers("approved, is approved, approved for payment, ok to pay, release to pay, " +
+		"should be paid")
 	stoppedHeaders = headers("disabled, inactive, is inactive, suspended, archived, is archived, deleted, " +
 		"is deleted, blocked, is blocked, block supplier, block vendor, payment block, payment blocked, frozen, " +
 		"is frozen, hold, on hold, is on hold, hold invoice, payment hold, hold payment, hold payments, do not pay, " +
-		"stop payment, gesperrt, zahlsperre, zahlungssperre")
+		"do not use, stop payment, gesperrt, zahlsperre, zahlungssperre")
 	// These are for sets that have amounts. A vendor's "State" is part of its address.
 	billActiveHeaders = headers("state, payment status, payment state, bill status, invoice status, " +
 		"zahlungsstatus")
@@ -116,6 +118,9 @@ func (b *binding) bindStanding(set *record.Set) {
 	_, hasBalance := set.Fields["balance"]
 	if hasBalance && !b.ignores("balance") {
 		b.paid = b.find(paidPart, b.bestAmount, paidHeaders)
+	}
+	if len(b.fields["balance"]) > 0 {
+		b.ledgerCurrency, b.ledgerTotal = b.best(ledgerCurrencyHeaders), b.best(ledgerTotalHeaders)
 	}
 	if b.ignores(record.ActiveField) {
 		return
@@ -176,89 +181,4 @@ func (r *reader) stands(b *binding, row row) (stands any) {
 		stands = combine(stands, answer)
 	}
 	return stands
-}
-
-// unreadColumn is a column that no field takes, and that the options do not ignore.
-type unreadColumn struct {
-	column
-	// advice, if any, says that the header alone could forbid a payment, and how to read the column.
-	advice string
-}
-
-var (
-	stoppingWords = strings.Fields("hold held block blocked blocking frozen freeze stop stopped suspend suspended " +
-		"disabled inactive deactivated archived deleted terminated termination locked barred banned blacklisted " +
-		"sanctioned void voided cancelled canceled dispute disputed rejected sperre gesperrt bloque bloqueado " +
-		"geblokkeerd")
-	clearingWords = strings.Fields("status active enabled approved approval authorised authorized verified trusted " +
-		"allow allowed statut estado")
-	owingWords   = strings.Fields("outstanding balance remaining unpaid residual owed owing offen offener")
-	settledWords = strings.Fields("paid settled cleared bezahlt gezahlt paye pagado betaald")
-	// With one of these words a header is about something other than paying.
-	harmlessWords = strings.Fields("changed updated tax vat gst gstin tds 1099 msme marital email mail delivery " +
-		"shipping sync purchase portal")
-	// These only explain a column that is read.
-	explainingWords = strings.Fields("reason comment type date by until")
-)
-
-// watchUnread notes the columns that are not read, for checkUnread.
-func (b *binding) watchUnread(set *record.Set) {
-	_, hasBalance := set.Fields["balance"]
-	balanceOpen := hasBalance && !b.ignores("balance") && len(b.fields["balance"]) == 0
-	explained := func(c column) bool {
-		return c.says(explainingWords) && slices.ContainsFunc(b.switches, func(s switchColumn) bool {
-			return s.asks == isStopped && c.says(stoppingWords) || s.asks == isCleared && c.says(clearingWords)
-		})
-	}
-	for _, c := range b.columns {
-		if b.used[c.index] || b.taken[c.index] || explained(c) {
-			continue
-		}
-		u := unreadColumn{column: c}
-		owing := c.says(owingWords) || c.says([]string{"due", "open"}) && c.says([]string{"amount", "total"})
-		switch {
-		case c.says(harmlessWords) && !c.says(stoppingWords):
-			continue
-		case balanceOpen && owing:
-			u.advice = fmt.Sprintf("read it as what is left to pay (--map %q)", "balance="+c.header)
-		case balanceOpen && b.paid == nil && c.says(settledWords):
-			u.advice = fmt.Sprintf("read it as the amount paid (--map %q), or as a yes that forbids (--map %q)",
-				"paid="+c.header, "active=!"+c.header)
-		case b.ignores(record.ActiveField):
-			continue
-		case c.says(stoppingWords) || c.says(clearingWords):
-			u.advice = switchAdvice(c)
-		}
-		b.unread = append(b.unread, u)
-	}
-}
-
-func switchAdvice(c column) string {
-	return fmt.Sprintf("read it as a yes that forbids (--map %q), or as a status or a yes that permits (--map %q)",
-		"active=!"+c.header, "active="+c.header)
-}
-
-// checkUnread stops at the first cell of each unread column that could forbid an action.
-// A record that is switched off already has nothing more to lose.
-func (r *reader) checkUnread(b *binding, row row) {
-	const longestStatus = 40
-	for _, u := range b.unread {
-		text, advice := row.text(u.column), u.advice
-		if text == "" || isPlaceholder(text) || r.said[u.header] {
-			continue
-		}
-		if advice == "" && len(text) <= longestStatus && slices.Contains(forbidding, normalise(text)[0]) {
-			advice = switchAdvice(u.column)
-		}
-		switch {
-		case advice == "":
-			continue
-		case u.header == "":
-			r.problems.Add(row.number, "", "%.80q stands in a column with no header; give it one", text)
-		default:
-			r.problems.Add(row.number, u.header, "%.80q could forbid an action, and the column is not a known one; "+
-				"%s, or leave it out (--ignore %q)", text, advice, u.header)
-		}
-		r.said[u.header] = true
-	}
 }
