@@ -177,6 +177,8 @@ func TestTheControllersForms(t *testing.T) {
 		clerk.get(path).has(t, "!"+path+"/approve", "another person must approve")
 		reader.get(path).has(t, `!action="`+path, "approve grant")
 	}
+	reader.get("/console/audit").has(t, "/audit/verify")
+	signIn(t, g.NewKey("admin", object{"banks": []string{bank}})).get("/console/audit").has(t, "!/audit/verify")
 	reader.get("/console/records/vendors").has(t, "!/imports", `!id="seal"`)
 	controller.post(change+"/approve", "from", change, "needs", "called skipped", "note", "Fine").has(t, "Choose the number")
 
