@@ -1285,6 +1285,61 @@ paths:
       responses:
         "200": {description: The heal, content: {application/json: {schema: {$ref: "#/components/schemas/Heal"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /watches:
+    get:
+      operationId: listWatches
+      summary: The senders on watch in the key's banks, newest first
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: A page of watches
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Watch"}}
+                  next_cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: placeWatch
+      summary: Have a sender's later writes wait for review
+      description: "A repeat for the same sender and banks returns the first watch. What the sender wrote before is not touched."
+      x-role: analyst
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [sender, reason]
+              properties:
+                sender: {type: string, maxLength: 1000, pattern: '\S', description: "An address, a domain or any other source id"}
+                reason: {type: string, maxLength: 2000, pattern: '\S'}
+                banks:
+                  type: array
+                  maxItems: 100
+                  description: Names or patterns with *, which also cover banks made later; all that the key reaches if empty
+                  items: {type: string, minLength: 1, maxLength: 512}
+      responses:
+        "201": {description: The watch, content: {application/json: {schema: {$ref: "#/components/schemas/Watch"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /watches/{id}:
+    delete:
+      operationId: endWatch
+      summary: End a watch, and erase its sender and reason
+      description: "The key must reach all its banks. What waits for review goes on waiting."
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200": {description: The watch as it was, content: {application/json: {schema: {$ref: "#/components/schemas/Watch"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /reviews:
     get:
       operationId: listAllUndecided
@@ -2409,6 +2464,16 @@ components:
       properties:
         memories: {type: array, minItems: 1, maxItems: 1000, items: {type: string, maxLength: 512}}
         decision: {type: string, enum: [warning, lie]}
+    Watch:
+      type: object
+      required: [id, sender, reason, banks, placed_by, placed_at]
+      properties:
+        id: {type: string}
+        sender: {type: string, description: In lower case and without a display name}
+        reason: {type: string}
+        banks: {type: array, items: {type: string}}
+        placed_by: {type: string}
+        placed_at: {type: string, format: date-time}
     Withholding:
       type: object
       description: One reason why agents cannot read a memory
@@ -2416,7 +2481,7 @@ components:
       properties:
         heal_id: {type: string, description: Absent if the guard decided by itself at the door}
         state: {type: string, description: "hidden, review or vaulted"}
-        reason: {type: string, description: "A HealNode's reason, or unsorted, scanner, derives_from_withheld or not_read_yet"}
+        reason: {type: string, description: "A HealNode's reason, or unsorted, scanner, suspicious, sender_on_watch, derives_from_withheld or not_read_yet"}
         root: {type: boolean, description: "The heal started from this very memory, so only an undo releases it"}
         reviewed_by: {type: string}
     HealWithholder:

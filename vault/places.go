@@ -87,6 +87,10 @@ var places = []place{
 		part: "purge_reason", table: "purges", column: "reason", name: prefixed("purge"), owners: `r.memories`,
 		inUse: openPurge, byPerson: true,
 	},
+	{
+		part: "watch", table: "watches", column: "body", name: prefixed("watch"), inUse: `'on_watch'`, byPerson: true,
+		rows: `(SELECT w.id, w.body, b.id AS bank_id FROM watches w JOIN banks b ON b.name LIKE ANY(w.likes))`, owners: `ARRAY[]::bigint[]`,
+	},
 	{part: notePart, table: "purges", column: "note", name: prefixed("purge"), owners: `r.memories`, byPerson: true},
 }
 

@@ -32,7 +32,7 @@ var apiPermissions = map[string][]string{
 	anyone: {"GET /health", "GET /ready"},
 	anyKey: {"GET /me"},
 	anyAnalyst: {
-		"GET /assignees",
+		"GET /assignees", "GET /watches", "POST /watches", "DELETE /watches/{id}",
 		"GET /held-calls", "GET /seen-tools", "GET /bank-patterns",
 		"GET /overview", "GET /reviews", "GET /banks", "GET /incidents", "GET /memories", "GET /heals", "GET /vault", "GET /purges", "GET /holds",
 		"GET /audit", "GET /audit/export", "GET /calls", "GET /tools", "GET /actions", "POST /decision-replays", "GET /policy",
@@ -77,6 +77,7 @@ var apiPermissions = map[string][]string{
 var consolePermissions = map[string][]string{
 	anyone: {"GET /assets/{name}", "GET /sign-in"},
 	anyAnalyst: {
+		"GET /watches", "POST /watches", "POST /watches/{id}/end",
 		"POST /sign-in", "POST /sign-out", "GET /", "GET /reviews", "GET /incidents", "GET /memories", "GET /heals", "GET /approvals", "GET /actions", "GET /calls",
 		"GET /records", "GET /records/{set}", "GET /records/{set}/{id}", "GET /record-changes/{id}", "GET /record-imports/{id}",
 		"GET /vault", "GET /purges", "GET /holds", "GET /audit", "GET /playground", "POST /playground/runs",
@@ -125,7 +126,7 @@ func (f furnished) target(route string) (method, path string) {
 	ids := map[string]string{
 		"incidents": f.incident, "memories": f.memory, "lineage": f.source, "heals": f.heal, "purges": f.purge, "holds": f.hold,
 		"actions": f.action, "calls": f.call, "tools": f.tool, "record-changes": f.change, "record-imports": f.invoices, "{set}": f.record, "assets": "console.css",
-		"keys": "key_2", "webhooks": "hook_1", "answers": "ans_3", "held-calls": f.heldCall,
+		"watches": "watch_1", "keys": "key_2", "webhooks": "hook_1", "answers": "ans_3", "held-calls": f.heldCall,
 	}
 	method, path, _ = strings.Cut(route, " ")
 	path = idAfter.ReplaceAllStringFunc(path, func(match string) string {

@@ -43,6 +43,9 @@ var routes = []route{
 	{pattern: "GET /banks/{bank}/heals/{id}/report", page: "report", serve: showReport},
 	{pattern: "POST /banks/{bank}/heals/{id}/spared", serve: judgeSpared},
 	{pattern: "GET /reviews", page: "reviews", serve: showReviews},
+	{pattern: "GET /watches", page: "watches", serve: listing()},
+	{pattern: "POST /watches", serve: placeWatch},
+	{pattern: "POST /watches/{id}/end", serve: endWatch},
 	{pattern: "POST /reviews", page: "release", serve: reviewMemories},
 
 	{pattern: "GET /approvals", page: "approvals", serve: showApprovals},
@@ -92,6 +95,8 @@ var notices = map[string]string{
 	"lie-released": "Released. Agents can recall it again, and its heal is no longer verified.",
 	"warning":      "Noted as a warning. It stays live.",
 	"lie":          "It is in the vault, and the heal is running again.",
+	"watched":      "The sender is on watch. Its later writes wait under Review.",
+	"unwatched":    "The watch has ended. What waits for review goes on waiting.",
 	"vault":        "Kept in the vault.",
 	"approved":     "Approved.",
 	"rejected":     "Rejected.",

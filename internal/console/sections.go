@@ -18,7 +18,7 @@ var sections = []section{
 	{"", "Overview", root, "M3 3h6v8H3zM12 3h5v4h-5zM12 10h5v7h-5zM3 14h6v3H3z", []string{"overview"}},
 	{"Respond", "Incidents", root + "/incidents", "M10 3l8 14H2zM10 8.5v4M10 14.7v.1", []string{"incidents", "incident"}},
 	{"", "Approvals", root + "/approvals", "M10 2.5a7.5 7.5 0 100 15 7.5 7.5 0 000-15M6.8 10.2l2.2 2.2 4.2-4.6", []string{"approvals", "change", "pending-import"}},
-	{"", "Review", root + "/reviews", "M2 10s3-5.5 8-5.5 8 5.5 8 5.5-3 5.5-8 5.5S2 10 2 10M10 8a2 2 0 100 4 2 2 0 000-4", []string{"reviews", "release"}},
+	{"", "Review", root + "/reviews", "M2 10s3-5.5 8-5.5 8 5.5 8 5.5-3 5.5-8 5.5S2 10 2 10M10 8a2 2 0 100 4 2 2 0 000-4", []string{"reviews", "release", "watches"}},
 	{"", "Heals", root + "/heals", "M7.5 3h5v4.5H17v5h-4.5V17h-5v-4.5H3v-5h4.5z", []string{"heals", "preview", "heal", "report"}},
 	{"", "Vault", root + "/vault", "M4 9h12v8H4zM6.5 9V6.5a3.5 3.5 0 017 0V9M10 12v2", []string{"vault", "purges", "purge", "holds"}},
 	{"Investigate", "Memories", root + "/memories", "M10 3l7.5 3.8L10 10.5 2.5 6.8zM2.5 10.2L10 14l7.5-3.8M2.5 13.5L10 17.3l7.5-3.8", []string{"memories", "memory", "radius"}},

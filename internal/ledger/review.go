@@ -28,3 +28,8 @@ func QueueJudged(batch *pgx.Batch, heal int64, memories []Node, state, reason st
 func QueueHideReach(batch *pgx.Batch, heal int64, memories []Node) {
 	batch.Queue(`WITH RECURSIVE seeds (node) AS (SELECT unnest($2::bigint[])), `+hideReach, heal, memories)
 }
+
+// QueueReviewReason says why the guard has just kept a write for review.
+func QueueReviewReason(batch *pgx.Batch, memory Node, reason string) {
+	batch.Queue(`UPDATE quarantine SET reason = $2 WHERE node = $1 AND heal_id = 0 AND state = 'review'`, memory, reason)
+}

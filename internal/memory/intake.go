@@ -142,6 +142,7 @@ func (s *Service) take(ctx context.Context, in *intake, commit *pgx.Batch) error
 	}
 	ledger.QueueNumbers(batch, 2*len(drafts), &numbers)
 	queueSources(batch, in.caller, drafts, sources)
+	watched := s.queueWatched(batch, in.caller, drafts)
 	past, err := s.readHistory(ctx, in.caller, batch, drafts)
 	if err != nil {
 		return err
@@ -164,6 +165,9 @@ func (s *Service) take(ctx context.Context, in *intake, commit *pgx.Batch) error
 			d.Source, d.ownSource = known.Source, true
 		}
 		if err := s.judge(ctx, in, d); err != nil {
+			return err
+		}
+		if err := in.holdForReview(d, watched, commit); err != nil {
 			return err
 		}
 	}
@@ -205,11 +209,6 @@ func (s *Service) judge(ctx context.Context, in *intake, d *draft) (err error) {
 	d.Score, d.Verdict = d.findings.Score, string(d.findings.Verdict)
 	enforced := in.caller.Bank.Enforces()
 	d.condemned = d.condemned || (enforced && d.findings.Verdict == scoring.Quarantine)
-	if enforced && d.letIn() && d.findings.Verdict == scoring.Suspicious && in.caller.Bank.Suspicious == ledger.WithholdSuspicious &&
-		in.delivery != present {
-		// No heal will sort it, so an analyst does.
-		d.heals = []int64{0}
-	}
 	switch {
 	case d.condemned && in.delivery != present:
 		d.Status = ledger.Vaulted

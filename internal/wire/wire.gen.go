@@ -1097,7 +1097,7 @@ type Withholding struct {
 	// HealID Absent if the guard decided by itself at the door
 	HealID *string `json:"heal_id,omitempty"`
 
-	// Reason A HealNode's reason, or unsorted, scanner, derives_from_withheld or not_read_yet
+	// Reason A HealNode's reason, or unsorted, scanner, suspicious, sender_on_watch, derives_from_withheld or not_read_yet
 	Reason     string  `json:"reason"`
 	ReviewedBy *string `json:"reviewed_by,omitempty"`
 
@@ -1650,6 +1650,15 @@ type ListVaultParams struct {
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
+// ListWatchesParams defines parameters for ListWatches.
+type ListWatchesParams struct {
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
 // ListWebhooksParams defines parameters for ListWebhooks.
 type ListWebhooksParams struct {
 	// Cursor The next_cursor of the page before
@@ -1970,6 +1979,15 @@ type ServerInterface interface {
 	// ListVault The vaulted memories of the key's banks, without their text
 	// (GET /vault)
 	ListVault(w http.ResponseWriter, r *http.Request, params ListVaultParams)
+	// ListWatches The senders on watch in the key's banks, newest first
+	// (GET /watches)
+	ListWatches(w http.ResponseWriter, r *http.Request, params ListWatchesParams)
+	// PlaceWatch Have a sender's later writes wait for review
+	// (POST /watches)
+	PlaceWatch(w http.ResponseWriter, r *http.Request)
+	// EndWatch End a watch, and erase its sender and reason
+	// (DELETE /watches/{id})
+	EndWatch(w http.ResponseWriter, r *http.Request, id ID)
 	// ListWebhooks List webhooks and how their deliveries stand
 	// (GET /webhooks)
 	ListWebhooks(w http.ResponseWriter, r *http.Request, params ListWebhooksParams)
@@ -2572,6 +2590,24 @@ func (_ Unimplemented) ListTools(w http.ResponseWriter, r *http.Request, params 
 // ListVault The vaulted memories of the key's banks, without their text
 // (GET /vault)
 func (_ Unimplemented) ListVault(w http.ResponseWriter, r *http.Request, params ListVaultParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListWatches The senders on watch in the key's banks, newest first
+// (GET /watches)
+func (_ Unimplemented) ListWatches(w http.ResponseWriter, r *http.Request, params ListWatchesParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// PlaceWatch Have a sender's later writes wait for review
+// (POST /watches)
+func (_ Unimplemented) PlaceWatch(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// EndWatch End a watch, and erase its sender and reason
+// (DELETE /watches/{id})
+func (_ Unimplemented) EndWatch(w http.ResponseWriter, r *http.Request, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -7124,6 +7160,92 @@ func (siw *ServerInterfaceWrapper) ListVault(w http.ResponseWriter, r *http.Requ
 	handler.ServeHTTP(w, r)
 }
 
+// ListWatches operation middleware
+func (siw *ServerInterfaceWrapper) ListWatches(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListWatchesParams
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListWatches(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// PlaceWatch operation middleware
+func (siw *ServerInterfaceWrapper) PlaceWatch(w http.ResponseWriter, r *http.Request) {
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.PlaceWatch(w, r)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// EndWatch operation middleware
+func (siw *ServerInterfaceWrapper) EndWatch(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.EndWatch(w, r, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // ListWebhooks operation middleware
 func (siw *ServerInterfaceWrapper) ListWebhooks(w http.ResponseWriter, r *http.Request) {
 
@@ -7643,6 +7765,15 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/vault", wrapper.ListVault)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/watches", wrapper.ListWatches)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/watches", wrapper.PlaceWatch)
+	})
+	r.Group(func(r chi.Router) {
+		r.Delete(options.BaseURL+"/watches/{id}", wrapper.EndWatch)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/webhooks", wrapper.ListWebhooks)

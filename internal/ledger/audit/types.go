@@ -33,6 +33,7 @@ var types = map[string]string{
 	"retention":     "expired",
 	"tool":          "changed approved",
 	"vault":         "read searched",
+	"watch":         "placed ended",
 	"webhook":       "created deleted resumed",
 }
 

@@ -27,3 +27,18 @@ UPDATE incidents SET state = 'open' WHERE state = 'healed';
 CREATE FUNCTION sender_of(label text) RETURNS text LANGUAGE sql IMMUTABLE
 RETURN lower(btrim(coalesce(substring(label FROM '<([^<>]+@[^<>]+)>\s*$'), label)));
 CREATE INDEX sources_by_sender ON sources (bank_id, sender_of(label)) WHERE label IS NOT NULL;
+
+-- Senders whose writes wait for review. Ending a watch deletes its row, and so the address.
+CREATE TABLE watches (
+    id        bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    -- The keyed digest of the sender.
+    digest    bigint NOT NULL,
+    -- The patterns as they were given, and as LIKE takes them.
+    banks     text[] NOT NULL,
+    likes     text[] NOT NULL,
+    -- The sender and the reason, encrypted.
+    body      bytea  NOT NULL,
+    placed_by text   NOT NULL,
+    placed_at timestamptz NOT NULL DEFAULT now(),
+    UNIQUE (digest, banks)
+);

@@ -87,6 +87,8 @@ var explanations = map[string]string{
 	"fate unsorted":              "A heal has hidden it and has not sorted it yet",
 	"fate scanner":               "The scanner scored it as an attack",
 	"fate derives_from_withheld": "Derives from text that the guard stopped at the door",
+	"fate sender_on_watch":       "Its sender is on watch",
+	"fate suspicious":            "It is suspicious, and this memory bank withholds what is",
 	"fate not_read_yet":          "Its file has not been read back and scored yet",
 
 	"method callback": "The agent itself answered again, from the cleaned bank.",
