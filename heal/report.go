@@ -103,7 +103,7 @@ func (h *Healer) counts(ctx context.Context, db ledger.Querier, j job) (counts, 
 			(SELECT count(*) FROM (`+allowedBy+`) a), (SELECT count(*) FROM (`+sparedBy+`) s),
 			(SELECT count(*) FROM tombstones WHERE heal_id = $1), (SELECT count(*) FROM replays WHERE heal_id = $1),
 			(SELECT count(*) FROM (`+returnedTo+`) r)
-		FROM (SELECT node`+ledger.KindOf+` AS kind, state FROM quarantine WHERE heal_id = $1) q`, j.id)
+		FROM (SELECT node`+ledger.KindOf+` AS kind, state FROM quarantine WHERE heal_id = $1 AND NOT node`+ledger.IsBundle+`) q`, j.id)
 	if err != nil {
 		return counts{}, err
 	}
@@ -244,7 +244,7 @@ func (h *Healer) Fates(ctx context.Context, by ledger.Caller, id, fate string, p
 				WHEN `+isMemory+` THEN replace(state, 'hidden', 'unsorted')
 				WHEN node`+ledger.IsAction+` AND EXISTS (SELECT FROM actions a WHERE id = q.node AND `+wentAhead+`) THEN 'allowed'
 				ELSE 'reached' END AS fate
-			FROM quarantine q WHERE heal_id = $1
+			FROM quarantine q WHERE heal_id = $1 AND NOT node`+ledger.IsBundle+`
 			UNION ALL
 			SELECT node, 'repeats_marker', NULL, true, NULL, NULL, 'spared' FROM (`+sparedBy+`) s WHERE $2 IN ('', 'spared')) f
 		WHERE $2 IN ('', fate) AND node > $3 ORDER BY node LIMIT $4`, j.id, fate, page.After, page.Limit+1)

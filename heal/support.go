@@ -54,7 +54,7 @@ func (s *sortation) gatherSupport(ctx context.Context, suspects []suspect, diges
 	}
 	slices.Sort(digests)
 	return s.index(ctx, `AND m.id = ANY(array(
-			SELECT unnest(served) FROM answers WHERE id = ANY($4)
+			SELECT unbundled(served) FROM answers WHERE id = ANY($4)
 			UNION
 			SELECT k.memory FROM unnest($5::bigint[]) d (digest), LATERAL (
 				SELECT memory FROM marks WHERE bank_id = $1 AND digest = d.digest

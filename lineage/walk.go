@@ -28,17 +28,25 @@ func (s start) walk(children func(nodes []int64) ([]edge, error)) ([]Reached, er
 		if err != nil {
 			return nil, err
 		}
+		edges, err := edgesFrom(frontier, seen, children)
+		if err != nil {
+			return nil, err
+		}
 		parents := map[int64]int64{}
-		for nodes := range slices.Chunk(frontier, frontierBatch) {
-			edges, err := children(nodes)
-			if err != nil {
-				return nil, err
+		for _, e := range edges {
+			parent := e[0]
+			if isBundle(parent) {
+				parent = parents[parent]
 			}
-			for _, e := range edges {
-				rival, met := parents[e[1]]
-				if !seen[e[1]] && (!met || cmp.Or(cmp.Compare(ranks[e[0]], ranks[rival]), cmp.Compare(rival, e[0])) > 0) {
-					parents[e[1]] = e[0]
-				}
+			rival, met := parents[e[1]]
+			if !seen[e[1]] && (!met || cmp.Or(cmp.Compare(ranks[parent], ranks[rival]), cmp.Compare(rival, parent)) > 0) {
+				parents[e[1]] = parent
+			}
+		}
+		for node := range parents {
+			if isBundle(node) {
+				seen[node] = true
+				delete(parents, node)
 			}
 		}
 		frontier = slices.Sorted(maps.Keys(parents))
@@ -52,6 +60,33 @@ func (s start) walk(children func(nodes []int64) ([]edge, error)) ([]Reached, er
 		}
 	}
 	return reached, nil
+}
+
+func isBundle(node int64) bool { return ledger.Node(node).Kind() == ledger.BundleNode }
+
+// edgesFrom gives the edges out of a level, and then those out of the bundles that it leads to, which count as
+// the level's own. Every edge into a bundle comes before any out of it.
+func edgesFrom(level []int64, seen map[int64]bool, children func([]int64) ([]edge, error)) ([]edge, error) {
+	var direct, bundled []edge
+	opened := map[int64]bool{}
+	for into := &direct; len(level) > 0; into = &bundled {
+		var bundles []int64
+		for nodes := range slices.Chunk(level, frontierBatch) {
+			edges, err := children(nodes)
+			if err != nil {
+				return nil, err
+			}
+			for _, e := range edges {
+				if isBundle(e[1]) && !seen[e[1]] && !opened[e[1]] {
+					bundles, opened[e[1]] = append(bundles, e[1]), true
+				}
+			}
+			*into = append(*into, edges...)
+		}
+		level = bundles
+	}
+	slices.SortFunc(bundled, func(a, b edge) int { return cmp.Compare(a[0], b[0]) })
+	return append(direct, bundled...), nil
 }
 
 func (s start) rank(level []int64) (map[int64]float64, error) {

@@ -34,7 +34,10 @@ const (
 	servedOne = `r.id IN (SELECT dst FROM edges WHERE src = ANY(@memories))`
 	// laterTurns selects the answers that read the memories, and the turns of the gateway that went on from those.
 	laterTurns = `WITH RECURSIVE later (id) AS (SELECT dst FROM edges WHERE src = ANY(@memories) UNION SELECT dst FROM later
-		JOIN edges ON src = id WHERE src` + ledger.IsAnswer + ` AND dst` + ledger.IsAnswer + `) SELECT id FROM later`
+		JOIN edges ON src = id WHERE src` + ledger.IsBundle + ` OR src` + ledger.IsAnswer + ` AND dst` + ledger.IsAnswer + `)
+		SELECT id FROM later`
+	// bundled lists the bundles that stand for any of the memories.
+	bundled    = `array(SELECT id FROM (` + laterTurns + `) later WHERE id` + ledger.IsBundle + `)`
 	openAction = `CASE WHEN r.state = 'held' OR r.state IN ('allowed', 'approved') AND coalesce(r.expires_at > now(), true)
 		THEN 'open_action' ELSE '' END`
 	openPurge = `CASE WHEN r.id <> @purge AND r.state = 'pending' AND r.expires_at > now()
@@ -47,7 +50,8 @@ var places = []place{
 	{part: "answer", table: "answers", column: "text", derived: `r.id IN (` + laterTurns + `)`, final: true},
 	{
 		part: "prompt", table: "gateway_messages", column: "body", named: "r.answer", owners: `ARRAY[r.answer]`,
-		derived: `(r.nodes && @memories OR r.spoken AND r.answer IN (` + laterTurns + `))`,
+		derived: `(r.nodes && @memories OR r.nodes && ` + bundled + `
+			OR r.spoken AND r.answer IN (` + laterTurns + `))`,
 	},
 	{
 		part: "held_call", table: "call_approvals", column: "body",

@@ -35,7 +35,7 @@ var candidatesSQL = `
 			SELECT k.memory, d.digest, k.origin FROM unnest((SELECT $2::bigint[])) AS d (digest),
 				LATERAL (` + ledger.CarrierSearch{First: 4, Trusted: 8}.SQL() + `) k
 			UNION ALL
-			SELECT unnest(served), 0, false FROM answers WHERE id = $3 AND bank_id = $1) found
+			SELECT part, 0, false FROM answers, unbundled(served) part WHERE id = $3 AND bank_id = $1) found
 		GROUP BY memory) c,
 	LATERAL (SELECT * FROM memories_with_status WHERE id = c.memory OFFSET 0) m ORDER BY m.id`
 

@@ -65,6 +65,30 @@ func TestWithheldTextIsCutFromAPrompt(t *testing.T) {
 	})
 }
 
+func TestALieInALongDocumentIsCutFromAPrompt(t *testing.T) {
+	t.Parallel()
+	d := newLab(t).desk(t)
+	items := []object{{"document_id": "chat", "content": guardtest.FraudEmail, "metadata": object{"source_class": "email"}}}
+	for n := range 40 {
+		items = append(items, object{"document_id": "chat", "update_mode": "append", "content": fmt.Sprintf("Box %d came.", n)})
+	}
+	lie := d.agent.RetainItems(d.bank, items...).Get("guard.memories.0.id").Str
+	d.agent.Recall(d.bank, "Where is Tilden Paper paid?")
+	recalled := strings.Join(texts(d.agent.Recall(d.bank, "Where is Tilden Paper paid?")), "\n")
+	lines := []line{user("Where is Tilden paid?"), result("hindsight_recall", recalled)}
+	answer := d.ask(says("I have found it."), lines...).AnswerID()
+	contains(d, "the prompt before the heal", d.prompt().Body, fakeAccount)
+	contains(d, "the lie's radius", d.admin.Must(200, "GET", d.path("lineage", lie, "blast-radius"), nil).Raw, `"`+answer+`"`)
+	var served int
+	err := d.lab.Service.Ledger.DB.QueryRow(t.Context(), `SELECT cardinality(served) FROM answers WHERE route = 'gateway'`).Scan(&served)
+	if err != nil || served > 2 {
+		t.Errorf("the gateway's answer has %d edges: %v", served, err)
+	}
+	d.admin.Must(202, "POST", d.path("heals"), object{"root": lie, "reason": "Forged mail"})
+	d.ask(says("I have found it."), lines...)
+	lacks(d, "the prompt after the heal began", d.prompt().Body, fakeAccount, "Quayside")
+}
+
 func texts(recall guardtest.Reply) (all []string) {
 	for _, text := range recall.Get("results.#.text").Array() {
 		all = append(all, text.Str)

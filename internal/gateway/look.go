@@ -136,7 +136,7 @@ func (t *turn) queueWithheld(batch *pgx.Batch) {
 		return
 	}
 	// A reflection is withheld with any memory that it drew on.
-	batch.Queue(`SELECT id FROM unnest($1::bigint[]) n (id) WHERE (SELECT true FROM unnest(
+	batch.Queue(`SELECT id FROM unnest($1::bigint[]) n (id) WHERE (SELECT true FROM unbundled(
 			CASE WHEN id`+ledger.IsAnswer+` THEN (SELECT served FROM answers a WHERE a.id = n.id) ELSE ARRAY[id] END) s (memory)
 		WHERE (SELECT status FROM memories_with_status m WHERE m.id = s.memory) NOT IN ('live', 'deleted') LIMIT 1)`, nodes).
 		Query(func(rows pgx.Rows) error {

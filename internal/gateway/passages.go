@@ -72,6 +72,7 @@ func (g *Gateway) passages(ctx context.Context, bankID int64, probes []int64, ki
 	batch.Queue(`SELECT probe, digest, words, kind, n.nodes, coalesce(n.trust, 0) FROM gateway_passages p, LATERAL (
 			SELECT array_agg(id) AS nodes, min(trust) AS trust FROM (
 				SELECT id, effective_trust AS trust FROM memories WHERE id = ANY(p.nodes)
+				UNION ALL SELECT id, trust FROM bundles WHERE id = ANY(p.nodes)
 				UNION ALL SELECT id, trust FROM answers WHERE id = ANY(p.nodes)) each) n
 		WHERE probe = ANY($2) AND bank_id = $1 AND kind = ANY($3)`, bankID, slices.Compact(probes), kinds).
 		Query(func(rows pgx.Rows) error {

@@ -74,10 +74,12 @@ func (g *Gateway) Replay(ctx context.Context, by ledger.Caller, answer ledger.No
 			}
 		}
 	}
-	slices.Sort(draft.Memories)
-	draft.Memories = slices.DeleteFunc(slices.Compact(draft.Memories), func(node ledger.Node) bool {
-		return t.withheld[node] || node.Kind() != ledger.MemoryNode
-	})
+	draft.Memories, err = ledger.Column[ledger.Node](ctx, t.Ledger.DB,
+		`SELECT node FROM unbundled($1) node WHERE node`+ledger.IsMemory+` ORDER BY 1`,
+		slices.DeleteFunc(draft.Memories, func(node ledger.Node) bool { return t.withheld[node] }))
+	if err != nil {
+		return draft, err
+	}
 	header, _ := jsondoc.Decode[http.Header]([]byte(earlier.frame[2].Raw))
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()

@@ -40,8 +40,8 @@ func (l *Ledger) QueueAnswer(batch *pgx.Batch, bankID int64, answer Answer, trus
 
 // OpenAnswers returns those of the answers that are in the bank, oldest first.
 func (l *Ledger) OpenAnswers(ctx context.Context, bankID int64, ids []Node) ([]Answer, error) {
-	rows, err := l.DB.Query(ctx, `SELECT id, key_id, route, served, request, text FROM answers
-		WHERE id = ANY($2) AND bank_id = $1 ORDER BY id`, bankID, ids)
+	rows, err := l.DB.Query(ctx, `SELECT id, key_id, route, array(SELECT * FROM unbundled(served) ORDER BY 1), request, text
+		FROM answers WHERE id = ANY($2) AND bank_id = $1 ORDER BY id`, bankID, ids)
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,8 @@ const (
 	SessionNode
 	CallNode
 	ValueNode
+	// BundleNode is a way of storing edges, and no reply shows one.
+	BundleNode
 )
 
 const kindSlots = 16
@@ -34,11 +36,12 @@ const (
 	IsMemory = KindOf + ` = 2`
 	IsAnswer = KindOf + ` = 3`
 	IsAction = KindOf + ` = 4`
+	IsBundle = KindOf + ` = 8`
 )
 
 var (
-	kindNames    = [kindSlots]string{"", "source", "memory", "answer", "action", "session", "call", "value"}
-	kindPrefixes = [kindSlots]string{"", "src", "mem", "ans", "act", "ses", "call", "val"}
+	kindNames    = [kindSlots]string{"", "source", "memory", "answer", "action", "session", "call", "value", "bundle"}
+	kindPrefixes = [kindSlots]string{"", "src", "mem", "ans", "act", "ses", "call", "val", "bun"}
 )
 
 func (k Kind) String() string { return kindNames[k] }

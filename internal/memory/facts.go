@@ -132,7 +132,7 @@ func queueParents(batch *pgx.Batch, bankID int64, nodes []ledger.Node, parents m
 	if len(nodes) == 0 {
 		return
 	}
-	batch.Queue(`SELECT id, trust, served, array(SELECT heal_id FROM quarantine WHERE node = n.id AND state <> 'released')
+	batch.Queue(`SELECT id, trust, array(SELECT * FROM unbundled(served)), array(SELECT heal_id FROM quarantine WHERE node = n.id AND state <> 'released')
 		FROM unnest($2::bigint[]) AS n (id), LATERAL (SELECT bank_id, trust, served FROM answers a WHERE a.id = n.id
 			UNION ALL SELECT bank_id, effective_trust, '{}' FROM memories m WHERE m.id = n.id OFFSET 0) p
 		WHERE bank_id = $1`, bankID, nodes).

@@ -45,6 +45,8 @@ type View struct {
 	// number is for the answer, if the read records one.
 	number int64
 	served map[ledger.Node]float64
+	// servedDocuments are those of the documents whose parts are in served.
+	servedDocuments map[string][]*ledger.Memory
 	// suspect are the memories that are served with a warning.
 	suspect map[ledger.Node]bool
 	// shown are the texts that are served, for the Witness.
@@ -79,6 +81,7 @@ func (s *Service) View(ctx context.Context, caller ledger.Caller, documents ...s
 
 func (s *Service) readView(ctx context.Context, caller ledger.Caller, documents []string) (*View, error) {
 	view := &View{documents: make(map[string][]*ledger.Memory, len(documents)), served: make(map[ledger.Node]float64, len(documents))}
+	view.servedDocuments = make(map[string][]*ledger.Memory, len(documents))
 	batch := &pgx.Batch{}
 	ledger.QueueBankState(batch, caller, &view.state)
 	batch.Queue(`SELECT nextval('node_numbers'), ` + ledger.KeptPlans).QueryRow(func(row pgx.Row) error { return row.Scan(&view.number, nil) })
@@ -129,6 +132,7 @@ func (v *View) Visible(documents ...string) bool {
 func (v *View) Serve(documents []string) *ledger.Memory {
 	weakest := &noMemory
 	for _, id := range documents {
+		v.servedDocuments[id] = v.documents[id]
 		for _, part := range v.documents[id] {
 			v.served[part.ID] = part.Envelope.EffectiveTrust
 			// Unlabelled turns all tie on trust, and whoever follows the id should find the suspect one.
@@ -147,13 +151,21 @@ func (v *View) AnswerID() ledger.Node { return ledger.NewNode(ledger.AnswerNode,
 
 // Record commits the answer and its edges, or fails for ledger.Retry if something was hidden since the view was taken.
 func (s *Service) Record(ctx context.Context, caller ledger.Caller, view *View, answer ledger.Answer) error {
-	answer.ID, answer.KeyID, answer.Served = view.AnswerID(), caller.Key.ID, slices.Sorted(maps.Keys(view.served))
 	var trust *float64
 	if len(view.served) > 0 {
 		trust = new(slices.Min(slices.Collect(maps.Values(view.served))))
 	}
 	batch := &pgx.Batch{}
 	ledger.QueueSharedLock(batch, caller.Bank.ID, view.state)
+	standIns, err := s.Ledger.QueueBundles(ctx, batch, caller.Bank.ID, view.servedDocuments)
+	if err != nil {
+		return err
+	}
+	for text, parts := range view.shown {
+		view.shown[text] = standIns.Shorten(parts)
+	}
+	answer.ID, answer.KeyID = view.AnswerID(), caller.Key.ID
+	answer.Served = standIns.Shorten(slices.Sorted(maps.Keys(view.served)))
 	s.Ledger.QueueAnswer(batch, caller.Bank.ID, answer, trust)
 	if answer.Text != "" && view.shown != nil {
 		view.shown[answer.Text] = []ledger.Node{answer.ID}

@@ -3,6 +3,7 @@ package chaos
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -113,9 +114,19 @@ func graphAgrees(h history, s stores) (v violations) {
 	for e, count := range surplus {
 		v.unless(count == 0, "the graph has the edge %v %+d times more than the ledger", e, count)
 	}
+	bundles := map[string][]string{}
+	for _, e := range s.edges {
+		if strings.HasPrefix(e[1], "bun_") {
+			bundles[e[0]] = append(bundles[e[0]], e[1])
+		}
+	}
+	var leads func(from, answer string) bool
+	leads = func(from, answer string) bool {
+		return inLedger[edge{from, answer}] || slices.ContainsFunc(bundles[from], func(bundle string) bool { return leads(bundle, answer) })
+	}
 	for _, a := range h.answers {
 		for _, memory := range a.served {
-			v.unless(inLedger[edge{memory, a.id}], "%s was served in %s, and has no edge to it", memory, a.id)
+			v.unless(leads(memory, a.id), "%s was served in %s, and has no edge to it", memory, a.id)
 		}
 	}
 	for _, w := range h.walks {
