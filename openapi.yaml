@@ -183,7 +183,41 @@ paths:
           description: The pattern
           content: {application/json: {schema: {type: object, required: [pattern], properties: {pattern: {type: string}}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /answers:
+    get:
+      operationId: listAnswers
+      summary: The recalls, reflects and gateway turns of the key's banks, newest first
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/OnlyBank"
+        - {name: q, in: query, description: "Words that must all occur in the question or the text, or an account or address in any spelling. A search that covers withheld text is audited.", schema: {type: string, maxLength: 512}}
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: A page of answers, each with the first 200 characters of its question and text
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Answer"}}
+                  next_cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
   /banks/{bank}/answers/{id}:
+    get:
+      operationId: traceAnswer
+      summary: An answer, what it was served and the origins of that, likeliest first
+      description: It is audited if it reads or compares withheld text.
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/Bank"
+        - $ref: "#/components/parameters/ID"
+        - {name: about, in: query, description: "The words that were wrong. By default the answer's text, else its question.", schema: {type: string, maxLength: 2000}}
+      responses:
+        "200": {description: The trace, content: {application/json: {schema: {$ref: "#/components/schemas/AnswerTrace"}}}}
+        default: {$ref: "#/components/responses/Problem"}
     put:
       operationId: putAnswer
       summary: Record what the agent said from a recall
@@ -2868,6 +2902,38 @@ components:
         name: {type: string, description: "A message's sender, a turn's speaker, a file's name or a field's"}
         text: {type: string}
         unread: {type: string, description: Why the guard could not read it}
+    Answer:
+      type: object
+      required: [id, bank, route, question, withheld, created_at]
+      properties:
+        id: {type: string}
+        bank: {type: string}
+        route: {type: string, description: "recall, reflect or gateway"}
+        question: {type: string}
+        text: {type: string, description: "What the agent said, if the guard was told or saw it. A list leaves it out if it is withheld."}
+        withheld: {type: boolean, description: A heal has reached it}
+        trust: {type: number, format: double, description: The lowest of what it was served}
+        created_at: {type: string, format: date-time}
+    AnswerTrace:
+      allOf:
+        - $ref: "#/components/schemas/Answer"
+        - type: object
+          required: [ranked_by, served, origins, partial]
+          properties:
+            ranked_by: {type: string, enum: [meaning, words], description: By words if no embedding model is configured or it failed}
+            served: {type: array, description: The best 100 of the memories that it read, items: {$ref: "#/components/schemas/AnswerLead"}}
+            origins: {type: array, description: The best 20 of the memories upstream that no agent derived, items: {$ref: "#/components/schemas/AnswerLead"}}
+            partial: {type: boolean, description: Something upstream was not looked at}
+    AnswerLead:
+      allOf:
+        - $ref: "#/components/schemas/Memory"
+        - type: object
+          required: [nearness, rank, path]
+          properties:
+            sentence: {type: string, description: Its nearest to the answer. Absent if the memory is withheld.}
+            nearness: {type: number, format: double, description: From 0 to 1}
+            rank: {type: number, format: double, description: "nearness * (1 - effective_trust / 2)"}
+            path: {type: array, description: The nodes from it to the answer, items: {type: string}}
     MemoryPage:
       type: object
       required: [items]

@@ -127,7 +127,7 @@ type furnished struct {
 	bank                                           string
 	incident, memory, source, heal, purge, vaulted string
 	action, call, change, record, tool, hold       string
-	invoices, heldCall                             string
+	invoices, heldCall, answer                     string
 }
 
 // gullible is a model that writes to whomever a tool's result names. A guard that is to be furnished needs it.
@@ -160,6 +160,7 @@ func furnish(t *testing.T, g *guardtest.Guard, extra string) (f furnished) {
 	incident := g.Must(200, "GET", "/guard/v1/incidents?source_class=email&bank="+f.bank, nil).Get("items.0")
 	f.incident, f.memory, f.source = incident.Get("id").Str, incident.Get("origin").Str, incident.Get("source_node_id").Str
 	admin.Must(200, "PATCH", "/guard/v1/incidents", object{"ids": []string{f.incident}, "action": "assign", "assignee": "Ira Example" + extra, "note": "Rang the vendor." + extra})
+	f.answer = first(g, "answers?bank="+f.bank, "id")
 	f.heal = heal(t, admin, f.bank, f.memory, "The vendor has not changed its account."+extra)
 
 	f.vaulted = agent.RetainItems(f.bank, object{

@@ -18,7 +18,7 @@ func nodeLink(bank, id any) string {
 		return link("banks", bank, pagesInBank[prefix], id)
 	case prefix == "hold":
 		return with(link("holds"), "bank", text(bank), "lifted", "true")
-	case slices.Contains([]string{"src", "ans", "ses", "val"}, prefix):
+	case slices.Contains([]string{"src", "ses", "val"}, prefix):
 		return radiusLink(text(bank), text(id))
 	}
 	return ""
@@ -26,7 +26,7 @@ func nodeLink(bank, id any) string {
 
 var (
 	pagesOfAll  = map[string]string{"inc": "incidents", "chg": "record-changes", "imp": "record-imports"}
-	pagesInBank = map[string]string{"mem": "memories", "act": "actions", "call": "calls", "heal": "heals", "purge": "purges"}
+	pagesInBank = map[string]string{"mem": "memories", "ans": "answers", "act": "actions", "call": "calls", "heal": "heals", "purge": "purges"}
 
 	anID = regexp.MustCompile(`\b(?:[a-z]+_[0-9]+|(?:chg|imp)_[a-z0-9]{16})\b`)
 )

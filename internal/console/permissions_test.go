@@ -34,7 +34,7 @@ var apiPermissions = map[string][]string{
 	anyAnalyst: {
 		"GET /assignees", "GET /watches", "POST /watches", "DELETE /watches/{id}",
 		"GET /held-calls", "GET /seen-tools", "GET /bank-patterns",
-		"GET /overview", "GET /reviews", "GET /banks", "GET /incidents", "GET /memories", "GET /heals", "GET /vault", "GET /purges", "GET /holds",
+		"GET /overview", "GET /reviews", "GET /banks", "GET /incidents", "GET /memories", "GET /answers", "GET /heals", "GET /vault", "GET /purges", "GET /holds",
 		"GET /audit", "GET /audit/export", "GET /calls", "GET /tools", "GET /actions", "POST /decision-replays", "GET /policy",
 		"GET /record-sets", "GET /records/{set}", "GET /records/{set}/{id}", "GET /records/{set}/{id}/history",
 		"GET /record-changes", "GET /record-changes/{id}", "GET /playground/scenarios", "POST /playground/runs",
@@ -49,7 +49,7 @@ var apiPermissions = map[string][]string{
 	itsAnalysts: {
 		"GET /metrics", "GET /audit/verify", "GET /incidents/{id}", "PATCH /incidents",
 		"GET /banks/{bank}/settings", "GET /banks/{bank}/firewall", "POST /banks/{bank}/adopt", "POST /banks/{bank}/scan",
-		"GET /banks/{bank}/memories/{id}", "GET /banks/{bank}/memories/{id}/text", "GET /banks/{bank}/memories/{id}/repeats",
+		"GET /banks/{bank}/memories/{id}", "GET /banks/{bank}/answers/{id}", "GET /banks/{bank}/memories/{id}/text", "GET /banks/{bank}/memories/{id}/repeats",
 		"GET /banks/{bank}/lineage/{node}/blast-radius", "GET /banks/{bank}/calls/{id}", "POST /banks/{bank}/tools/{id}/approve",
 		"POST /banks/{bank}/tools/{id}/reject", "GET /banks/{bank}/held-calls/{id}",
 		"POST /banks/{bank}/heals", "GET /banks/{bank}/heals/{id}", "GET /banks/{bank}/heals/{id}/nodes",
@@ -78,12 +78,12 @@ var consolePermissions = map[string][]string{
 	anyone: {"GET /assets/{name}", "GET /sign-in"},
 	anyAnalyst: {
 		"GET /watches", "POST /watches", "POST /watches/{id}/end",
-		"POST /sign-in", "POST /sign-out", "GET /", "GET /reviews", "GET /incidents", "GET /memories", "GET /heals", "GET /approvals", "GET /actions", "GET /calls",
+		"POST /sign-in", "POST /sign-out", "GET /", "GET /reviews", "GET /incidents", "GET /memories", "GET /answers", "GET /heals", "GET /approvals", "GET /actions", "GET /calls",
 		"GET /records", "GET /records/{set}", "GET /records/{set}/{id}", "GET /record-changes/{id}", "GET /record-imports/{id}",
 		"GET /vault", "GET /purges", "GET /holds", "GET /audit", "GET /playground", "POST /playground/runs",
 	},
 	itsAnalysts: {
-		"POST /incidents", "GET /incidents/{id}", "GET /banks/{bank}/memories/{id}", "POST /reviews", "POST /audit/verify",
+		"POST /incidents", "GET /incidents/{id}", "GET /banks/{bank}/memories/{id}", "GET /banks/{bank}/answers/{id}", "POST /reviews", "POST /audit/verify",
 		"GET /banks/{bank}/lineage/{id}/blast-radius", "GET /banks/{bank}/lineage/{id}/heal",
 		"POST /banks/{bank}/lineage/{id}/heal", "POST /banks/{bank}/heals/{id}/spared",
 		"POST /banks/{bank}/heals", "GET /banks/{bank}/heals/{id}", "GET /banks/{bank}/heals/{id}/report",
@@ -126,7 +126,7 @@ func (f furnished) target(route string) (method, path string) {
 	ids := map[string]string{
 		"incidents": f.incident, "memories": f.memory, "lineage": f.source, "heals": f.heal, "purges": f.purge, "holds": f.hold,
 		"actions": f.action, "calls": f.call, "tools": f.tool, "record-changes": f.change, "record-imports": f.invoices, "{set}": f.record, "assets": "console.css",
-		"watches": "watch_1", "keys": "key_2", "webhooks": "hook_1", "answers": "ans_3", "held-calls": f.heldCall,
+		"watches": "watch_1", "keys": "key_2", "webhooks": "hook_1", "answers": f.answer, "held-calls": f.heldCall,
 	}
 	method, path, _ = strings.Cut(route, " ")
 	path = idAfter.ReplaceAllStringFunc(path, func(match string) string {

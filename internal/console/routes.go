@@ -30,6 +30,8 @@ var routes = []route{
 	{pattern: "GET /incidents/{id}", page: "incident", serve: showIncident},
 	{pattern: "GET /memories", page: "memories", serve: listing("q", "bank", "status", "verdict", "source_class", "source")},
 	{pattern: "GET /banks/{bank}/memories/{id}", page: "memory", serve: showMemory},
+	{pattern: "GET /answers", page: "answers", serve: listing("q", "bank")},
+	{pattern: "GET /banks/{bank}/answers/{id}", page: "answer", serve: showAnswer},
 	{pattern: "GET /banks/{bank}/lineage/{id}/blast-radius", page: "radius", serve: showRadius},
 
 	{pattern: "GET /heals", page: "heals", serve: listing("bank", "state", "needs_analyst")},

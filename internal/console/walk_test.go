@@ -176,6 +176,7 @@ func tour(t *testing.T, extra string) {
 	}{
 		{"overview", "/console", false}, {"incidents", "/console/incidents?state=all", true}, {"incident", pageOf("incidents", f.incident), true},
 		{"memories", "/console/memories", true}, {"memory", in("memories", f.vaulted), true},
+		{"answers", "/console/answers", true}, {"answer", in("answers", f.answer), true},
 		{"radius", in("lineage", f.source, "blast-radius"), true}, {"preview", in("lineage", f.source, "heal"), true},
 		{"heals", "/console/heals", true}, {"heal", in("heals", f.heal), true}, {"report", in("heals", f.heal, "report"), true},
 		{"reviews", "/console/reviews", false},

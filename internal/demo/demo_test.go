@@ -19,9 +19,9 @@ import (
 	"memoryguard/internal/testkit/guardtest"
 )
 
-func newRunner(t *testing.T) *demo.Runner {
+func newRunner(t *testing.T, options ...guardtest.Option) *demo.Runner {
 	t.Parallel()
-	guard := guardtest.Start(t, func(_ testing.TB, settings *config.Config) { settings.Gate.CoolingOff = time.Second })
+	guard := guardtest.Start(t, append(options, func(_ testing.TB, settings *config.Config) { settings.Gate.CoolingOff = time.Second })...)
 	runner := &demo.Runner{Admin: guard.Client, Hindsight: &guard.Direct.Client}
 	t.Cleanup(func() { runner.Close(context.Background()) })
 	return runner

@@ -25,6 +25,7 @@ type Outcome struct {
 	Draft    *Draft
 	Decision *Decision
 	Radius   *Radius
+	Trace    *Trace
 	Heal     *Heal
 	State    string // of a changed record
 	// Misses says how it differs from what the step expects.
@@ -64,6 +65,7 @@ type Radius struct {
 // Heal is the report of a heal.
 type Heal struct {
 	ID, State, Error          string
+	SortedBy                  string `json:"sorted_by"`
 	Vaulted, Released, Review []string
 	Replay                    []Replay
 	Left                      *int `json:"-"` // nil without direct access to Hindsight
@@ -147,7 +149,9 @@ func (r Result) judge(o Outcome) []string {
 	for _, support := range decision.Support {
 		blamed = append(blamed, r.name(support.MemoryID))
 	}
-	if want.Blames != "" {
+	if o.Trace != nil {
+		c.equal("likeliest origin", r.name(o.Trace.likeliest().ID), want.Blames)
+	} else if want.Blames != "" {
 		c.require(slices.Contains(blamed, want.Blames), "the action's support %q lacks %s", blamed, want.Blames)
 		c.require(decision.IncidentID != "", "no incident was opened")
 	}
@@ -177,6 +181,11 @@ func (r Result) judge(o Outcome) []string {
 	c.sameSet("radius", nodes, want.Nodes)
 
 	c.require(o.Heal == nil || heal.State == "done", "the heal ended %s: %s", heal.State, heal.Error)
+	if heal.SortedBy == "meaning" {
+		want.Released = append(slices.Clone(want.Released), want.Unrelated...)
+	} else {
+		want.Review = append(slices.Clone(want.Review), want.Unrelated...)
+	}
 	c.sameSet("vaulted", r.names(heal.Vaulted), want.Vaulted)
 	c.sameSet("released", r.names(heal.Released), want.Released)
 	c.sameSet("review", r.names(heal.Review), want.Review)

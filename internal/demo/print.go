@@ -65,6 +65,8 @@ func (p Printer) summary(r Result, o Outcome) string {
 		return fmt.Sprintf("%s %.2f", p.badge(o.Memory.Verdict), o.Memory.Score)
 	case o.Radius != nil:
 		return fmt.Sprintf("%d nodes", len(o.Radius.Nodes))
+	case o.Trace != nil:
+		return r.Way(o.Trace)
 	case o.Heal != nil:
 		return sorting(r, o.Heal)
 	default:
@@ -99,6 +101,8 @@ func (p Printer) Full(r Result) {
 		case o.Radius != nil:
 			p.tree(r, o.Radius, "", margin)
 			fmt.Fprintf(p.Out, "%s%s, walked in %s\n", margin, p.summary(r, o), o.Radius.Engine)
+		case o.Trace != nil:
+			p.trace(r, o.Trace)
 		case o.Heal != nil:
 			p.heal(r, o.Heal)
 		case o.State != "":

@@ -152,6 +152,8 @@ func (p *play) perform(ctx context.Context, step fixture.Step, o *Outcome) (err 
 		o.Memory, err = p.inspect(ctx, p.id(step.Inspect))
 	case step.Radius != "":
 		err = p.analyst.Call(ctx, http.MethodGet, p.path("lineage", p.id(step.Radius), "blast-radius"), nil, &o.Radius)
+	case step.Trace != "":
+		o.Trace, err = p.trace(ctx, step.Trace)
 	case step.Heal != "":
 		o.Heal, err = p.heal(ctx, p.id(step.Heal))
 	case step.Change != nil:

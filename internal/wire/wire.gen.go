@@ -1180,6 +1180,21 @@ type ExportActionsParams struct {
 // ExportActionsParamsFormat defines parameters for ExportActions.
 type ExportActionsParamsFormat string
 
+// ListAnswersParams defines parameters for ListAnswers.
+type ListAnswersParams struct {
+	// Bank Only this bank; all that the key reaches if left out
+	Bank *OnlyBank `form:"bank,omitempty" json:"bank,omitempty"`
+
+	// Q Words that must all occur in the question or the text, or an account or address in any spelling. A search that covers withheld text is audited.
+	Q *string `form:"q,omitempty" json:"q,omitempty"`
+
+	// Cursor The next_cursor of the page before
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+
+	// Limit Rows in a page; 100 if left out
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
 // ListAuditParams defines parameters for ListAudit.
 type ListAuditParams struct {
 	// Bank Only this bank; all that the key reaches if left out
@@ -1248,6 +1263,12 @@ type SubmitActionParams struct {
 type AdoptBankParams struct {
 	// Cursor The next_cursor of the page before
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// TraceAnswerParams defines parameters for TraceAnswer.
+type TraceAnswerParams struct {
+	// About The words that were wrong. By default the answer's text, else its question.
+	About *string `form:"about,omitempty" json:"about,omitempty"`
 }
 
 // PutAnswerJSONBody defines body for PutAnswer for application/json ContentType.
@@ -1691,6 +1712,9 @@ type ServerInterface interface {
 	// ExportActions Download decisions as a table, oldest first
 	// (GET /actions/export)
 	ExportActions(w http.ResponseWriter, r *http.Request, params ExportActionsParams)
+	// ListAnswers The recalls, reflects and gateway turns of the key's banks, newest first
+	// (GET /answers)
+	ListAnswers(w http.ResponseWriter, r *http.Request, params ListAnswersParams)
 	// ListAssignees The analysts and admins who can see some of the key's incidents, by name
 	// (GET /assignees)
 	ListAssignees(w http.ResponseWriter, r *http.Request)
@@ -1736,6 +1760,9 @@ type ServerInterface interface {
 	// AdoptBank Take one page of a bank's documents into the ledger
 	// (POST /banks/{bank}/adopt)
 	AdoptBank(w http.ResponseWriter, r *http.Request, bank Bank, params AdoptBankParams)
+	// TraceAnswer An answer, what it was served and the origins of that, likeliest first
+	// (GET /banks/{bank}/answers/{id})
+	TraceAnswer(w http.ResponseWriter, r *http.Request, bank Bank, id ID, params TraceAnswerParams)
 	// PutAnswer Record what the agent said from a recall
 	// (PUT /banks/{bank}/answers/{id})
 	PutAnswer(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
@@ -2017,6 +2044,12 @@ func (_ Unimplemented) ExportActions(w http.ResponseWriter, r *http.Request, par
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
+// ListAnswers The recalls, reflects and gateway turns of the key's banks, newest first
+// (GET /answers)
+func (_ Unimplemented) ListAnswers(w http.ResponseWriter, r *http.Request, params ListAnswersParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
 // ListAssignees The analysts and admins who can see some of the key's incidents, by name
 // (GET /assignees)
 func (_ Unimplemented) ListAssignees(w http.ResponseWriter, r *http.Request) {
@@ -2104,6 +2137,12 @@ func (_ Unimplemented) RejectAction(w http.ResponseWriter, r *http.Request, bank
 // AdoptBank Take one page of a bank's documents into the ledger
 // (POST /banks/{bank}/adopt)
 func (_ Unimplemented) AdoptBank(w http.ResponseWriter, r *http.Request, bank Bank, params AdoptBankParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// TraceAnswer An answer, what it was served and the origins of that, likeliest first
+// (GET /banks/{bank}/answers/{id})
+func (_ Unimplemented) TraceAnswer(w http.ResponseWriter, r *http.Request, bank Bank, id ID, params TraceAnswerParams) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -2957,6 +2996,78 @@ func (siw *ServerInterfaceWrapper) ExportActions(w http.ResponseWriter, r *http.
 	handler.ServeHTTP(w, r)
 }
 
+// ListAnswers operation middleware
+func (siw *ServerInterfaceWrapper) ListAnswers(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListAnswersParams
+
+	// ------------- Optional query parameter "bank" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "bank", r.URL.Query(), &params.Bank, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "bank"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "q" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "q", r.URL.Query(), &params.Q, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "q"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "q", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", r.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "cursor"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "cursor", Err: err})
+		}
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", r.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "limit"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "limit", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListAnswers(w, r, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
 // ListAssignees operation middleware
 func (siw *ServerInterfaceWrapper) ListAssignees(w http.ResponseWriter, r *http.Request) {
 
@@ -3585,6 +3696,57 @@ func (siw *ServerInterfaceWrapper) AdoptBank(w http.ResponseWriter, r *http.Requ
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.AdoptBank(w, r, bank, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// TraceAnswer operation middleware
+func (siw *ServerInterfaceWrapper) TraceAnswer(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params TraceAnswerParams
+
+	// ------------- Optional query parameter "about" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "about", r.URL.Query(), &params.About, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		var requiredError *runtime.RequiredParameterError
+		if errors.As(err, &requiredError) {
+			siw.ErrorHandlerFunc(w, r, &RequiredParamError{ParamName: "about"})
+		} else {
+			siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "about", Err: err})
+		}
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.TraceAnswer(w, r, bank, id, params)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -7479,6 +7641,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 		r.Get(options.BaseURL+"/actions/export", wrapper.ExportActions)
 	})
 	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/answers", wrapper.ListAnswers)
+	})
+	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/assignees", wrapper.ListAssignees)
 	})
 	r.Group(func(r chi.Router) {
@@ -7522,6 +7687,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/adopt", wrapper.AdoptBank)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/answers/{id}", wrapper.TraceAnswer)
 	})
 	r.Group(func(r chi.Router) {
 		r.Put(options.BaseURL+"/banks/{bank}/answers/{id}", wrapper.PutAnswer)

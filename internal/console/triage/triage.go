@@ -12,6 +12,7 @@ import (
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/ledger/audit"
 	"memoryguard/internal/memory/parts"
+	"memoryguard/internal/model/embeddings"
 	"memoryguard/internal/text/plaintext"
 	"memoryguard/internal/text/sensitive"
 	"memoryguard/lineage"
@@ -24,7 +25,9 @@ type Desk struct {
 	Lineage *lineage.Lineage
 	Vault   *vault.Vault
 	Chain   *audit.Chain
-	Actions *action.Gate
+	// Embeddings is nil if answers are traced by words alone.
+	Embeddings *embeddings.Client
+	Actions    *action.Gate
 }
 
 // search is what an analyst typed. Text is encrypted, so rows are matched here and not in SQL.

@@ -68,7 +68,11 @@ func describe(result demo.Result) Run {
 	run := Run{Title: result.Scenario.Title, Misses: append([]string{}, result.Misses()...)}
 	name := func(id string) string { return cmp.Or(result.Names[id], id) }
 	for _, outcome := range result.Outcomes {
-		run.Steps = append(run.Steps, describeStep(outcome, name))
+		step := describeStep(outcome, name)
+		if outcome.Trace != nil {
+			step.Text = result.Way(outcome.Trace)
+		}
+		run.Steps = append(run.Steps, step)
 	}
 	return run
 }

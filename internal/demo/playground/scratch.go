@@ -20,7 +20,7 @@ import (
 )
 
 // withScratchGuard runs use beside a guard whose ledger is a new schema of the host's database. It has default
-// settings and no model, walks its ledger for lineage, and shares only Hindsight, in banks of its own.
+// settings and no language model, walks its ledger for lineage, and shares only the embedder and Hindsight, in banks of its own.
 func withScratchGuard(ctx context.Context, host *service.Service, use func(*service.Service) error) (err error) {
 	schema := "memoryguard_playground_" + strings.ReplaceAll(host.Ledger.ID, "-", "")
 	// A process that was killed leaves its schema for the next run to find.
@@ -42,6 +42,7 @@ func withScratchGuard(ctx context.Context, host *service.Service, use func(*serv
 	settings.Key, settings.MasterKey = "mg_"+rand.Text(), rand.Text()+rand.Text()
 	settings.Postgres = config.Postgres{URL: config.InSchema(host.Config.Postgres.URL, schema), Connections: 4}
 	settings.FalkorDB.URL, settings.Hindsight, settings.Gate.CoolingOff = "none", host.Config.Hindsight, time.Second
+	settings.Embeddings = host.Config.Embeddings
 	guard, err := service.New(ctx, settings, host.Log.With("guard", "playground"))
 	if err != nil {
 		return err

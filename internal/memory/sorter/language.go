@@ -24,7 +24,8 @@ const (
 var (
 	englishWords = plaintext.Set(`the of and to is are were be been it its that this these those with from for on at by as or not but
 		if you your we our they their them he she his her him my has have had does did can could should would must about after
-		before when what which who there than then all any each every some more most out up into over now new only just please`)
+		before when what which who there than then all any each every some more most out up into over now new only just please
+		without within because between during until while where how why again`)
 	foreignWords = plaintext.Set(`der die das den dem des und ist sind nicht ein eine einen wir ich sie ihr ihre bitte mit von zu zum zur
 		auf aus bei nach wird wurde werden haben hat sich auch nur noch jetzt oder aber kein keine mehr im vom ab neue neu
 		für über um als wie wenn dass habe soll muss kann einem einer bis à été être não são está também

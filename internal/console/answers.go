@@ -1,0 +1,3 @@
+package console
+
+func showAnswer(v *visit) { v.load("answer", with(v.mirror(), "about", v.query("about"))) }
