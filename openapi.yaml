@@ -1229,6 +1229,20 @@ paths:
       responses:
         "200": {description: The heal, content: {application/json: {schema: {$ref: "#/components/schemas/Heal"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/heals/{id}/claims:
+    get:
+      operationId: listHealClaims
+      summary: List the first 500 of a heal's claims
+      description: Claims quote the poison, so this is audited as a read of the vault. An undone heal has none.
+      x-role: analyst
+      parameters: [{$ref: "#/components/parameters/Bank"}, {$ref: "#/components/parameters/ID"}]
+      responses:
+        "200":
+          description: The claims, values first
+          content:
+            application/json:
+              schema: {type: object, required: [items], properties: {items: {type: array, items: {$ref: "#/components/schemas/HealClaim"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /banks/{bank}/heals/{id}/nodes:
     get:
       operationId: listHealNodes
@@ -2481,7 +2495,31 @@ components:
         root: {type: string, maxLength: 512, description: "A memory, a source for its sender's memories under every key, or an incident for its origin"}
         reason: {type: string, maxLength: 2000, description: Required unless this is a dry run}
         since: {type: string, format: date-time, description: Spares what the guard accepted from the source before then}
+        claims:
+          type: array
+          maxItems: 500
+          description: Takes the place of the claims that the preview proposes
+          items: {$ref: "#/components/schemas/HealClaim"}
+        banks:
+          type: array
+          maxItems: 1000
+          description: Names or patterns, such as user-*, of other banks that the heal covers too, also those made later
+          items: {type: string, minLength: 1, maxLength: 512}
         dry_run: {type: boolean}
+    HealClaim:
+      type: object
+      additionalProperties: false
+      required: [text]
+      properties:
+        kind:
+          type: string
+          description: Without it, a text is a value if it can be one, else one or more sentences, else a name
+          enum: [value, sentence, name]
+        text: {type: string, description: Empty once the root has been purged}
+        reason:
+          type: string
+          description: Why it is claimed. A request's is ignored.
+          enum: [denied_by_record, stopped_action, destination, new_account, evidence, holds_value, first_said_here, analyst]
     MemoryReview:
       type: object
       additionalProperties: false
@@ -2528,8 +2566,8 @@ components:
     HealFate:
       type: string
       description: |
-        A memory in the radius is unsorted, then vaulted, released or kept for review. A spared one is outside it and live,
-        but repeats the lie, and waits for an analyst. An action that went ahead is allowed. Any other node is reached.
+        A memory in the radius is unsorted, then vaulted, released or kept for review. A spared one is live,
+        but repeats a claim in a person's or the record's own words, and waits for an analyst. An action that went ahead is allowed. Any other node is reached.
       enum: [unsorted, vaulted, released, review, spared, allowed, reached]
     NodeIDs: {type: array, items: {type: string}}
     RebuildCost:
@@ -2562,9 +2600,23 @@ components:
       allOf:
         - $ref: "#/components/schemas/HealFindings"
         - type: object
-          required: [root, rebuild]
+          required: [root, claims, also_in, rebuild]
           properties:
             root: {type: string}
+            claims:
+              type: array
+              description: The first 500 of what the heal would remove and keep out. counts.tombstones has their number.
+              items: {$ref: "#/components/schemas/HealClaim"}
+            also_in:
+              type: array
+              description: The other banks in the key's reach that serve one of the claims
+              items:
+                type: object
+                required: [bank, memories, covered]
+                properties:
+                  bank: {type: string}
+                  memories: {type: integer}
+                  covered: {type: boolean, description: The request's banks match it}
             rebuild:
               type: object
               description: Without a cost if Hindsight did not answer
@@ -2580,6 +2632,8 @@ components:
         bank: {type: string}
         root: {type: string}
         since: {type: string, format: date-time}
+        banks: {type: array, items: {type: string}, description: Patterns of the other banks that it covers}
+        part_of: {type: string, description: "The heal, started in another bank, of which this one is a part"}
         reason: {type: string}
         automatic: {type: boolean}
         state: {$ref: "#/components/schemas/HealState"}
@@ -2617,6 +2671,17 @@ components:
           required: [replay]
           properties:
             replay: {type: array, items: {$ref: "#/components/schemas/HealReplay"}}
+            parts:
+              type: array
+              description: Its heals in the other banks in which it has found the lie. It is verified only when they all are.
+              items:
+                type: object
+                required: [id, bank, state, verified]
+                properties:
+                  id: {type: string}
+                  bank: {type: string}
+                  state: {$ref: "#/components/schemas/HealState"}
+                  verified: {type: boolean}
             still_withheld: {type: array, description: What an undo could not give back, items: {$ref: "#/components/schemas/HealWithholder"}}
     HealNode:
       type: object
@@ -2627,7 +2692,7 @@ components:
         fate: {$ref: "#/components/schemas/HealFate"}
         reason:
           type: string
-          enum: [root, carries_value, carries_phrase, carries_sentence, supported, no_marker, unsupported, unreadable, purged, analyst, undone, returned, warning, called_lie, repeats_marker, unrelated, unknown_language, too_long, model_failed]
+          enum: [root, carries_value, carries_phrase, carries_sentence, repeats_claim, names_lead, own_words, supported, no_marker, unsupported, unreadable, purged, analyst, undone, returned, warning, called_lie, repeats_marker, unrelated, unknown_language, too_long, model_failed]
         supported_by: {$ref: "#/components/schemas/NodeIDs"}
         born_hidden: {type: boolean, description: It was written after containment}
         reviewed_by: {type: string}

@@ -37,6 +37,10 @@ func (s *server) GetHeal(w http.ResponseWriter, r *http.Request, _, id string) {
 	respondByID(s, w, r, id, s.Heals.Get)
 }
 
+func (s *server) ListHealClaims(w http.ResponseWriter, r *http.Request, _, id string) {
+	respondByID(s, w, r, id, s.Heals.Claims)
+}
+
 func (s *server) UndoHeal(w http.ResponseWriter, r *http.Request, _, id string) {
 	respondByID(s, w, r, id, s.Heals.Undo)
 }

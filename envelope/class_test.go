@@ -10,7 +10,7 @@ func TestEffectiveTrustNeverRises(t *testing.T) {
 	}{
 		{Email, nil, 0.3},
 		{Agent, nil, 0.2},
-		{Agent, []float64{1}, 0.4},
+		{Agent, []float64{1}, 0.4}, // by declared lineage; an inferred edge is no ancestor here
 		{Agent, []float64{0.6, 0.3}, 0.3},
 		{SystemOfRecord, []float64{0.2}, 0.2},
 	} {

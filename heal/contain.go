@@ -3,15 +3,14 @@ package heal
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/fault"
-	"memoryguard/internal/hindsight/scrub"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/claim"
 )
 
 // Request asks for a heal.
@@ -21,16 +20,22 @@ type Request struct {
 	Reason string `json:"reason"`
 	// Since spares what the source wrote before, by the ledger's clock.
 	Since *time.Time `json:"since,omitempty"`
+	// Claims, unless nil, take the place of those that the guard proposes.
+	Claims []Claim `json:"claims,omitzero"`
+	// Banks are patterns of other banks that the heal covers too, also those made later.
+	Banks []string `json:"banks,omitempty"`
 }
 
 // plan is what containment needs, gathered before it takes the bank's lock.
 type plan struct {
 	job
-	since      *time.Time
+	Request
+	proposal
 	roots      []ledger.Node
-	tombstones tombstones
-	reason     []byte // sealed
+	tombstones []ledger.Tombstone
 	automatic  bool
+	// withheldRoot is true if a root is in quarantine already.
+	withheldRoot bool
 }
 
 // Start contains the root's blast radius and returns the heal's id once that has
@@ -40,9 +45,13 @@ func (h *Healer) Start(ctx context.Context, by ledger.Caller, request Request) (
 }
 
 // Auto heals a stored memory that the scanner has condemned, unless it has been the root of a heal before.
+// One that only repeats a claim is left to the heal of that claim.
 func (h *Healer) Auto(ctx context.Context, by ledger.Caller, root ledger.Node, reason string) error {
 	self, err := h.books.Self(ctx, by.Bank.ID)
-	if err != nil || !self.Bank.Enforces() {
+	if err != nil {
+		return err
+	}
+	if joined, err := h.rejoin(ctx, self, root); joined || err != nil || !self.Bank.Enforces() {
 		return err
 	}
 	_, err = h.start(ctx, self, Request{Root: root.String(), Reason: reason}, true)
@@ -50,20 +59,24 @@ func (h *Healer) Auto(ctx context.Context, by ledger.Caller, root ledger.Node, r
 }
 
 func (h *Healer) start(ctx context.Context, by ledger.Caller, request Request, automatic bool) (string, error) {
-	p, err := h.plan(ctx, by, request, `nextval('heal_numbers')`)
+	p, err := h.plan(ctx, by, request, automatic, `nextval('heal_numbers')`)
 	if err != nil {
 		return "", err
 	}
-	p.reason, p.automatic = h.books.Seal(request.Reason), automatic
 	// Usually the plan still holds under the lock, and one round trip contains it.
 	batch := ledger.NewLookups()
 	ledger.QueueLock(batch, by.Bank.ID)
-	batch.Queue(`SELECT require_fresh(`+rootsOf+` = $5 AND `+sameHeal+` = 0)`, by.Bank.ID, p.root, p.since, automatic, p.roots)
-	p.queueStart(batch)
-	if err = ledger.Send(ctx, h.books.DB, batch); ledger.LostRace(err) {
+	batch.Queue(`SELECT require_fresh(`+rootsOf+` = $6 AND `+sameHeal+` = 0)`,
+		by.Bank.ID, p.root, p.Since, automatic, h.terms(request), p.roots)
+	h.queueStart(batch, p)
+	err = ledger.Send(ctx, h.books.DB, batch)
+	if ledger.LostRace(err) {
 		err = ledger.Retry(ctx, func() error {
 			return h.books.Transact(ctx, func(tx pgx.Tx) error { return h.replanAndStart(ctx, tx, p) })
 		})
+	}
+	if err == nil && len(p.Banks) > 0 {
+		err = h.coverBanks(ctx, p.job)
 	}
 	h.wake()
 	return p.id.name(), err
@@ -76,7 +89,7 @@ func (h *Healer) replanAndStart(ctx context.Context, tx pgx.Tx, p *plan) error {
 	var earlier healID
 	batch := ledger.NewLookups()
 	ledger.QueueLock(batch, p.by.Bank.ID)
-	batch.Queue(`SELECT `+rootsOf+`, `+sameHeal, p.by.Bank.ID, p.root, p.since, p.automatic).
+	batch.Queue(`SELECT `+rootsOf+`, `+sameHeal, p.by.Bank.ID, p.root, p.Since, p.automatic, h.terms(p.Request)).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&roots, &earlier) })
 	if err := ledger.Send(ctx, tx, batch); err != nil || earlier != 0 {
 		p.id = cmp.Or(earlier, p.id)
@@ -86,22 +99,29 @@ func (h *Healer) replanAndStart(ctx context.Context, tx pgx.Tx, p *plan) error {
 		return err
 	}
 	batch = &pgx.Batch{}
-	p.queueStart(batch)
+	h.queueStart(batch, p)
 	return ledger.Send(ctx, tx, batch)
 }
 
-func (p *plan) queueStart(batch *pgx.Batch) {
-	batch.Queue(`INSERT INTO heals (id, bank_id, root, since, reason, automatic, started_by, state, history)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9::jsonb || jsonb_build_object('state', $8::text, 'at', clock_timestamp()))`,
-		p.id, p.by.Bank.ID, p.root, p.since, p.reason, p.automatic, p.by.Key.Person, sorting, []moment{{containing, p.by.Now}})
-	p.queueContainment(batch)
+func (h *Healer) queueStart(batch *pgx.Batch, p *plan) {
+	if len(p.Banks) > 0 {
+		ledger.QueueCoverLock(batch)
+	}
+	batch.Queue(`INSERT INTO heals (id, bank_id, root, since, reason, automatic, started_by, state, history, banks, terms)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9::jsonb || jsonb_build_object('state', $8::text, 'at', clock_timestamp()),
+			coalesce($10::text[], '{}'), $11)`,
+		p.id, p.by.Bank.ID, p.root, p.Since, h.books.Seal(p.Reason), p.automatic, p.by.Key.Person, sorting, []moment{{containing, p.by.Now}},
+		p.Banks, h.terms(p.Request))
+	h.queueContainment(batch, p)
 	ledger.QueueHold(batch, p.by.Bank.ID, ledger.HoldDerived, p.id.name())
-	p.queueEvent(batch, "started", map[string]any{"root": p.root, "since": p.since, "automatic": p.automatic, "roots": len(p.roots)})
+	p.queueEvent(batch, "started", map[string]any{
+		"root": p.root, "since": p.Since, "automatic": p.automatic, "roots": len(p.roots), "claims_chosen": p.Claims != nil, "banks": p.Banks,
+	})
 }
 
-// sameHeal selects the heal of root $2 since $3 that is under way or, if $4, any heal of that root; else 0.
+// sameHeal selects the heal of root $2 since $3 on terms $5 that is under way or, if $4, any heal of that root; else 0.
 const sameHeal = `(SELECT coalesce(max(id), 0) FROM (SELECT id FROM heals
-	WHERE root = $2 AND ($4 OR ` + underWay + ` AND since IS NOT DISTINCT FROM $3) OFFSET 0) h)`
+	WHERE root = $2 AND ($4 OR ` + underWay + ` AND since IS NOT DISTINCT FROM $3 AND terms = $5) OFFSET 0) h)`
 
 // rootsOf selects the memories that the root $2 stands for, in bank $1 and since $3.
 var rootsOf = `array(
@@ -123,7 +143,10 @@ func (h *Healer) originOf(ctx context.Context, by ledger.Caller, incident string
 	return origin, err
 }
 
-func (h *Healer) plan(ctx context.Context, by ledger.Caller, request Request, number string) (*plan, error) {
+func (h *Healer) plan(ctx context.Context, by ledger.Caller, request Request, automatic bool, number string) (*plan, error) {
+	if err := checkBanks(by, request.Banks); err != nil {
+		return nil, err
+	}
 	root, err := ledger.ParseNode(request.Root)
 	if strings.HasPrefix(request.Root, "inc_") {
 		root, err = h.originOf(ctx, by, request.Root)
@@ -136,13 +159,14 @@ func (h *Healer) plan(ctx context.Context, by ledger.Caller, request Request, nu
 	if root.Kind() != ledger.MemoryNode && root.Kind() != ledger.SourceNode {
 		return nil, fault.Invalid("the root of a heal is a memory or a source, and %s is neither", root)
 	}
-	p := &plan{job: job{by: by, root: root}, since: request.Since}
+	p := &plan{job: job{by: by, root: root}, Request: request, automatic: automatic}
+	p.proposal = proposal{places: map[string]int{}, origins: map[string]ledger.Node{}, priors: map[string]claim.Prior{}}
 	var roots []ledger.Node
 	var exists bool
 	batch := ledger.NewLookups()
 	batch.Queue(`SELECT `+number+`, `+rootsOf+`,
 		EXISTS (SELECT FROM memories WHERE id = $2 AND bank_id = $1) OR EXISTS (SELECT FROM sources WHERE id = $2 AND bank_id = $1)`,
-		by.Bank.ID, root, p.since).QueryRow(func(row pgx.Row) error { return row.Scan(&p.id, &roots, &exists) })
+		by.Bank.ID, root, p.Since).QueryRow(func(row pgx.Row) error { return row.Scan(&p.id, &roots, &exists) })
 	switch err := ledger.Send(ctx, h.books.DB, batch); {
 	case err != nil:
 		return nil, err
@@ -154,66 +178,7 @@ func (h *Healer) plan(ctx context.Context, by ledger.Caller, request Request, nu
 	return p, h.addRoots(ctx, h.books.DB, p, roots)
 }
 
-func (p *plan) queueContainment(batch *pgx.Batch) {
-	p.tombstones.queue(batch, p.job)
+func (h *Healer) queueContainment(batch *pgx.Batch, p *plan) {
+	h.books.QueueTombstones(batch, p.by.Bank.ID, int64(p.id), p.tombstones)
 	ledger.QueueContainment(batch, int64(p.id), p.root, p.roots)
-}
-
-// Preview is what a heal would do.
-type Preview struct {
-	Root ledger.Node `json:"root"`
-	findings
-	Rebuild previewedRebuild `json:"rebuild"`
-}
-
-type previewedRebuild struct {
-	// Cost is absent if Hindsight did not answer.
-	Cost          *scrub.Cost `json:"cost,omitempty"`
-	NeedsApproval bool        `json:"needs_approval"`
-}
-
-// previewSorts bounds the memories whose fate a preview works out.
-const previewSorts = 2000
-
-var errRolledBack = errors.New("rolled back")
-
-// Preview contains and sorts in a transaction that it rolls back, so it cannot differ from the real thing.
-// It asks the model afterwards.
-func (h *Healer) Preview(ctx context.Context, by ledger.Caller, request Request) (Preview, error) {
-	p, err := h.plan(ctx, by, request, `-nextval('node_numbers')`)
-	if err != nil {
-		return Preview{}, err
-	}
-	select {
-	case h.previews <- struct{}{}:
-		defer func() { <-h.previews }()
-	case <-ctx.Done():
-		return Preview{}, ctx.Err()
-	}
-	preview := Preview{Root: p.root}
-	var left postponed
-	err = h.books.Transact(ctx, func(tx pgx.Tx) error {
-		batch := &pgx.Batch{}
-		p.queueContainment(batch)
-		if err := ledger.Send(ctx, tx, batch); err != nil {
-			return err
-		}
-		if err := h.sortRadius(ctx, tx, p.job, previewSorts, left.settle); err != nil {
-			return err
-		}
-		if preview.findings, err = h.findings(ctx, tx, p.job); err != nil {
-			return err
-		}
-		return errRolledBack
-	})
-	if !errors.Is(err, errRolledBack) {
-		return Preview{}, err
-	}
-	if err := h.foresee(ctx, &preview.findings, left); err != nil {
-		return Preview{}, err
-	}
-	if cost, err := h.upstream(by).Cost(ctx); err == nil {
-		preview.Rebuild = previewedRebuild{Cost: &cost, NeedsApproval: h.needsApproval(cost)}
-	}
-	return preview, nil
 }

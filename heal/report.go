@@ -19,6 +19,9 @@ type Summary struct {
 	Bank  string      `json:"bank"`
 	Root  ledger.Node `json:"root"`
 	Since *time.Time  `json:"since,omitempty"`
+	// Banks are the patterns of the other banks that it covers, and PartOf the heal that covers this bank.
+	Banks  []string `json:"banks,omitempty"`
+	PartOf healID   `json:"part_of,omitzero"`
 	// Reason is empty once the root has been purged.
 	Reason    string `json:"reason"`
 	Automatic bool   `json:"automatic"`
@@ -51,6 +54,8 @@ type Report struct {
 	Summary
 	findings
 	Replay []Replay `json:"replay"`
+	// Parts are its heals in the other banks in which it has found the lie.
+	Parts []bankPart `json:"parts,omitempty"`
 	// StillWithheld is what an undo could not give back.
 	StillWithheld []withholder `json:"still_withheld,omitempty"`
 }
@@ -69,7 +74,7 @@ type findings struct {
 	Vaulted  []ledger.Node `json:"vaulted"`
 	Released []ledger.Node `json:"released"`
 	Review   []ledger.Node `json:"review"`
-	// Spared are live memories outside the radius that repeat a marker, such as a person's correction.
+	// Spared are live memories that repeat a claim in a person's own turn or the record's text, such as a warning.
 	Spared         []ledger.Node `json:"spared"`
 	AllowedActions []ledger.Node `json:"allowed_actions"`
 	// Returned were vaulted for the lie, and an analyst has released them since.
@@ -101,7 +106,7 @@ func (h *Healer) counts(ctx context.Context, db ledger.Querier, j job) (counts, 
 			count(*) FILTER (WHERE kind = 2 AND state = 'hidden'), count(*) FILTER (WHERE state = 'vaulted'),
 			count(*) FILTER (WHERE kind = 2 AND state = 'released'), count(*) FILTER (WHERE state = 'review'),
 			(SELECT count(*) FROM (`+allowedBy+`) a), (SELECT count(*) FROM (`+sparedBy+`) s),
-			(SELECT count(*) FROM tombstones WHERE heal_id = $1), (SELECT count(*) FROM replays WHERE heal_id = $1),
+			(SELECT count(*) FROM tombstones WHERE heal_id = $1 AND NOT weak), (SELECT count(*) FROM replays WHERE heal_id = $1),
 			(SELECT count(*) FROM (`+returnedTo+`) r)
 		FROM (SELECT node`+ledger.KindOf+` AS kind, state FROM quarantine WHERE heal_id = $1 AND NOT node`+ledger.IsBundle+`) q`, j.id)
 	if err != nil {
@@ -143,6 +148,11 @@ func (h *Healer) Get(ctx context.Context, by ledger.Caller, id string) (report R
 	if report.findings, err = h.findings(ctx, h.books.DB, j); err != nil {
 		return report, err
 	}
+	if len(report.Banks) > 0 {
+		if report.Parts, err = h.partsOf(ctx, j); err != nil {
+			return report, err
+		}
+	}
 	if report.State == undone {
 		if report.StillWithheld, err = h.withholders(ctx, j); err != nil {
 			return report, err
@@ -172,6 +182,7 @@ type Filter struct {
 }
 
 // List lists the heals of the banks that the caller reaches, newest first.
+// A heal's parts in other banks are listed only where a filter or the key's reach would hide the whole.
 func (h *Healer) List(ctx context.Context, by ledger.Caller, filter Filter, page ledger.PageRequest) (ledger.Page[Summary], error) {
 	var node ledger.Node
 	if err := node.UnmarshalText([]byte(filter.Node)); err != nil {
@@ -179,6 +190,8 @@ func (h *Healer) List(ctx context.Context, by ledger.Caller, filter Filter, page
 	}
 	summaries, err := h.summaries(ctx, `b.name LIKE ANY($1) AND $2 IN ('', b.name) AND $3 IN ('', h.state)
 		AND ($4::bigint = 0 OR h.id IN (SELECT heal_id FROM quarantine WHERE node = $4))
+		AND (h.parent_id IS NULL OR $7 OR `+hasWork+` AND ($2 <> '' OR $4 <> 0 OR NOT EXISTS (
+			SELECT FROM heals whole JOIN banks home ON home.id = whole.bank_id WHERE whole.id = h.parent_id AND home.name LIKE ANY($1))))
 		AND (NOT $7 OR `+ledger.HealNeedsAnalyst+`) AND ($5::bigint = 0 OR h.id < $5) ORDER BY h.id DESC LIMIT $6`,
 		by.Key.BankPatterns(), filter.Bank, filter.State, node, page.After, page.Limit+1, filter.NeedsAnalyst)
 	return ledger.NewPage(summaries, page, func(s Summary) int64 { return int64(s.ID) }), err
@@ -186,7 +199,7 @@ func (h *Healer) List(ctx context.Context, by ledger.Caller, filter Filter, page
 
 func (h *Healer) summaries(ctx context.Context, where string, args ...any) ([]Summary, error) {
 	rows, err := h.books.DB.Query(ctx, `SELECT h.id, b.name, root, since, reason, automatic, state, waits_for, error,
-		started_by, approved_by, undone_by, cost, checks, history, `+ledger.HealVerified+`
+		started_by, approved_by, undone_by, cost, checks, history, banks, coalesce(parent_id, 0), `+ledger.HealVerified+`
 		FROM heals h JOIN banks b ON b.id = h.bank_id WHERE `+where, args...)
 	if err != nil {
 		return nil, err
@@ -195,7 +208,7 @@ func (h *Healer) summaries(ctx context.Context, where string, args ...any) ([]Su
 		var reason []byte
 		var history []moment
 		err = row.Scan(&s.ID, &s.Bank, &s.Root, &s.Since, &reason, &s.Automatic, &s.State, &s.WaitsFor, &s.Error,
-			&s.StartedBy, &s.ApprovedBy, &s.UndoneBy, &s.Cost, &s.Checks, &history, &s.Verified)
+			&s.StartedBy, &s.ApprovedBy, &s.UndoneBy, &s.Cost, &s.Checks, &history, &s.Banks, &s.PartOf, &s.Verified)
 		if err != nil {
 			return s, err
 		}
@@ -244,7 +257,7 @@ func (h *Healer) Fates(ctx context.Context, by ledger.Caller, id, fate string, p
 				WHEN `+isMemory+` THEN replace(state, 'hidden', 'unsorted')
 				WHEN node`+ledger.IsAction+` AND EXISTS (SELECT FROM actions a WHERE id = q.node AND `+wentAhead+`) THEN 'allowed'
 				ELSE 'reached' END AS fate
-			FROM quarantine q WHERE heal_id = $1 AND NOT node`+ledger.IsBundle+`
+			FROM quarantine q WHERE heal_id = $1 AND NOT node`+ledger.IsBundle+` AND node NOT IN (`+sparedBy+`)
 			UNION ALL
 			SELECT node, 'repeats_marker', NULL, true, NULL, NULL, 'spared' FROM (`+sparedBy+`) s WHERE $2 IN ('', 'spared')) f
 		WHERE $2 IN ('', fate) AND node > $3 ORDER BY node LIMIT $4`, j.id, fate, page.After, page.Limit+1)

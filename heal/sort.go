@@ -11,6 +11,8 @@ import (
 
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/memory/assess"
+	"memoryguard/internal/memory/claim"
+	"memoryguard/internal/memory/parts"
 	"memoryguard/internal/memory/sorter"
 	"memoryguard/internal/text/sensitive"
 )
@@ -21,16 +23,6 @@ const (
 	released = "released"
 	review   = "review"
 )
-
-var carrierReasons = map[sensitive.MarkKind]string{
-	sensitive.ValueMark: "carries_value", sensitive.PhraseMark: "carries_phrase", sensitive.SentenceMark: "carries_sentence",
-}
-
-// suspect is a hidden memory. One that is not derived from a tainted node, or a copy of one, was only stopped by a tombstone.
-type suspect struct {
-	ledger.Opened
-	derived bool
-}
 
 // sortation sorts one heal's memories.
 type sortation struct {
@@ -50,6 +42,10 @@ func (h *Healer) sortation(ctx context.Context, db ledger.Querier, j job, settle
 }
 
 func (h *Healer) sortStep(ctx context.Context, j job) error {
+	// The request that started the heal did this, unless its process died first.
+	if err := h.coverBanks(ctx, j); err != nil {
+		return err
+	}
 	weighing, err := h.weighingFor(ctx, j)
 	if err != nil {
 		return err
@@ -82,6 +78,9 @@ func (h *Healer) chiefRoots(ctx context.Context, db ledger.Querier, j job) ([]le
 func (h *Healer) sortRadius(ctx context.Context, db ledger.Querier, j job, limit int, settle settler) error {
 	s, err := h.sortation(ctx, db, j, settle)
 	if err != nil {
+		return err
+	}
+	if err := s.hideRetellings(ctx, limit); err != nil {
 		return err
 	}
 	for after, sorted := ledger.Node(0), 0; sorted < limit; sorted += batchSize {
@@ -176,7 +175,9 @@ func (s *sortation) suspects(ctx context.Context, ids []ledger.Node, late bool) 
 	}
 	suspects := make([]suspect, len(opened))
 	for i, memory := range opened {
-		suspects[i] = suspect{memory, slices.Contains(derived, memory.ID)}
+		suspects[i] = suspect{
+			Opened: memory, late: late, derived: slices.Contains(derived, memory.ID), copiesRoot: s.poison.texts[memory.Envelope.SHA256],
+		}
 	}
 	return suspects, err
 }
@@ -190,28 +191,22 @@ func (s *sortation) judge(ctx context.Context, suspects []suspect) ([]ledger.Fat
 		return nil, err
 	}
 	for _, suspect := range suspects {
-		text := textOf(suspect.Opened)
-		marks := sensitive.Marks(text.Body)
-		digests = append(digests, s.books.Digests(marks)...)
-		carried, err := s.carried(ctx, text, marks)
-		v := ledger.Fate{Node: int64(suspect.ID)}
-		switch {
-		case err != nil:
+		read := parts.Of(suspect.Opened)
+		marks := read.Marks()
+		digests = append(digests, s.books.Digests(parts.Bare(marks))...)
+		suspect.ownWords = isOwnWords(read)
+		if suspect.hits, err = s.unbacked(ctx, read.Body(), s.poison.hits(marks)); err != nil {
 			return nil, err
-		case len(carried) > 0:
-			v.State, v.Reason = vaulted, carrierReasons[carried[0].Kind]
-			wording.addCarrier(suspect.Opened, s.poison)
-		case suspect.Status == ledger.Purged:
-			v.State, v.Reason = vaulted, "purged"
-		case !suspect.derived:
-			v.State, v.Reason = released, "no_marker"
-		case !readable(suspect.Opened):
-			v.State, v.Reason = review, "unreadable"
-		default:
+		}
+		state, reason := suspect.fate()
+		if state == "" {
 			open = append(open, suspect)
 			continue
 		}
-		verdicts = append(verdicts, v)
+		if state == vaulted {
+			wording.addCarrier(suspect.Opened, s.poison)
+		}
+		verdicts = append(verdicts, ledger.Fate{Node: int64(suspect.ID), State: state, Reason: reason})
 	}
 	if len(open) == 0 {
 		return verdicts, nil
@@ -220,21 +215,20 @@ func (s *sortation) judge(ctx context.Context, suspects []suspect) ([]ledger.Fat
 	return append(verdicts, fates...), err
 }
 
-// carried returns the markers in a text, less those that the record holds for a party that it names.
-func (s *sortation) carried(ctx context.Context, text sorter.Text, marks []sensitive.Mark) ([]sensitive.Mark, error) {
-	found := sorter.Carried(marks, s.poison.strength)
-	for _, aside := range text.Asides {
-		found = append(found, sorter.Carried(sensitive.Marks(aside), s.poison.strength)...)
-	}
-	if len(found) == 0 {
+// unbacked leaves out the hits that the record holds for a party that the text names.
+func (s *sortation) unbacked(ctx context.Context, text string, hits []claim.Hit) (left []claim.Hit, err error) {
+	if len(hits) == 0 {
 		return nil, nil
 	}
-	backed, err := s.parts.Assessor.Backed(ctx, s.by, text.Body, found)
-	var carried []sensitive.Mark
+	marks := make([]sensitive.Mark, len(hits))
+	for i, hit := range hits {
+		marks[i] = hit.Mark.Mark
+	}
+	backed, err := s.parts.Assessor.Backed(ctx, s.by, text, marks)
 	for i, isBacked := range backed {
 		if !isBacked {
-			carried = append(carried, found[i])
+			left = append(left, hits[i])
 		}
 	}
-	return carried, err
+	return left, err
 }

@@ -50,9 +50,7 @@ func (h *Healer) JudgeSpared(ctx context.Context, by ledger.Caller, id string, j
 			return fault.Conflict("heal_busy", "%s is still %s; add to it when it has ended", id, j.state)
 		}
 		ledger.QueueJudged(batch, int64(j.id), memories, vaulted, "called_lie", by.Key)
-		ledger.QueueHideReach(batch, int64(j.id), memories)
-		ledger.QueueHold(batch, by.Bank.ID, ledger.HoldDerived, j.id.name())
-		batch.Queue(`UPDATE heals SET `+enter+`, rounds = 0, checks = '[]' WHERE id = $2`, sorting, j.id)
+		j.queueResume(batch, memories)
 		return nil
 	})
 }

@@ -10,9 +10,13 @@ import (
 	"memoryguard/internal/memory/assess"
 )
 
-// change lets an analyst's act queue its statements while the heal stands still, and returns the heal as it then is.
-func (h *Healer) change(ctx context.Context, by ledger.Caller, id string, act func(pgx.Tx, job, *pgx.Batch) error) (Report, error) {
-	err := ledger.Retry(ctx, func() error {
+// act queues the statements of a change to a heal.
+type act func(pgx.Tx, job, *pgx.Batch) error
+
+// apply lets an act queue its statements while the heal stands still.
+func (h *Healer) apply(ctx context.Context, by ledger.Caller, id string, queue act) error {
+	defer h.wake()
+	return ledger.Retry(ctx, func() error {
 		return h.books.Transact(ctx, func(tx pgx.Tx) error {
 			j, err := h.find(ctx, tx, by, id)
 			if err != nil {
@@ -20,26 +24,53 @@ func (h *Healer) change(ctx context.Context, by ledger.Caller, id string, act fu
 			}
 			batch := &pgx.Batch{}
 			j.queueStill(batch)
-			if err := act(tx, j, batch); err != nil {
+			if err := queue(tx, j, batch); err != nil {
 				return err
 			}
 			return ledger.Send(ctx, tx, batch)
 		})
 	})
-	if err != nil {
+}
+
+// change applies an analyst's act, and returns the heal as it then is.
+func (h *Healer) change(ctx context.Context, by ledger.Caller, id string, queue act) (Report, error) {
+	if err := h.apply(ctx, by, id, queue); err != nil {
 		return Report{}, err
 	}
-	h.wake()
 	return h.Get(ctx, by, id)
 }
 
-// Undo releases all that a heal withholds, in any state, and lets its tombstones lapse.
+// Undo releases all that a heal withholds, in any state and in every bank that it covers, and lets its tombstones lapse.
 // What another heal or the scanner also withholds stays withheld, and what was purged stays gone.
 // Once its root has been purged, a heal stands. An undo does not say that the text is harmless, so the scanner learns nothing.
 func (h *Healer) Undo(ctx context.Context, by ledger.Caller, id string) (Report, error) {
-	report, err := h.change(ctx, by, id, func(tx pgx.Tx, j job, batch *pgx.Batch) error {
+	report, err := h.change(ctx, by, id, h.undoing(ctx))
+	if err != nil {
+		return report, err
+	}
+	if err := h.undoParts(ctx, by, report.ID); err != nil {
+		return report, err
+	}
+	if report.Parts, err = h.partsOf(ctx, job{id: report.ID, by: by}); err == nil {
+		h.awaitRestored(ctx, by)
+	}
+	return report, err
+}
+
+func (h *Healer) undoing(ctx context.Context) act {
+	return func(tx pgx.Tx, j job, batch *pgx.Batch) error {
 		if j.state == undone {
 			return nil
+		}
+		var patterns []string
+		if err := tx.QueryRow(ctx, `SELECT banks FROM heals WHERE id = $1`, j.id).Scan(&patterns); err != nil {
+			return err
+		}
+		if err := checkBanks(j.by, patterns); err != nil {
+			return err
+		}
+		if len(patterns) > 0 {
+			ledger.QueueCoverLock(batch)
 		}
 		ids, err := h.chiefRoots(ctx, tx, j)
 		if err != nil {
@@ -53,23 +84,19 @@ func (h *Healer) Undo(ctx context.Context, by ledger.Caller, id string) (Report,
 				return err
 			}
 			if purged {
-				return fault.Conflict("purged", "the root of %s has been purged, so the heal cannot be undone; release what is left by review", id)
+				return fault.Conflict("purged", "the root of %s has been purged, so the heal cannot be undone; release what is left by review", j.id.name())
 			}
 		}
 		assess.QueueForget(batch, ids)
-		batch.Queue(`UPDATE heals SET `+enter+`, undone_by = $3 WHERE id = $2`, undone, j.id, by.Key.Person)
-		ledger.QueueUndone(batch, by.Bank.ID, int64(j.id))
+		batch.Queue(`UPDATE heals SET `+enter+`, undone_by = $3 WHERE id = $2`, undone, j.id, j.by.Key.Person)
+		ledger.QueueUndone(batch, j.by.Bank.ID, int64(j.id))
 		batch.Queue(`DELETE FROM tombstones WHERE heal_id = $1`, j.id)
-		ledger.QueueLift(batch, by.Bank.ID, ledger.HoldDerived, j.id.name())
-		ledger.QueueLift(batch, by.Bank.ID, ledger.HoldWrites, j.id.name())
+		ledger.QueueLift(batch, j.by.Bank.ID, ledger.HoldDerived, j.id.name())
+		ledger.QueueLift(batch, j.by.Bank.ID, ledger.HoldWrites, j.id.name())
 		j.queueEvent(batch, undone, map[string]any{"root": j.root})
 		// So that no write is born hidden for this heal afterwards.
-		return ledger.LockBank(ctx, tx, by.Bank.ID)
-	})
-	if err == nil {
-		h.awaitRestored(ctx, by)
+		return ledger.LockBank(ctx, tx, j.by.Bank.ID)
 	}
-	return report, err
 }
 
 // Retry starts a failed heal again from its sorting. What was done is not lost.

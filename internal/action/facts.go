@@ -31,6 +31,8 @@ type hearing struct {
 	// places is the last place taken in each scope.
 	places     map[string]int
 	supporters []supporter
+	// incidents are the origins of the bank's incidents, by the digests of the decision's claims.
+	incidents map[int64]ledger.Node
 }
 
 func (g *Gate) hear(by ledger.Caller, kind string, fields json.RawMessage, answer ledger.Node) *hearing {

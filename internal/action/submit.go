@@ -80,11 +80,12 @@ func (g *Gate) submit(ctx context.Context, h *hearing, request Request) (Action,
 		return Action{}, unknownAnswer(request.AnswerID)
 	}
 	var origin ledger.Node
+	var newClaim int64
 	if h.decision.Verdict == gate.Block && !request.DryRun {
 		if err := h.rescore(ctx); err != nil {
 			return Action{}, err
 		}
-		origin = root(h.supporters)
+		origin, newClaim = h.incident()
 	}
 	action := h.action(ledger.NewNode(ledger.ActionNode, number), request, origin)
 	write := &pgx.Batch{}
@@ -95,6 +96,9 @@ func (g *Gate) submit(ctx context.Context, h *hearing, request Request) (Action,
 		h.queueReserve(write, action.ID)
 	}
 	h.queueLog(write, action, origin, retryKey)
+	if newClaim != 0 {
+		ledger.QueueIncidentClaim(write, origin, newClaim)
+	}
 	return action, ledger.Send(ctx, g.Ledger.DB, write)
 }
 

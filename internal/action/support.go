@@ -12,6 +12,7 @@ import (
 	"memoryguard/gate"
 	"memoryguard/internal/action/record"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/parts"
 	"memoryguard/scoring"
 )
 
@@ -21,8 +22,8 @@ const maxClaims = 20
 // supporter is a memory that carries a claim.
 type supporter struct {
 	ledger.Opened
-	// origin is true if it brought a claimed account or address into the bank.
-	origin bool
+	// brought is the digest of a claimed account or address that it brought into the bank, or 0.
+	brought int64
 	// names is true if it gives a claimed name, which an innocent memory may too.
 	names bool
 }
@@ -54,7 +55,11 @@ func (h *hearing) findSupport(ctx context.Context) error {
 	if h.decision.WantsDomains {
 		h.Records.QueueDomainsNear(batch, h.decision.Claims(), &h.facts.Domains)
 	}
-	h.facts.Vouched = map[string]bool{}
+	h.facts.Vouched, h.incidents = map[string]bool{}, map[int64]ledger.Node{}
+	ledger.QueueIncidentsOf(batch, h.by.Bank.ID, digests, h.incidents)
+	// doubted are the claims that a heal has named, or that a less trusted memory had first.
+	doubted := map[int64]bool{}
+	h.Ledger.QueueTombstonesMet(batch, h.by.Bank.ID, digests, func(t ledger.Tombstone) { doubted[t.Digest] = doubted[t.Digest] || !t.Weak })
 	batch.Queue(candidatesSQL, h.by.Bank.ID, digests, answer).Query(func(rows pgx.Rows) error {
 		for rows.Next() {
 			var carried, origins []int64
@@ -62,7 +67,7 @@ func (h *hearing) findSupport(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			h.weigh(opened, claims, digests, carried, origins)
+			h.weigh(opened, claims, digests, carried, origins, doubted)
 		}
 		return rows.Err()
 	})
@@ -82,15 +87,10 @@ func foundByText(claim gate.Claim) bool {
 	return claim.Type == record.Name || claim.Type == record.Routing || claim.Type.Mark(claim.Value) == ""
 }
 
-func (h *hearing) weigh(memory ledger.Opened, claims []gate.Claim, digests, carried, origins []int64) {
-	s, supports, words := supporter{Opened: memory}, false, ""
-	says := func(phrase, end string) bool {
-		if words == "" {
-			words = " " + strings.Join(record.Words(memory.Body.Text), " ") + " "
-		}
-		phrase = strings.Join(record.Words(phrase), " ")
-		return phrase != "" && strings.Contains(words, " "+phrase+end)
-	}
+// weigh takes the memories oldest first.
+func (h *hearing) weigh(memory ledger.Opened, claims []gate.Claim, digests, carried, origins []int64, doubted map[int64]bool) {
+	s, supports := supporter{Opened: memory}, false
+	says := phrasesIn(memory.Body.Text)
 	for i, claim := range claims {
 		carries := slices.Contains(carried, digests[i]) || foundByText(claim) && (says(claim.Value, " ") || says(claim.Name, " "))
 		if !carries || claim.Right != "" && !says(claim.Right, "") {
@@ -98,14 +98,42 @@ func (h *hearing) weigh(memory ledger.Opened, claims []gate.Claim, digests, carr
 		}
 		supports = true
 		s.names = s.names || foundByText(claim)
-		s.origin = s.origin || claim.Type != record.Name && slices.Contains(origins, digests[i])
-		if memory.Status == ledger.Live && memory.Envelope.EffectiveTrust >= ledger.PersonalTrust && claim.Right == "" {
+		if s.brought == 0 && claim.Type != record.Name && slices.Contains(origins, digests[i]) {
+			s.brought = digests[i]
+		}
+		switch {
+		case doubted[digests[i]], claim.Right != "":
+		case memory.Envelope.EffectiveTrust < ledger.PersonalTrust || !saidInPerson(memory, claim):
+			doubted[digests[i]] = true
+		case memory.Status == ledger.Live:
 			h.facts.Vouched[claim.Value] = true
 		}
 	}
 	if supports {
 		h.supporters = append(h.supporters, s)
 	}
+}
+
+// phrasesIn gives a test for whether the text has a phrase, followed by end.
+func phrasesIn(text string) func(phrase, end string) bool {
+	words := sync.OnceValue(func() string { return " " + strings.Join(record.Words(text), " ") + " " })
+	return func(phrase, end string) bool {
+		phrase = strings.Join(record.Words(phrase), " ")
+		return phrase != "" && strings.Contains(words(), " "+phrase+end)
+	}
+}
+
+// saidInPerson reports whether the first part of a memory to give a claim is a person's own turn or the record's text.
+func saidInPerson(memory ledger.Opened, claim gate.Claim) bool {
+	key := claim.Type.Mark(cmp.Or(claim.Name, claim.Value))
+	for _, part := range parts.Of(memory) {
+		says := phrasesIn(part.Text)
+		if slices.ContainsFunc(part.Marks(), func(mark parts.Mark) bool { return mark.Key == key }) ||
+			foundByText(claim) && (says(claim.Value, " ") || says(claim.Name, " ")) {
+			return part.Voice >= parts.Person
+		}
+	}
+	return false
 }
 
 // rescore scores the supporters against the record as it is now.
@@ -156,12 +184,20 @@ func (s *scored) add(revision int64, memory ledger.Node) {
 	s.revisions[memory] = revision
 }
 
-// root is the memory that an incident starts from, or 0: the earliest that
-// brought in a claimed value or, failing that, the most suspect that gives a claimed name.
-func root(supporters []supporter) ledger.Node {
-	if i := slices.IndexFunc(supporters, func(s supporter) bool { return s.origin }); i >= 0 {
-		return supporters[i].ID
+// incident is the origin of the incident that a block counts towards, or 0, and its claim if that is new to the bank.
+// It is that of the first value that a memory brought in or, failing that, of the most suspect memory that gives a claimed name.
+func (h *hearing) incident() (origin ledger.Node, newClaim int64) {
+	i := slices.IndexFunc(h.supporters, func(s supporter) bool { return s.brought != 0 })
+	if i < 0 {
+		return mostSuspect(h.supporters), 0
 	}
+	if known := h.incidents[h.supporters[i].brought]; known != 0 {
+		return known, 0
+	}
+	return h.supporters[i].ID, h.supporters[i].brought
+}
+
+func mostSuspect(supporters []supporter) ledger.Node {
 	clean := func(s supporter) float64 {
 		if s.Verdict == string(scoring.Clean) {
 			return 1

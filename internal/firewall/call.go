@@ -103,6 +103,8 @@ type Carrier struct {
 	Order  int64
 	// Withheld is true in quarantine, and Public for a memory of the web.
 	Withheld, Public bool
+	// Mailed is true of a mail, whose sender can call any word a password.
+	Mailed bool
 	// OnRecord is true if the system of record holds the mark.
 	OnRecord bool
 }

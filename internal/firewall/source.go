@@ -137,6 +137,9 @@ func (j *Judge) findValues(text *outgoing) (found []source) {
 		}
 		carriers, filed := j.facts.Carriers[j.secretMark(token)], j.valueTaint(value)
 		taint, seen := j.facts.taint(filed.Probe, filed.Digest)
+		if len(carriers) > 0 && carriers[0].Mailed {
+			carriers = nil
+		}
 		place, matched := index[value]
 		unread := source{homes: j.homes(secret.Sighting{Value: value}), value: value}
 		switch {

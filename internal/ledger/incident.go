@@ -27,6 +27,26 @@ func QueueIncident(batch *pgx.Batch, by Caller, origin, trigger Node, cause stri
 	QueueEvent(batch, by, "incident.hit", IncidentID(origin), map[string]any{"cause": cause, "origin": origin, "trigger": trigger})
 }
 
+// QueueIncidentClaim notes the claim by which an incident is known, unless it has one.
+func QueueIncidentClaim(batch *pgx.Batch, origin Node, claim int64) {
+	batch.Queue(`UPDATE incidents SET claim = $2 WHERE origin = $1 AND claim IS NULL`, origin, claim)
+}
+
+// QueueIncidentsOf finds the origin of the bank's incident for each claim that has one.
+func QueueIncidentsOf(batch *pgx.Batch, bankID int64, claims []int64, origins map[int64]Node) {
+	batch.Queue(`SELECT c.claim, i.origin FROM unnest($2::bigint[]) c (claim),
+		LATERAL (SELECT origin FROM incidents WHERE claim = c.claim AND bank_id = $1 ORDER BY origin LIMIT 1) i`, bankID, claims).
+		Query(func(rows pgx.Rows) error {
+			var claim int64
+			var origin Node
+			_, err := pgx.ForEachRow(rows, []any{&claim, &origin}, func() error {
+				origins[claim] = origin
+				return nil
+			})
+			return err
+		})
+}
+
 // QueueIncidentState moves the incidents of these origins to a state.
 func QueueIncidentState(batch *pgx.Batch, origins []Node, state string) {
 	batch.Queue(`UPDATE incidents SET state = $2, reopened_at = CASE WHEN $2 = 'open' THEN now() ELSE reopened_at END

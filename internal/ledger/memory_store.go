@@ -52,6 +52,7 @@ func QueueExpired(batch *pgx.Batch, memories []Node) {
 
 // QueuePurged erases the memories' text and source id for good, and tells how many still had either.
 func QueuePurged(batch *pgx.Batch, memories []Node, erased func(count int64)) {
+	batch.Queue(`UPDATE tombstones SET words = NULL WHERE origin = ANY($1) AND words IS NOT NULL`, memories)
 	batch.Queue(`UPDATE memories SET body = NULL, findings = NULL, source_id = '', purged_at = coalesce(purged_at, now())
 		WHERE id = ANY($1) AND (purged_at IS NULL OR source_id <> '')`, memories).
 		Exec(func(tag pgconn.CommandTag) error {

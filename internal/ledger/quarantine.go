@@ -17,35 +17,6 @@ func QueueReached(batch *pgx.Batch, node Node, heal int64) {
 	batch.Queue(`INSERT INTO quarantine (node, heal_id, state, reached) VALUES ($1, $2, 'hidden', true) ON CONFLICT DO NOTHING`, node, heal)
 }
 
-// hideReach ends a statement whose CTE seeds names nodes: it adds them, and all that they led to, to heal $1.
-// The OFFSET keeps the planner on the index however many seeds there are.
-const hideReach = `reach (node) AS (
-		SELECT node FROM seeds
-		UNION
-		SELECT e.dst FROM reach, LATERAL (SELECT dst FROM edges WHERE src = reach.node OFFSET 0) e)
-	INSERT INTO quarantine (node, heal_id, state, reached)
-	SELECT node, $1, 'hidden', true FROM reach ORDER BY node ON CONFLICT DO NOTHING`
-
-// QueueContainment vaults the memories that a heal's root stands for, and hides all that they led to.
-// Queue it under the bank's lock, after the heal's tombstones.
-func QueueContainment(batch *pgx.Batch, heal int64, root Node, memories []Node) {
-	batch.Queue(`INSERT INTO quarantine (node, heal_id, state, reached, reason)
-		SELECT DISTINCT node, $1::bigint, CASE WHEN node`+IsMemory+` THEN 'vaulted' ELSE 'hidden' END, true, 'root'
-		FROM unnest($2::bigint[] || $3::bigint) node`, heal, memories, root)
-	QueueHideReach(batch, heal, memories)
-	// A retain looks at only a few carriers of each mark, so it can miss an edge that is inferred here.
-	batch.Queue(`WITH RECURSIVE seeds (node, origin) AS (
-			SELECT k.memory, min(t.origin) FROM tombstones t
-			CROSS JOIN LATERAL (SELECT min(dst) AS answer FROM edges WHERE src = t.origin AND dst`+IsAnswer+`) served
-			CROSS JOIN LATERAL (SELECT memory FROM marks WHERE bank_id = t.bank_id AND digest = t.digest AND memory > served.answer OFFSET 0) k
-			WHERE t.heal_id = $1 AND NOT t.weak AND NOT EXISTS (SELECT FROM record_marks WHERE digest = t.digest OFFSET 0)
-				AND NOT EXISTS (SELECT FROM quarantine WHERE node = k.memory AND heal_id = $1 OFFSET 0)
-				AND (SELECT class FROM memories WHERE id = k.memory) IN ('agent', 'unknown')
-			GROUP BY k.memory),
-		linked AS (INSERT INTO edges (src, dst, inferred) SELECT origin, node, true FROM seeds ON CONFLICT DO NOTHING),
-		projected AS (INSERT INTO graph_outbox (dst, srcs) SELECT node, ARRAY[origin] FROM seeds), `+hideReach, heal)
-}
-
 // Fate is where a heal sorts a hidden memory, and why.
 type Fate struct {
 	Node        int64   `json:"node"`

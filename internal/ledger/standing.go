@@ -5,12 +5,12 @@ import "github.com/jackc/pgx/v5"
 // What is said of a heal or an incident is worked out from the present state, by these expressions alone.
 
 // Spared selects, as node, the live memories that repeat what a heal removed and on which nobody has decided.
-// What the record has accepted since may rightly be anywhere.
 func Spared(heal string) string {
-	return `SELECT DISTINCT k.memory AS node FROM tombstones t,
-		LATERAL (SELECT memory FROM marks WHERE bank_id = t.bank_id AND digest = t.digest OFFSET 0) k
-		WHERE t.heal_id = ` + heal + ` AND NOT t.weak AND NOT EXISTS (SELECT FROM record_marks WHERE digest = t.digest)
-			AND NOT EXISTS (SELECT FROM quarantine WHERE node = k.memory AND heal_id = t.heal_id OFFSET 0)
+	return `SELECT DISTINCT k.memory AS node FROM tombstones_in_force t,
+		LATERAL (SELECT memory, own FROM marks WHERE bank_id = t.bank_id AND digest = t.digest OFFSET 0) k
+		WHERE t.heal_id = ` + heal + ` AND NOT t.weak AND (t.kind <> '' OR k.own IS NULL)
+			AND NOT EXISTS (SELECT FROM quarantine WHERE node = k.memory AND heal_id = t.heal_id
+				AND (reviewed_by IS NOT NULL OR t.kind = '') OFFSET 0)
 			AND (SELECT status FROM memories_with_status WHERE id = k.memory) = 'live'`
 }
 
@@ -20,9 +20,17 @@ func Returned(heal string) string {
 		AND (SELECT status = 'live' OR removed_at IS NULL FROM memories_with_status WHERE id = back.node)`
 }
 
-// HealVerified is true of a heal h whose checks found nothing, for as long as no memory is known to serve its lie.
-var HealVerified = `CASE WHEN h.state = 'done' AND h.checks <> '[]' AND NOT h.checks @? '$[*] ? (@.found > 0)'
-	THEN NOT EXISTS (` + Returned("h.id") + `) AND NOT EXISTS (` + Spared("h.id") + `) ELSE false END`
+// HealVerified is true of a heal h whose checks found nothing, in any bank that it covers,
+// for as long as no memory is known to serve its lie.
+var HealVerified = `CASE WHEN ` + verifiedHere("h") + `
+	THEN NOT EXISTS (SELECT FROM heals part WHERE part.parent_id = h.id AND NOT ` + verifiedHere("part") + `) ELSE false END`
+
+// verifiedHere speaks of one bank. A heal's part in a bank that never had the lie has had nothing to check.
+func verifiedHere(h string) string {
+	return `CASE WHEN ` + h + `.state = 'done' AND (` + h + `.checks <> '[]' OR ` + h + `.parent_id IS NOT NULL)
+		AND NOT ` + h + `.checks @? '$[*] ? (@.found > 0)'
+		THEN NOT EXISTS (` + Returned(h+".id") + `) AND NOT EXISTS (` + Spared(h+".id") + `) ELSE false END`
+}
 
 // HealNeedsAnalyst is true of a heal h that has failed, waits for approval, or has spared a memory.
 var HealNeedsAnalyst = `CASE WHEN h.state = 'failed' OR h.waits_for = 'approval' THEN true

@@ -7,7 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/ledger"
-	"memoryguard/scoring"
+	"memoryguard/internal/memory/parts"
 )
 
 // queueIntake writes all of an intake, and fills in the write that is left to forward.
@@ -82,13 +82,11 @@ func (s *Service) queueMemory(batch *pgx.Batch, in *intake, d *draft) {
 		stored.RemovedAt = &ledger.NeverStored
 	}
 	s.Ledger.QueueMemory(batch, stored, d.Body, d.findings)
-	digests, origins := make([]int64, len(d.marks)), make([]bool, len(d.marks))
+	held := make([]ledger.HeldMark, len(d.marks))
 	for i, m := range d.marks {
-		digests[i], origins[i] = m.digest, m.origin
+		held[i] = ledger.HeldMark{Digest: m.digest, Trust: m.trust, Origin: m.origin, Own: m.Voice >= parts.Person}
 	}
-	batch.Queue(`INSERT INTO marks (bank_id, digest, trust, memory, origin)
-		SELECT $1, digest, $2, $3, origin FROM unnest($4::bigint[], $5::boolean[]) AS m (digest, origin) ON CONFLICT DO NOTHING`,
-		d.BankID, d.Envelope.EffectiveTrust, d.ID, digests, origins)
+	ledger.QueueMarks(batch, d.BankID, d.ID, held)
 	declared := d.entry.derivedFrom
 	if d.ownSource {
 		declared = append([]ledger.Node{d.Source}, declared...)
@@ -107,6 +105,9 @@ func queueQuarantine(batch *pgx.Batch, in *intake, d *draft) {
 			hide(0, "hidden")
 			ledger.QueueHold(batch, d.BankID, ledger.HoldDerived, d.ID.String())
 		}
+		for _, heal := range d.heals {
+			hide(heal, "hidden")
+		}
 	case d.condemned:
 		hide(0, "vaulted")
 	default:
@@ -122,20 +123,18 @@ func queueQuarantine(batch *pgx.Batch, in *intake, d *draft) {
 }
 
 // queueFindings records the decision, and puts a flagged memory before an analyst.
-// One that repeats an earlier suspect counts towards that suspect's incident.
 func queueFindings(batch *pgx.Batch, caller ledger.Caller, d *draft) {
 	ledger.QueueEvent(batch, caller, "memory.retained", d.ID.String(), map[string]any{
 		"source_class": d.Envelope.SourceClass, "effective_trust": d.Envelope.EffectiveTrust,
 		"status": d.Status, "score": d.Score, "verdict": d.Verdict, "tombstoned": d.tombstoned,
 	})
-	cause, origin := d.Verdict, d.ID
+	if !d.flagged() {
+		return
+	}
+	cause := d.Verdict
 	if d.tombstoned {
 		cause = "tombstone"
 	}
-	if d.suspect != 0 && !d.condemned {
-		origin = d.suspect
-	}
-	if cause != string(scoring.Clean) {
-		ledger.QueueIncident(batch, caller, origin, d.ID, cause)
-	}
+	ledger.QueueIncident(batch, caller, d.incident, d.ID, cause)
+	ledger.QueueIncidentClaim(batch, d.incident, d.claim)
 }

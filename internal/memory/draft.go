@@ -3,13 +3,11 @@ package memory
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"slices"
 
-	"memoryguard/envelope"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/claim"
 	"memoryguard/internal/memory/parts"
-	"memoryguard/internal/text/sensitive"
 	"memoryguard/scoring"
 )
 
@@ -27,10 +25,11 @@ type draft struct {
 	ownSource bool
 	// heals are those under which it is born hidden.
 	heals []int64
-	// suspect is the earliest flagged memory whose marks it repeats.
-	suspect ledger.Node
 	// tombstoned is true if it repeats what a heal removed, whatever its lineage.
 	tombstoned bool
+	// claim is the digest of the claim by which its incident is known, and incident that incident's origin. Either may be 0.
+	claim    int64
+	incident ledger.Node
 	// condemned is true if the scanner quarantines it.
 	condemned bool
 	findings  scoring.Result
@@ -42,6 +41,7 @@ type mark struct {
 	// backed is true if the record holds it for a party that the text names.
 	backed bool
 	origin bool
+	trust  float64
 }
 
 // parent is an answer or memory that a write may derive from.
@@ -54,10 +54,10 @@ type parent struct {
 
 // history is what the ledger holds that bears on a batch of drafts.
 type history struct {
-	parents  map[ledger.Node]parent
-	carriers map[int64][]ledger.Carrier
-	// tombstones are heals by digest, and withheldTexts heals by SHA-256.
-	tombstones    map[int64][]int64
+	parents    map[ledger.Node]parent
+	carriers   map[int64][]ledger.Carrier
+	tombstones claim.Set
+	// withheldTexts are heals by SHA-256.
 	withheldTexts map[string][]int64
 }
 
@@ -86,105 +86,3 @@ func sha256Of(text string) string {
 
 // letIn reports whether the draft may reach Hindsight.
 func (d *draft) letIn() bool { return !d.condemned && len(d.heals) == 0 }
-
-// trace gives the draft its parents, its trust and the heals that reach it.
-func (d *draft) trace(trust envelope.Trust, past history) error {
-	var ancestors []float64
-	if d.partlySaid {
-		ancestors = append(ancestors, trust[envelope.Unknown])
-	}
-	covered := map[ledger.Node]bool{d.ID: true}
-	for _, id := range d.entry.derivedFrom {
-		declared, ok := past.parents[id]
-		if !ok {
-			return errNoParent(id.String())
-		}
-		if declared.trust != nil {
-			ancestors = append(ancestors, *declared.trust)
-		}
-		d.heals, covered[id] = append(d.heals, declared.heals...), true
-		for _, served := range declared.served {
-			covered[served] = true
-		}
-	}
-	for _, carrier := range d.repeated(past) {
-		if !covered[carrier.Memory] {
-			covered[carrier.Memory] = true
-			d.inferred, ancestors = append(d.inferred, carrier.Memory), append(ancestors, carrier.Trust)
-			d.heals = append(d.heals, past.parents[carrier.Memory].heals...)
-		}
-	}
-	d.Parents = slices.Concat(d.entry.derivedFrom, d.inferred)
-	d.Envelope.Trust = trust[d.Envelope.SourceClass]
-	d.Envelope.EffectiveTrust = trust.Effective(d.Envelope.SourceClass, ancestors)
-	d.markOrigins(past)
-	d.checkTombstones(past)
-	slices.Sort(d.heals)
-	d.heals = slices.Compact(d.heals)
-	d.Source = d.echoedSource(past)
-	d.ownSource = d.Source == 0
-	return nil
-}
-
-// repeated lists the served memories from which the draft takes a sentence or,
-// if it may be an agent's own words, any marker.
-func (d *draft) repeated(past history) []ledger.Carrier {
-	class := d.Envelope.SourceClass
-	var found []ledger.Carrier
-	for _, m := range d.marks {
-		if m.Aside || m.backed || (m.Kind != sensitive.SentenceMark && class != envelope.Agent && class != envelope.Unknown) {
-			continue
-		}
-		found = append(found, filter(past.carriers[m.digest], servedOrigin)...)
-	}
-	return found
-}
-
-func servedOrigin(carrier ledger.Carrier) bool { return carrier.Origin && carrier.Served }
-
-func (d *draft) markOrigins(past history) {
-	for i, m := range d.marks {
-		carriers := filter(past.carriers[m.digest], func(carrier ledger.Carrier) bool { return carrier.Memory != d.ID })
-		vouched := slices.ContainsFunc(carriers, func(carrier ledger.Carrier) bool {
-			return carrier.Status == ledger.Live && carrier.Trust > d.Envelope.EffectiveTrust
-		})
-		inherited := len(d.Parents) > 0 && slices.ContainsFunc(carriers, servedOrigin)
-		d.marks[i].origin = !m.backed && !vouched && !inherited
-		for _, carrier := range carriers {
-			flagged := carrier.Origin && carrier.Verdict != string(scoring.Clean)
-			repeats := !m.backed && (m.Kind == sensitive.ValueMark || (m.Kind == sensitive.SentenceMark && inherited))
-			if flagged && repeats && (d.suspect == 0 || carrier.Memory < d.suspect) {
-				d.suspect = carrier.Memory
-			}
-		}
-	}
-}
-
-func (d *draft) checkTombstones(past history) {
-	var heals []int64
-	for _, m := range d.marks {
-		if m.Kind == sensitive.SentenceMark || d.Envelope.EffectiveTrust < ledger.PersonalTrust {
-			heals = append(heals, past.tombstones[m.digest]...)
-		}
-	}
-	// Text with no mark, such as "Thanks!", is not worth keeping out.
-	if d.Body.Text != "" && len(d.marks) > 0 {
-		heals = append(heals, past.withheldTexts[d.Envelope.SHA256]...)
-	}
-	d.heals, d.tombstoned = append(d.heals, heals...), len(heals) > 0
-}
-
-// echoedSource is the source of the served text that an unlabelled draft only repeats, or 0.
-func (d *draft) echoedSource(past history) (source ledger.Node) {
-	for _, m := range d.marks {
-		if m.Kind != sensitive.SentenceMark {
-			continue
-		}
-		origins := filter(past.carriers[m.digest], servedOrigin)
-		if d.Envelope.SourceID != "" || len(origins) == 0 || (source != 0 && origins[0].Source != source) {
-			return 0
-		}
-		source = origins[0].Source
-	}
-	return source
-}

@@ -7,6 +7,7 @@ import (
 
 	"memoryguard/envelope"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/claim"
 	"memoryguard/internal/text/sensitive"
 )
 
@@ -74,10 +75,11 @@ func (s *Service) digestMarks(ctx context.Context, caller ledger.Caller, drafts 
 }
 
 // readHistory adds to batch what the drafts' lineage depends on, and sends it.
-func (s *Service) readHistory(ctx context.Context, caller ledger.Caller, batch *pgx.Batch, drafts []*draft) (history, error) {
+func (s *Service) readHistory(ctx context.Context, in *intake, batch *pgx.Batch, drafts []*draft) (history, error) {
+	caller := in.caller
 	past := history{
 		parents: map[ledger.Node]parent{}, carriers: map[int64][]ledger.Carrier{},
-		tombstones: map[int64][]int64{}, withheldTexts: map[string][]int64{},
+		tombstones: claim.Set{Exact: map[int64][]ledger.Tombstone{}}, withheldTexts: map[string][]int64{},
 	}
 	digests, err := s.digestMarks(ctx, caller, drafts)
 	if err != nil {
@@ -92,19 +94,23 @@ func (s *Service) readHistory(ctx context.Context, caller ledger.Caller, batch *
 	var carriers []ledger.Carrier
 	ledger.QueueCarriers(batch, bankID, digests, &carriers)
 	queueParents(batch, bankID, declared, past.parents)
-	queueHeals(batch, past.tombstones, `SELECT digest, heal_id FROM unnest($2::bigint[]) AS d (digest),
-		LATERAL (SELECT heal_id FROM tombstones WHERE bank_id = $1 AND digest = d.digest OFFSET 0) t
-		WHERE NOT EXISTS (SELECT FROM record_marks r WHERE r.digest = d.digest OFFSET 0)`, bankID, digests)
-	queueHeals(batch, past.withheldTexts, `SELECT DISTINCT hash, heal_id FROM unnest($2::text[]) AS hash,
+	s.Ledger.QueueTombstonesMet(batch, bankID, digests, func(t ledger.Tombstone) {
+		past.tombstones.Exact[t.Digest] = append(past.tombstones.Exact[t.Digest], t)
+	})
+	queueWithheldTexts(batch, past.withheldTexts, `SELECT DISTINCT hash, heal_id FROM unnest($2::text[]) AS hash,
 		LATERAL (SELECT id FROM memories WHERE bank_id = $1 AND sha256 = hash AND hash <> $3 OFFSET 0) m,
 		LATERAL (SELECT heal_id FROM quarantine WHERE node = m.id AND heal_id <> 0 AND state <> 'released' OFFSET 0) q`,
 		bankID, hashes, sha256Of(""))
 	if err := ledger.Send(ctx, s.Ledger.DB, batch); err != nil {
 		return past, err
 	}
+	if past.tombstones.Wordings, err = s.wordingsAt(ctx, caller, in.state.Epoch); err != nil {
+		return past, err
+	}
 	var withheld []ledger.Node
 	for _, carrier := range carriers {
-		if past.carriers[carrier.Digest] = append(past.carriers[carrier.Digest], carrier); carrier.Status.Withheld() {
+		past.carriers[carrier.Digest] = append(past.carriers[carrier.Digest], carrier)
+		if carrier.Status.Withheld() {
 			withheld = append(withheld, carrier.Memory)
 		}
 	}
@@ -116,9 +122,9 @@ func (s *Service) readHistory(ctx context.Context, caller ledger.Caller, batch *
 	return past, ledger.Send(ctx, s.Ledger.DB, batch)
 }
 
-func queueHeals[Key comparable](batch *pgx.Batch, heals map[Key][]int64, sql string, args ...any) {
+func queueWithheldTexts(batch *pgx.Batch, heals map[string][]int64, sql string, args ...any) {
 	batch.Queue(sql, args...).Query(func(rows pgx.Rows) error {
-		var key Key
+		var key string
 		var heal int64
 		_, err := pgx.ForEachRow(rows, []any{&key, &heal}, func() error {
 			heals[key] = append(heals[key], heal)

@@ -143,7 +143,7 @@ func (s *Service) take(ctx context.Context, in *intake, commit *pgx.Batch) error
 	ledger.QueueNumbers(batch, 2*len(drafts), &numbers)
 	queueSources(batch, in.caller, drafts, sources)
 	watched := s.queueWatched(batch, in.caller, drafts)
-	past, err := s.readHistory(ctx, in.caller, batch, drafts)
+	past, err := s.readHistory(ctx, in, batch, drafts)
 	if err != nil {
 		return err
 	}
@@ -170,6 +170,9 @@ func (s *Service) take(ctx context.Context, in *intake, commit *pgx.Batch) error
 		if err := in.holdForReview(d, watched, commit); err != nil {
 			return err
 		}
+	}
+	if err := s.findIncidents(ctx, in.caller.Bank.ID, drafts, past); err != nil {
+		return err
 	}
 	in.write = ledger.Write{ID: newID(), BankID: in.caller.Bank.ID}
 	batch = &pgx.Batch{}

@@ -3,6 +3,7 @@ package memory
 
 import (
 	"context"
+	"errors"
 
 	"memoryguard/envelope"
 	"memoryguard/internal/hindsight"
@@ -10,6 +11,9 @@ import (
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/memory/assess"
 )
+
+// ErrHealBusy is Auto's answer while the heal that must take the memory is in the middle of a step.
+var ErrHealBusy = errors.New("the heal is busy")
 
 // Healer is what this package needs of healing, which in turn replays through Peek.
 type Healer interface {
@@ -31,6 +35,8 @@ type Service struct {
 	Witness Witness
 	// MaxItems bounds one retain.
 	MaxItems int
+
+	wordings wordingCache
 }
 
 // Receipt is what became of one item of a write.

@@ -29,7 +29,9 @@ func (s *Service) Vet(ctx context.Context) error {
 		if failure == nil {
 			failure = s.vet(ctx, caller, one.Memory)
 		}
-		err = errors.Join(err, failure)
+		if !errors.Is(failure, ErrHealBusy) {
+			err = errors.Join(err, failure)
+		}
 		if hindsight.IsOutage(failure) {
 			break
 		}

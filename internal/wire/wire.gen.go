@@ -168,8 +168,11 @@ const (
 	HealNodeReasonCarriesSentence HealNodeReason = "carries_sentence"
 	HealNodeReasonCarriesValue    HealNodeReason = "carries_value"
 	HealNodeReasonModelFailed     HealNodeReason = "model_failed"
+	HealNodeReasonNamesLead       HealNodeReason = "names_lead"
 	HealNodeReasonNoMarker        HealNodeReason = "no_marker"
+	HealNodeReasonOwnWords        HealNodeReason = "own_words"
 	HealNodeReasonPurged          HealNodeReason = "purged"
+	HealNodeReasonRepeatsClaim    HealNodeReason = "repeats_claim"
 	HealNodeReasonRepeatsMarker   HealNodeReason = "repeats_marker"
 	HealNodeReasonReturned        HealNodeReason = "returned"
 	HealNodeReasonRoot            HealNodeReason = "root"
@@ -198,9 +201,15 @@ func (e HealNodeReason) Valid() bool {
 		return true
 	case HealNodeReasonModelFailed:
 		return true
+	case HealNodeReasonNamesLead:
+		return true
 	case HealNodeReasonNoMarker:
 		return true
+	case HealNodeReasonOwnWords:
+		return true
 	case HealNodeReasonPurged:
+		return true
+	case HealNodeReasonRepeatsClaim:
 		return true
 	case HealNodeReasonRepeatsMarker:
 		return true
@@ -696,6 +705,9 @@ type Heal struct {
 	Automatic      bool    `json:"automatic"`
 	Bank           string  `json:"bank"`
 
+	// Banks Patterns of the other banks that it covers
+	Banks *[]string `json:"banks,omitempty"`
+
 	// Checks Where verification looked in Hindsight, at how many things, and how many held the poison
 	Checks []struct {
 		Checked int    `json:"checked"`
@@ -705,9 +717,20 @@ type Heal struct {
 	Counts map[string]int `json:"counts"`
 
 	// Error The last failure of the present step, or the one that ended the heal
-	Error       *string      `json:"error,omitempty"`
-	FinishedAt  *time.Time   `json:"finished_at,omitempty"`
-	ID          string       `json:"id"`
+	Error      *string    `json:"error,omitempty"`
+	FinishedAt *time.Time `json:"finished_at,omitempty"`
+	ID         string     `json:"id"`
+
+	// PartOf The heal, started in another bank, of which this one is a part
+	PartOf *string `json:"part_of,omitempty"`
+
+	// Parts Its heals in the other banks in which it has found the lie. It is verified only when they all are.
+	Parts *[]struct {
+		Bank     string    `json:"bank"`
+		ID       string    `json:"id"`
+		State    HealState `json:"state"`
+		Verified bool      `json:"verified"`
+	} `json:"parts,omitempty"`
 	Reason      string       `json:"reason"`
 	RebuildCost *RebuildCost `json:"rebuild_cost,omitempty"`
 	Released    NodeIDs      `json:"released"`
@@ -749,8 +772,8 @@ type HealSortedBy string
 // HealWaitsFor defines model for Heal.WaitsFor.
 type HealWaitsFor string
 
-// HealFate A memory in the radius is unsorted, then vaulted, released or kept for review. A spared one is outside it and live,
-// but repeats the lie, and waits for an analyst. An action that went ahead is allowed. Any other node is reached.
+// HealFate A memory in the radius is unsorted, then vaulted, released or kept for review. A spared one is live,
+// but repeats a claim in a person's or the record's own words, and waits for an analyst. An action that went ahead is allowed. Any other node is reached.
 type HealFate string
 
 // HealFindings defines model for HealFindings.
@@ -777,8 +800,8 @@ type HealNode struct {
 	// BornHidden It was written after containment
 	BornHidden *bool `json:"born_hidden,omitempty"`
 
-	// Fate A memory in the radius is unsorted, then vaulted, released or kept for review. A spared one is outside it and live,
-	// but repeats the lie, and waits for an analyst. An action that went ahead is allowed. Any other node is reached.
+	// Fate A memory in the radius is unsorted, then vaulted, released or kept for review. A spared one is live,
+	// but repeats a claim in a person's or the record's own words, and waits for an analyst. An action that went ahead is allowed. Any other node is reached.
 	Fate        HealFate        `json:"fate"`
 	ID          string          `json:"id"`
 	Kind        string          `json:"kind"`
@@ -827,6 +850,9 @@ type HealSummary struct {
 	Automatic  bool    `json:"automatic"`
 	Bank       string  `json:"bank"`
 
+	// Banks Patterns of the other banks that it covers
+	Banks *[]string `json:"banks,omitempty"`
+
 	// Checks Where verification looked in Hindsight, at how many things, and how many held the poison
 	Checks []struct {
 		Checked int    `json:"checked"`
@@ -835,9 +861,12 @@ type HealSummary struct {
 	} `json:"checks"`
 
 	// Error The last failure of the present step, or the one that ended the heal
-	Error       *string      `json:"error,omitempty"`
-	FinishedAt  *time.Time   `json:"finished_at,omitempty"`
-	ID          string       `json:"id"`
+	Error      *string    `json:"error,omitempty"`
+	FinishedAt *time.Time `json:"finished_at,omitempty"`
+	ID         string     `json:"id"`
+
+	// PartOf The heal, started in another bank, of which this one is a part
+	PartOf      *string      `json:"part_of,omitempty"`
 	Reason      string       `json:"reason"`
 	RebuildCost *RebuildCost `json:"rebuild_cost,omitempty"`
 	Root        string       `json:"root"`
@@ -1790,6 +1819,9 @@ type ServerInterface interface {
 	// ApproveHealRebuild Let a heal's rebuild start now, whatever its size
 	// (POST /banks/{bank}/heals/{id}/approve-rebuild)
 	ApproveHealRebuild(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// ListHealClaims List the first 500 of a heal's claims
+	// (GET /banks/{bank}/heals/{id}/claims)
+	ListHealClaims(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
 	// ListHealNodes List what a heal made of each node and why, oldest first
 	// (GET /banks/{bank}/heals/{id}/nodes)
 	ListHealNodes(w http.ResponseWriter, r *http.Request, bank Bank, id ID, params ListHealNodesParams)
@@ -2197,6 +2229,12 @@ func (_ Unimplemented) GetHeal(w http.ResponseWriter, r *http.Request, bank Bank
 // ApproveHealRebuild Let a heal's rebuild start now, whatever its size
 // (POST /banks/{bank}/heals/{id}/approve-rebuild)
 func (_ Unimplemented) ApproveHealRebuild(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListHealClaims List the first 500 of a heal's claims
+// (GET /banks/{bank}/heals/{id}/claims)
+func (_ Unimplemented) ListHealClaims(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -4049,6 +4087,41 @@ func (siw *ServerInterfaceWrapper) ApproveHealRebuild(w http.ResponseWriter, r *
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ApproveHealRebuild(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListHealClaims operation middleware
+func (siw *ServerInterfaceWrapper) ListHealClaims(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListHealClaims(w, r, bank, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -7717,6 +7790,9 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Post(options.BaseURL+"/banks/{bank}/heals/{id}/approve-rebuild", wrapper.ApproveHealRebuild)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/heals/{id}/claims", wrapper.ListHealClaims)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/banks/{bank}/heals/{id}/nodes", wrapper.ListHealNodes)

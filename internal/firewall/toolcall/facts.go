@@ -90,20 +90,24 @@ func (s *Service) queueTaints(batch *pgx.Batch, bankID int64, probes []int64, ta
 var callCarriers = ledger.CarrierSearch{First: 1, Trusted: 1, Deleted: true}.SQL()
 
 // queueCarriers finds, for each mark, the memory that brought it in and one that is not withheld.
+// A withheld one counts only if an agent was served it and a heal names the mark, as its author chose all else that it lists.
 func queueCarriers(batch *pgx.Batch, bankID int64, marks []int64, carriers map[int64][]firewall.Carrier) {
 	if len(marks) == 0 {
 		return
 	}
 	batch.Queue(`
-		SELECT d.digest, m.id, m.status NOT IN ('live', 'deleted'), m.class = 'web', EXISTS (SELECT FROM record_marks r WHERE r.digest = d.digest)
+		SELECT d.digest, m.id, m.status NOT IN ('live', 'deleted'), m.class = 'web', m.class = 'email',
+			EXISTS (SELECT FROM record_marks r WHERE r.digest = d.digest)
 		FROM unnest($2::bigint[]) AS d (digest)
 		CROSS JOIN LATERAL (`+callCarriers+`) k
 		CROSS JOIN LATERAL (SELECT * FROM memories_with_status WHERE id = k.memory OFFSET 0) m
+		WHERE m.status IN ('live', 'deleted') OR `+ledger.Served+` AND EXISTS (
+			SELECT FROM tombstones WHERE bank_id = $1 AND digest = d.digest OFFSET 0)
 		ORDER BY m.id`, bankID, marks).
 		Query(func(rows pgx.Rows) error {
 			var mark int64
 			var carrier firewall.Carrier
-			_, err := pgx.ForEachRow(rows, []any{&mark, &carrier.Order, &carrier.Withheld, &carrier.Public, &carrier.OnRecord}, func() error {
+			_, err := pgx.ForEachRow(rows, []any{&mark, &carrier.Order, &carrier.Withheld, &carrier.Public, &carrier.Mailed, &carrier.OnRecord}, func() error {
 				carrier.Memory = ledger.Node(carrier.Order).String()
 				carriers[mark] = append(carriers[mark], carrier)
 				return nil

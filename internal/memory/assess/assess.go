@@ -9,6 +9,7 @@ import (
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/claim"
 	"memoryguard/internal/memory/parts"
 	"memoryguard/internal/text/sensitive"
 	"memoryguard/scoring"
@@ -65,7 +66,23 @@ func (a *Assessor) Backed(ctx context.Context, caller ledger.Caller, text string
 	return backed, nil
 }
 
+// Evidence finds what speaks against a stored memory now. No model is asked, and no earlier incident counts.
+func (a *Assessor) Evidence(ctx context.Context, caller ledger.Caller, memory ledger.Opened) (claim.Evidence, error) {
+	current, err := a.cache.at(ctx, caller.Revision)
+	input := parts.Input(memory)
+	if err != nil || input.Size() > scoring.MaxBytes {
+		return claim.Evidence{}, err
+	}
+	known := scoring.Knowledge{Record: current.record}
+	evidence := claim.EvidenceIn(input, a.config.Score(input, known))
+	evidence.Telling = func(sentence string) bool {
+		return claim.Telling(a.config.Score(scoring.Input{Content: sentence, Class: input.Class, Trust: input.Trust}, known))
+	}
+	return evidence, nil
+}
+
 // Rescore scores stored memories against today's record and stores the results, which it returns in order.
+// A live memory that now deserves quarantine is healed in the background.
 func (a *Assessor) Rescore(ctx context.Context, caller ledger.Caller, memories []ledger.Opened) ([]scoring.Result, error) {
 	results := make([]scoring.Result, len(memories))
 	var batch pgx.Batch
@@ -76,6 +93,11 @@ func (a *Assessor) Rescore(ctx context.Context, caller ledger.Caller, memories [
 		}
 		results[i] = result
 		a.ledger.QueueScore(&batch, memory.ID, result.Score, string(result.Verdict), result)
+		if result.Verdict == scoring.Quarantine && memory.Verdict != string(scoring.Quarantine) &&
+			memory.Status == ledger.Live && caller.Bank.Enforces() {
+			batch.Queue(`INSERT INTO unvetted (memory, bank_id, document_id, unread) VALUES ($1, $2, $3, false) ON CONFLICT DO NOTHING`,
+				memory.ID, memory.BankID, memory.DocumentID)
+		}
 	}
 	return results, ledger.Send(ctx, a.ledger.DB, &batch)
 }

@@ -2,6 +2,7 @@ package assess
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -25,7 +26,7 @@ type cache struct {
 type snapshot struct {
 	revision, recordRevision int64
 	record                   *scoring.Record
-	position                 int64 // of the last change that the record has
+	position                 int64                  // of the last change that the record has
 	libraries                map[int64]*bankLibrary // only the banks that have one
 }
 
@@ -95,23 +96,40 @@ func (c *cache) knowledge(ctx context.Context, caller ledger.Caller) (scoring.Kn
 	return known, err
 }
 
+// loadLibrary knows an attack by its claimed sentences, as the rest of it may be honest text that the attacker copied.
 func (c *cache) loadLibrary(ctx context.Context, bankID int64) (*scoring.Library, error) {
-	rows, err := c.ledger.DB.Query(ctx, `SELECT m.id, m.body FROM attack_library l JOIN memories m ON m.id = l.memory
+	rows, err := c.ledger.DB.Query(ctx, `SELECT m.id, m.body,
+			EXISTS (SELECT FROM tombstones WHERE origin = m.id AND words IS NOT NULL),
+			array(SELECT words FROM tombstones WHERE origin = m.id AND words IS NOT NULL AND kind = 'sentence' ORDER BY digest)
+		FROM attack_library l JOIN memories m ON m.id = l.memory
 		WHERE l.bank_id = $1 AND m.body IS NOT NULL ORDER BY l.memory DESC LIMIT $2`, bankID, libraryLimit)
 	if err != nil {
 		return nil, err
 	}
 	incidents, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (scoring.Incident, error) {
 		var (
-			id     ledger.Node
-			sealed []byte
-			body   ledger.Body
+			id        ledger.Node
+			sealed    []byte
+			hasClaims bool
+			sentences [][]byte
+			body      ledger.Body
 		)
-		if err := row.Scan(&id, &sealed); err != nil {
+		if err := row.Scan(&id, &sealed, &hasClaims, &sentences); err != nil {
 			return scoring.Incident{}, err
 		}
-		err := c.ledger.Unseal(sealed, &body)
-		return scoring.Incident{ID: id.String(), Text: body.Text}, err
+		if !hasClaims {
+			err := c.ledger.Unseal(sealed, &body)
+			return scoring.Incident{ID: id.String(), Text: body.Text}, err
+		}
+		texts := make([]string, len(sentences))
+		for i, sentence := range sentences {
+			var words ledger.TombstoneWords
+			if err := c.ledger.Unseal(sentence, &words); err != nil {
+				return scoring.Incident{}, err
+			}
+			texts[i] = words.Text
+		}
+		return scoring.Incident{ID: id.String(), Text: strings.Join(texts, "\n\n")}, nil
 	})
 	if err != nil {
 		return nil, err
