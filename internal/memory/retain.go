@@ -72,7 +72,10 @@ func (s *Service) earlierReceipts(ctx context.Context, caller ledger.Caller, ope
 	if err != nil {
 		return nil, err
 	}
-	return pgx.AppendRows([]Receipt{}, rows, pgx.RowToStructByPos[Receipt])
+	return pgx.AppendRows([]Receipt{}, rows, func(row pgx.CollectableRow) (r Receipt, err error) {
+		err = row.Scan(&r.Item, &r.ID, &r.Source, &r.Status, &r.Score, &r.Verdict)
+		return r, err
+	})
 }
 
 // deliver returns no reply if nothing of the write goes to Hindsight now.
