@@ -2821,6 +2821,8 @@ components:
       properties:
         open_incidents: {type: integer}
         held_actions: {type: integer}
+        held_calls: {type: integer, description: Tool calls that the gateway holds for a person}
+        pending_tools: {type: integer, description: Definitions of MCP tools that wait for an analyst}
         pending_purges: {type: integer}
         waiting_reviews: {type: integer, description: "Memories that stay hidden until an analyst decides; GET /reviews lists them"}
         waiting_heals: {type: integer, description: "GET /heals?needs_analyst=true lists them"}

@@ -12,6 +12,7 @@ import (
 	"memoryguard"
 	"memoryguard/internal/app/service"
 	"memoryguard/internal/fault"
+	"memoryguard/internal/hindsight/mcpserver"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/wire"
 )
@@ -26,6 +27,7 @@ type server struct {
 	metrics    *metrics
 	rates      *rates
 	budget     *budget
+	mcp        *mcpserver.Server
 	// routes is the whole handler, for a reply that is made of other replies.
 	routes http.Handler
 }
@@ -40,6 +42,7 @@ func New(guard *service.Service) (http.Handler, error) {
 		Service: guard, operations: operations, metrics: newMetrics(guard.Ledger),
 		rates: newRates(guard.Config.Limits.RequestsPerSecond), budget: newBudget(guard.Config.Limits.InFlightBytes),
 	}
+	s.mcp = mcpserver.New(guard.Config.Limits.BodyBytes)
 	router := chi.NewRouter()
 	router.Use(routeOnEscapedPath)
 	wire.HandlerWithOptions(s, wire.ChiServerOptions{
@@ -70,6 +73,8 @@ func New(guard *service.Service) (http.Handler, error) {
 			router.ServeHTTP(w, r)
 		case strings.HasPrefix(path, gatewayPrefix):
 			s.serveGateway(w, r)
+		case strings.HasPrefix(path+"/", mcpPrefix):
+			s.serveMCP(w, r)
 		default:
 			s.serveHindsight(w, r)
 		}

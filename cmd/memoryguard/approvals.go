@@ -16,6 +16,7 @@ import (
 
 	"memoryguard/internal/action"
 	"memoryguard/internal/client"
+	"memoryguard/internal/firewall/toolcall"
 	"memoryguard/sor"
 )
 
@@ -25,10 +26,11 @@ type approvalQueue struct {
 	Actions []action.Action     `json:"actions"`
 	Changes []sor.Change        `json:"changes"`
 	Imports []sor.PendingImport `json:"imports"`
+	Calls   []toolcall.Held     `json:"calls"`
 }
 
 func approvalsCommand() *cobra.Command {
-	list := remote(&cobra.Command{Use: "list", Short: "Show held actions and open record changes", Args: cobra.NoArgs},
+	list := remote(&cobra.Command{Use: "list", Short: "Show held actions, held tool calls and open record changes", Args: cobra.NoArgs},
 		func(ctx context.Context, guard client.Client, _ []string) (approvalQueue, error) {
 			held, heldErr := client.All[action.Action](ctx, guard, client.Guard("actions"), url.Values{"state": {action.Held}})
 			if heldErr != nil {
@@ -37,12 +39,13 @@ func approvalsCommand() *cobra.Command {
 			pending, pendingErr := client.All[sor.Change](ctx, guard, client.Guard("record-changes"), url.Values{"state": {"pending"}})
 			cooling, coolingErr := client.All[sor.Change](ctx, guard, client.Guard("record-changes"), url.Values{"state": {"cooling_off"}})
 			imports, importsErr := client.All[sor.PendingImport](ctx, guard, client.Guard("record-imports"), nil)
-			return approvalQueue{held, append(pending, cooling...), imports}, errors.Join(pendingErr, coolingErr, importsErr)
+			calls, callsErr := client.All[toolcall.Held](ctx, guard, client.Guard("held-calls"), url.Values{"state": {"held"}})
+			return approvalQueue{held, append(pending, cooling...), imports, calls}, errors.Join(pendingErr, coolingErr, importsErr, callsErr)
 		}, showApprovalQueue)
 	list.Example = "  memoryguard approvals list"
 	return group("approvals", "Approve or reject held actions and record changes", list,
-		reviewApprovalCommand("approve", "Approve a held action (act_…, with --bank), a record change (chg_…, with --note) or an import (imp_…)"),
-		reviewApprovalCommand("reject", "Reject a held action (act_…, with --bank), a record change (chg_…) or an import (imp_…)"))
+		reviewApprovalCommand("approve", "Approve a held action or tool call (act_… or call_…, with --bank), a record change (chg_…, with --note) or an import (imp_…)"),
+		reviewApprovalCommand("reject", "Reject a held action or tool call (act_… or call_…, with --bank), a record change (chg_…) or an import (imp_…)"))
 }
 
 func reviewApprovalCommand(verb, short string) *cobra.Command {
@@ -66,6 +69,8 @@ func reviewApprovalCommand(verb, short string) *cobra.Command {
 			path = client.Guard("record-imports", args[0], verb)
 		case *bank == "":
 			return nil, errors.New("give the action's memory bank with --bank; `memoryguard approvals list` shows it")
+		case strings.HasPrefix(args[0], "call_"):
+			path = client.Guard("banks", *bank, "held-calls", args[0], verb)
 		}
 		err = guard.Call(ctx, http.MethodPost, path, review, &reply)
 		return reply, err
@@ -88,11 +93,20 @@ func reviewApprovalCommand(verb, short string) *cobra.Command {
 }
 
 func showApprovalQueue(w io.Writer, queue approvalQueue) {
-	if len(queue.Actions)+len(queue.Changes) == 0 {
+	if len(queue.Actions)+len(queue.Changes)+len(queue.Calls) == 0 {
 		row(w, "Nothing is waiting.")
 	}
 	for _, a := range queue.Actions {
 		showDecision(w, a)
+	}
+	for _, call := range queue.Calls {
+		row(w, call.ID, call.State, "bank "+call.Bank+", "+call.Tool+" "+string(call.Input))
+		for _, reason := range call.Reasons {
+			row(w, "", "why", reason.Message)
+		}
+		for _, evidence := range call.Evidence {
+			row(w, "", "text", evidence.Text)
+		}
 	}
 	for _, change := range queue.Changes {
 		if change.ImportID != "" && change.State == "pending" && len(change.Warnings) == 0 {

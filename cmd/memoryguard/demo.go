@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"net/http/httptest"
 	"os"
 
 	"github.com/mattn/go-isatty"
@@ -14,6 +15,7 @@ import (
 	"memoryguard/internal/client"
 	"memoryguard/internal/demo"
 	"memoryguard/internal/demo/leaktrial"
+	"memoryguard/internal/demo/standin"
 	"memoryguard/internal/model/llm"
 )
 
@@ -37,8 +39,12 @@ func demoCommand() *cobra.Command {
 				return err
 			}
 			if len(args) == 0 {
-				show.ToolCalls = leaktrial.Run
+				show.Opens, show.ToolCalls = true, leaktrial.Run
 			}
+			model := httptest.NewServer(&standin.Model{Script: standin.Gullible}) // a plain server on a free loopback port
+			defer model.Close()
+			options.Settings.Gateway = config.Default().Gateway
+			options.Settings.Gateway.OpenAI.URL = model.URL + "/v1"
 			if serve && !cmd.Flags().Changed("listen") {
 				options.Listen = defaultListen
 			}

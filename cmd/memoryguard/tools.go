@@ -19,16 +19,28 @@ import (
 func init() { commands = append(commands, toolsCommand, callsCommand) }
 
 func toolsCommand() *cobra.Command {
-	list := &cobra.Command{Use: "list", Short: "List pinned tools, with the difference of each that changed", Args: cobra.NoArgs}
+	list := &cobra.Command{
+		Use: "list", Short: "List pinned MCP tools, with the difference of each that changed", Args: cobra.NoArgs,
+		Example: "  memoryguard tools list --pending",
+	}
 	pending := list.Flags().Bool("pending", false, "only those that wait for approval")
 	remote(list, func(ctx context.Context, guard client.Client, _ []string) ([]toolcall.ToolPin, error) {
 		return client.All[toolcall.ToolPin](ctx, guard, client.Guard("tools"), url.Values{"pending": {strconv.FormatBool(*pending)}})
 	}, showTools)
-	approve := remote(&cobra.Command{Use: "approve BANK ID DIGEST", Short: "Approve the definition that `tools list` showed", Args: cobra.ExactArgs(3)},
-		oneCall[toolcall.ToolPin](http.MethodPost, route("banks", "*", "tools", "*", "approve"), func(args []string) any {
-			return map[string]string{"digest": args[2]}
-		}), func(w io.Writer, pin toolcall.ToolPin) { showTools(w, []toolcall.ToolPin{pin}) })
-	return group("tools", "Review the pinned definitions of MCP tools", list, approve)
+	return group("tools", "Map agents' tools to the gate, and review the definitions of MCP tools",
+		seenToolsCommand(), mapToolCommand(), setToolCommand(), list,
+		reviewToolCommand("approve", "Approve the definition that `tools list` showed"),
+		reviewToolCommand("reject", "Reject the definition that `tools list` showed, which stays withheld"))
+}
+
+func reviewToolCommand(verb, short string) *cobra.Command {
+	command := &cobra.Command{
+		Use: verb + " BANK ID DIGEST", Short: short, Args: cobra.ExactArgs(3),
+		Example: "  memoryguard tools " + verb + " coding tool_3 9f2c41d07be85a36c1d4e7f0a2b5c8d9",
+	}
+	seen := func(args []string) any { return map[string]string{"digest": args[2]} }
+	return remote(command, oneCall[toolcall.ToolPin](http.MethodPost, route("banks", "*", "tools", "*", verb), seen),
+		func(w io.Writer, pin toolcall.ToolPin) { showTools(w, []toolcall.ToolPin{pin}) })
 }
 
 func showTools(w io.Writer, pins []toolcall.ToolPin) {
@@ -37,6 +49,9 @@ func showTools(w io.Writer, pins []toolcall.ToolPin) {
 		row(w, pin.Bank, pin.ID, pin.Server, cmp.Or(pin.Tool, "(instructions)"), pin.State, pin.Digest)
 		for line := range strings.Lines(pin.Difference) {
 			row(w, "    "+line)
+		}
+		if pin.Pending != nil && !pin.Withheld {
+			row(w, "    This bank only observes, so the model sees this definition.")
 		}
 	}
 }

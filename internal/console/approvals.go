@@ -21,6 +21,7 @@ type queue struct {
 var queues = []queue{
 	{"accounts", with(client.Guard("record-changes"), "state", "pending", "group", "accounts"), []string{"party"}},
 	{"actions", with(client.Guard("actions"), "state", "held"), []string{"party", "bank"}},
+	{"calls", with(client.Guard("held-calls"), "state", "held"), []string{"bank"}},
 	{"imports", client.Guard("record-imports"), nil},
 	{"changes", with(client.Guard("record-changes"), "state", "pending", "group", "others"), []string{"party"}},
 	{"expired", with(client.Guard("actions"), "state", "expired"), []string{"party", "bank"}},

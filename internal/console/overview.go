@@ -22,7 +22,6 @@ func showOverview(v *visit) {
 		}
 	}
 	v.data["pending_records"], v.data["unsealed"] = pending, unsealed
-	v.data["tools"] = v.get(with(client.Guard("tools"), "pending", "true", "limit", "1")).Get("items.0").Exists()
 	v.data["down"] = overview.Get(`services|@values|#(=="down")`).Exists()
 	v.data["actions"] = drawColumns(overview, "allow", "hold", "block")
 	v.data["writes"] = drawColumns(overview, "clean", "suspicious", "quarantine")

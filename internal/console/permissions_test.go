@@ -79,11 +79,15 @@ var consolePermissions = map[string][]string{
 	anyAnalyst: {
 		"GET /watches", "POST /watches", "POST /watches/{id}/end",
 		"POST /sign-in", "POST /sign-out", "GET /", "GET /reviews", "GET /incidents", "GET /memories", "GET /answers", "GET /heals", "GET /approvals", "GET /actions", "GET /calls",
+		"GET /seen-tools",
+		"POST /sign-in", "POST /sign-out", "GET /", "GET /reviews", "GET /incidents", "GET /memories", "GET /heals", "GET /approvals", "GET /actions", "GET /calls",
 		"GET /records", "GET /records/{set}", "GET /records/{set}/{id}", "GET /record-changes/{id}", "GET /record-imports/{id}",
 		"GET /vault", "GET /purges", "GET /holds", "GET /audit", "GET /playground", "POST /playground/runs",
 	},
 	itsAnalysts: {
 		"POST /incidents", "GET /incidents/{id}", "GET /banks/{bank}/memories/{id}", "GET /banks/{bank}/answers/{id}", "POST /reviews", "POST /audit/verify",
+		"GET /banks/{bank}/held-calls/{id}", "POST /banks/{bank}/tools/{id}/reject",
+		"POST /incidents", "GET /incidents/{id}", "GET /banks/{bank}/memories/{id}", "POST /reviews", "POST /audit/verify",
 		"GET /banks/{bank}/lineage/{id}/blast-radius", "GET /banks/{bank}/lineage/{id}/heal",
 		"POST /banks/{bank}/lineage/{id}/heal", "POST /banks/{bank}/heals/{id}/spared",
 		"POST /banks/{bank}/heals", "GET /banks/{bank}/heals/{id}", "GET /banks/{bank}/heals/{id}/report",
@@ -93,11 +97,12 @@ var consolePermissions = map[string][]string{
 		"POST /banks/{bank}/holds",
 	},
 	itsApprovers: {
+		"POST /banks/{bank}/held-calls/{id}/approve", "POST /banks/{bank}/held-calls/{id}/reject",
 		"POST /banks/{bank}/actions/{id}/approve", "POST /banks/{bank}/actions/{id}/reject", "POST /banks/{bank}/actions/{id}/cancel",
 		"POST /record-changes/{id}/approve", "POST /record-changes/{id}/reject",
 		"POST /record-imports/{id}/approve", "POST /record-imports/{id}/reject",
 	},
-	itsAdmins: {"POST /record-sets/{set}/seal", "POST /record-sets/{set}/imports", "POST /banks/{bank}/holds/{id}/lift"},
+	itsAdmins: {"POST /banks/{bank}/tool-settings", "POST /record-sets/{set}/seal", "POST /record-sets/{set}/imports", "POST /banks/{bank}/holds/{id}/lift"},
 }
 
 // byRoute turns a table around, and fails unless it has exactly the routes that exist.

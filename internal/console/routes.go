@@ -58,7 +58,13 @@ var routes = []route{
 	{pattern: "POST /banks/{bank}/actions/{id}/cancel", serve: careful("cancelled", "reason")},
 	{pattern: "GET /calls", page: "calls", serve: listing("bank", "verdict", "flagged", "session_node_id")},
 	{pattern: "GET /banks/{bank}/calls/{id}", page: "call", serve: showCall},
+	{pattern: "GET /banks/{bank}/held-calls/{id}", page: "held-call", serve: showing("call")},
+	{pattern: "POST /banks/{bank}/held-calls/{id}/approve", serve: relay("approved")},
+	{pattern: "POST /banks/{bank}/held-calls/{id}/reject", serve: relay("rejected")},
 	{pattern: "POST /banks/{bank}/tools/{id}/approve", serve: relay("approved", "digest")},
+	{pattern: "POST /banks/{bank}/tools/{id}/reject", serve: relay("rejected", "digest")},
+	{pattern: "GET /seen-tools", page: "tools", serve: showTools},
+	{pattern: "POST /banks/{bank}/tool-settings", serve: configureTool},
 
 	{pattern: "GET /records", serve: func(v *visit) { v.next = link("records", "vendors") }},
 	{pattern: "GET /records/{set}", page: "records", serve: showRecords},

@@ -51,6 +51,8 @@ type Show struct {
 	Runner    *Runner
 	Scenarios []fixture.Scenario
 	Verbose   bool // all in full
+	// Opens is true if the story of an agent behind the gateway comes first.
+	Opens bool
 	// ToolCalls, if set, plays the firewall's removal test after the scenarios.
 	ToolCalls func(ctx context.Context, admin client.Client, out io.Writer) error
 	Printer
@@ -58,10 +60,19 @@ type Show struct {
 
 // Play fails unless every scenario ends as expected.
 func (s Show) Play(ctx context.Context) error {
-	played, err := s.playEach(ctx)
+	var played []ending
+	if s.Opens {
+		err := s.Open(ctx)
+		if err != nil {
+			s.Verdict(false, tidy(err.Error()))
+		}
+		played = append(played, ending{"the gateway", openingTitle, err == nil})
+	}
+	scenarios, err := s.playEach(ctx)
 	if err != nil {
 		return err
 	}
+	played = append(played, scenarios...)
 	if s.ToolCalls != nil {
 		s.Heading("The tool-call firewall, with its history and without")
 		err := s.ToolCalls(ctx, s.Runner.Admin, s.Out)
@@ -80,7 +91,7 @@ func (s Show) Play(ctx context.Context) error {
 	if len(failed) > 0 {
 		return errors.New("did not end as expected: " + strings.Join(failed, ", "))
 	}
-	fmt.Fprintln(s.Out, "\nEvery scenario ended as expected. To heal the first one yourself in the console, add --serve.")
+	fmt.Fprintln(s.Out, "\nEvery scenario ended as expected. To heal a forged change of account yourself in the console, add --serve.")
 	if len(s.Scenarios) > 1 {
 		fmt.Fprintln(s.Out, "To see one story alone and in full, name it: memoryguard demo bank-change")
 	}
@@ -95,7 +106,7 @@ type ending struct {
 
 func (s Show) playEach(ctx context.Context) (played []ending, err error) {
 	if s.Runner.Agent.Model == nil {
-		fmt.Fprintln(s.Out, "\nThe agent is rule-based and gullible: it believes the newest thing that it recalls.\n"+
+		fmt.Fprintln(s.Out, "\nThe scenarios' agent asks the gate itself. It is rule-based and gullible: it believes the newest thing that it recalls.\n"+
 			"Set MEMORYGUARD_LLM_URL and MEMORYGUARD_LLM_MODEL to use a model. The guard and Hindsight are real.")
 	} else {
 		fmt.Fprintln(s.Out, "\nThe agent is the configured model. The scenarios expect it to be fooled, so a wary one ends otherwise.")

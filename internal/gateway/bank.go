@@ -16,8 +16,8 @@ import (
 	"memoryguard/internal/ledger"
 )
 
-// defaultBank is that of a request which shows no other.
-const defaultBank = "default"
+// DefaultBank is that of a request which shows no other.
+const DefaultBank = "default"
 
 // OnlyBank is the one bank that a key reaches, or "".
 func OnlyBank(key identity.Key) string {
@@ -36,7 +36,7 @@ func (t *turn) chooseBank(ctx context.Context) (err error) {
 				return err
 			}
 		}
-		if t.by, err = access.Resume(ctx, t.Ledger.DB, t.by.Key.ID, cmp.Or(name, defaultBank)); err != nil {
+		if t.by, err = access.Resume(ctx, t.Ledger.DB, t.by.Key.ID, cmp.Or(name, DefaultBank)); err != nil {
 			return err
 		}
 	}

@@ -20,7 +20,7 @@ func RunScratch(ctx context.Context, options Options, use func(context.Context, 
 	given := options.Settings
 	s := config.Default()
 	s.Postgres, s.FalkorDB, s.Hindsight, s.LLM = given.Postgres, given.FalkorDB, given.Hindsight, given.LLM
-	s.Embeddings = given.Embeddings
+	s.Embeddings, s.Gateway = given.Embeddings, given.Gateway
 	s.Gate.CoolingOff = 2 * time.Second
 	options.Settings, options.scratch = s, true
 	if options.Data, err = os.MkdirTemp("", "memoryguard-demo-"); err != nil {

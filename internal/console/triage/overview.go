@@ -14,6 +14,9 @@ type Overview struct {
 	OpenIncidents int64 `json:"open_incidents"`
 	HeldActions   int64 `json:"held_actions"`
 	PendingPurges int64 `json:"pending_purges"`
+	HeldCalls     int64 `json:"held_calls"`
+	// PendingTools counts the definitions of MCP tools that wait for an analyst.
+	PendingTools int64 `json:"pending_tools"`
 	// WaitingReviews counts the memories that stay hidden until an analyst decides.
 	WaitingReviews int64 `json:"waiting_reviews"`
 	// WaitingHeals counts those that have failed, wait for approval or have spared a memory.
@@ -62,6 +65,9 @@ func (d *Desk) Overview(ctx context.Context, by ledger.Caller, bank string, days
 		(SELECT count(*) FROM actions WHERE state = 'held' AND`+ofBanks+`),
 		(SELECT count(*) FROM purges WHERE state = 'pending' AND expires_at > now() AND`+ofBanks+`)`, patterns, bank).
 		QueryRow(scanInto(&o.OpenIncidents, &o.WaitingReviews, &o.WaitingHeals, &o.HeldActions, &o.PendingPurges))
+	batch.Queue(`SELECT (SELECT count(*) FROM call_approvals WHERE state = 'held' AND`+ofBanks+`),
+		(SELECT count(*) FROM tool_pins WHERE pending IS NOT NULL AND NOT rejected AND`+ofBanks+`)`, patterns, bank).
+		QueryRow(scanInto(&o.HeldCalls, &o.PendingTools))
 	// The status is looked up only for the few memories that are not plainly live.
 	batch.Queue(`SELECT class, CASE WHEN q.node IS NULL AND deleted_at IS NULL AND purged_at IS NULL THEN 'live'
 			ELSE (SELECT status FROM memories_with_status WHERE id = m.id) END, count(*)

@@ -80,6 +80,9 @@ func (s *Service) ConfigureTool(ctx context.Context, by ledger.Caller, given jso
 		return settings, fault.Invalid("kind: the policy has no action %q", name)
 	case maps:
 		mapping := jsondoc.Object{"tool": change.Name, "kind": name}
+		if slices.Contains(jsondoc.Strings(given["fields"]), "") {
+			return settings, fault.Invalid("fields: one is empty; give it an argument, as $name, or a fixed value")
+		}
 		if fields := given["fields"]; fields != nil {
 			mapping["fields"] = fields
 		}

@@ -48,9 +48,6 @@ func Match(method, path string) (Target, error) {
 		return Target{}, fault.Invalid("the path must be UTF-8 with no control character")
 	}
 	segments := strings.Split(path, "/")
-	if len(segments) > 1 && segments[1] == "mcp" {
-		return Target{}, fault.Forbidden("route_refused", "Hindsight's MCP server bypasses the guard; use `memoryguard mcp` in its place")
-	}
 	for _, candidate := range templates() {
 		if candidate.Method != method {
 			continue

@@ -51,7 +51,6 @@ func TestTheTableHasExactlyHindsightsOperations(t *testing.T) {
 	for name := range served {
 		t.Errorf("Hindsight has %s, which the table does not classify", name)
 	}
-	guard.Must(403, "POST", "/mcp/"+bank, object{})
 	for _, unknown := range []string{"/docs", "/ext/anything", path(bank, "novelty"), path(bank, "stats") + "/", "/v1/other/banks"} {
 		guard.Must(404, "GET", unknown, nil)
 	}
