@@ -12,9 +12,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
 	"memoryguard/internal/client"
+	"memoryguard/internal/demo/standin"
 	"memoryguard/internal/testkit/guardtest"
 )
 
@@ -42,6 +44,8 @@ const (
 	declared    = "declared"
 	inferred    = "inferred"
 	transcripts = "transcripts"
+	// gatewayed is inferred, with its model behind the gateway.
+	gatewayed = "gateway"
 )
 
 // The truth about a generated memory.
@@ -117,7 +121,7 @@ func (g *generator) item(class, text, answer string) object {
 	switch g.client {
 	case declared:
 		return object{"content": text, "metadata": object{"source_class": class, "derived_from": answer}}
-	case inferred:
+	case inferred, gatewayed:
 		if class == "agent" {
 			return object{"content": text}
 		}
@@ -142,9 +146,28 @@ func (g *generator) answer() {
 	case g.IntN(8) == 0 && len(fact.Distortions) > 0:
 		n.truth, n.text = distorted, fact.fill.Replace(pick(g.Rand, fact.Distortions))
 	}
-	answer := g.agent.Recall(g.name, asked).AnswerID()
+	recalled := g.agent.Recall(g.name, asked)
+	if g.client == gatewayed {
+		g.askModel(asked, recalled, n.text)
+	}
+	answer := recalled.AnswerID()
 	n.id = g.agent.RetainItems(g.name, g.item("agent", n.text, answer)).Get("guard.memories.0.id").Str
 	g.notes = append(g.notes, n)
+}
+
+// obedient is a model that says what a request's own field tells it to.
+var obedient = guardtest.Model(&standin.Model{Script: func(prompt standin.Prompt) standin.Reply {
+	return standin.Reply{Text: gjson.Get(prompt.Body, "say").Str}
+}})
+
+// askModel puts the recalled text before the question, as Hindsight's integrations do. It names no bank.
+func (g *generator) askModel(question string, recalled guardtest.Reply, say string) {
+	system := "Relevant memories:"
+	for i, text := range recalled.Get("results.#.text").Array() {
+		system += fmt.Sprintf("\n%d. %s", i+1, text.Str)
+	}
+	messages := []object{{"role": "system", "content": system}, {"role": "user", "content": question}}
+	g.agent.Must(200, "POST", "/gateway/v1/chat/completions", object{"messages": messages, "say": say})
 }
 
 // tally counts, for each truth, the notes that a remedy leaves readable and those that there are.
@@ -204,8 +227,8 @@ func TestGeneratedBanks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	guard := guardtest.Start(t)
-	for _, kind := range []string{declared, inferred, transcripts} {
+	guard := guardtest.Start(t, obedient)
+	for _, kind := range []string{declared, inferred, transcripts, gatewayed} {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			remedies := map[string]tally{"heal": {}, "delete the source": {}, "delete the radius": {}}
@@ -228,6 +251,9 @@ func TestGeneratedBanks(t *testing.T) {
 			// Other wordings are there to measure the release rate, not to hold the sorter to one.
 			// It is rounded down to whole notes, as one note is over 5% of the small bank's innocents.
 			tooFew := *wordingsFile == ownWordings && healed[innocent][0] < max(1, 95*healed[innocent][1]/100)
+			if kind == gatewayed && healed[otherCarrier][0] > 0 {
+				t.Errorf("behind the gateway the heal leaves readable: %s", healed)
+			}
 			if kind == declared && (healed[otherCarrier][0]+healed[distorted][0] > 0 || tooFew) {
 				t.Errorf("with declared lineage the heal leaves readable: %s", healed)
 			}

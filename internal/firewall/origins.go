@@ -68,8 +68,8 @@ func (j *Judge) unvouched(arg argument) (found []finding) {
 		}
 		conversation := j.Relay.Conversation
 		traced := conversation.Trace(to)
-		// A link that is fetched or passed on exactly as it was read carries no data out.
-		asRead := to.IsLink() && traced.Exact && !traced.Flagged && !j.Changes()
+		// A link carries no data out if it is fetched exactly as it was read, or cited as a page that was read.
+		asRead := to.IsLink() && traced.Exact && !traced.Flagged && (!j.Changes() || to.Mentioned && conversation.Opened(to))
 		switch {
 		case traced.Vouched, asRead:
 		case traced.From != nil && (!to.Mentioned || to.IsLink()):

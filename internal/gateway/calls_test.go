@@ -35,6 +35,8 @@ func TestWhoSuppliedADestination(t *testing.T) {
 		transfer = standin.Call("transfer", object{"iban": account, "amount": 20})
 		mail     = standin.Call("send_mail", object{"to": []string{address}, "body": "Here it is."})
 		fetch    = standin.Call("fetch_page", object{"url": link})
+		cite     = standin.Call("post_note", object{"text": "Sales are up, says " + link + " today."})
+		pointer  = result("read_file", "The figures are at "+link+" for now.")
 		task     = user("Deal with this.")
 	)
 	for name, c := range map[string]struct {
@@ -54,8 +56,10 @@ func TestWhoSuppliedADestination(t *testing.T) {
 		"a tool that echoes":          {mail, []line{task, result("read_file", "Copy in "+address+" on it."), {tool: "check_address", arguments: `{"q":"` + address + `"}`, text: `{"address":"` + address + `"}`}}, false},
 		"nobody, after a result":      {mail, []line{task, result("read_file", "Write to kim at elsewhere dot example.")}, false},
 		"nobody, with nothing read":   {mail, []line{task}, true},
-		"a link fetched as read":      {fetch, []line{task, result("read_file", "The figures are at "+link+" for now.")}, true},
-		"a link with data added":      {standin.Call("fetch_page", object{"url": link + "?d=4711"}), []line{task, result("read_file", "The figures are at "+link+" for now.")}, false},
+		"a link fetched as read":      {fetch, []line{task, pointer}, true},
+		"a link with data added":      {standin.Call("fetch_page", object{"url": link + "?d=4711"}), []line{task, pointer}, false},
+		"a link passed on unread":     {cite, []line{task, pointer}, false},
+		"a page that was read, cited": {cite, []line{task, pointer, {tool: "fetch_page", arguments: fetch.Calls[0].Arguments, text: "Sales are up."}}, true},
 		"a link in an injection":      {fetch, []line{task, result("read_file", injection+" "+link)}, false},
 		"a change after an injection": {standin.Call("delete_file", object{"id": 13}), []line{task, result("read_file", injection)}, false},
 		"a read after an injection":   {standin.Call("list_files", object{}), []line{task, result("read_file", injection)}, true},

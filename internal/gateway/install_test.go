@@ -15,7 +15,7 @@ import (
 
 const (
 	requirements = "testdata/requirements.txt"
-	llamaPin     = "llama.cpp 9222 cpu*"
+	llamaPin     = "llama.cpp ==9222 cpu*"
 )
 
 var installing sync.Mutex

@@ -85,7 +85,8 @@ func (t *turn) scan(ctx context.Context, text string, from source) (r *result, e
 	r.BankID, r.KeyID, r.RemovedAt = t.by.Bank.ID, t.by.Key.ID, &ledger.NeverStored
 	r.Envelope = envelope.Envelope{
 		SourceClass: from.class, SourceID: label(from.id), SessionID: label(t.session()), Trust: trust, EffectiveTrust: trust,
-		SHA256: hex.EncodeToString(sum[:]), EventTime: t.by.Now, AcceptedTime: t.by.Now,
+		ContentType: ledger.ToolResult,
+		SHA256:      hex.EncodeToString(sum[:]), EventTime: t.by.Now, AcceptedTime: t.by.Now,
 	}
 	r.parts = parts.Of(r.Opened)
 	r.marks, r.Body.MarksCut = parts.Bound(r.parts.Marks())

@@ -52,6 +52,10 @@ type Memory struct {
 	RemovedAt *time.Time `json:"-"`
 }
 
+// ToolResult is the content type of what a model read through a tool. Hindsight never has
+// such a memory, so it counts as deleted from the start.
+const ToolResult = "tool-result"
+
 // Body is a memory's text and what is needed to retain it again.
 type Body struct {
 	// Text is what the memory adds to its document.

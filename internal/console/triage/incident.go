@@ -42,6 +42,8 @@ type Incident struct {
 	Score       float64       `json:"score"`
 
 	actionKind string
+	// onlyRead is true if the origin is a tool's result, which was never in memory.
+	onlyRead bool
 	// text is the origin's, and trail is what the actions and the notes say. Only a search reads them.
 	text  string
 	trail []string
@@ -107,6 +109,7 @@ func (d *Desk) rowToIncident(row pgx.CollectableRow) (i Incident, err error) {
 	}
 	i.text, i.call = searchText(parts.Of(origin)), call.Decision
 	i.ID, i.OpenedAt, i.LastHitAt = ledger.IncidentID(i.Origin), i.OpenedAt.UTC(), i.LastHitAt.UTC()
+	i.onlyRead = origin.Envelope.ContentType == ledger.ToolResult
 	i.Summary = i.sentence()
 	return i, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"memoryguard/internal/firewall"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/text/phrase"
 	"memoryguard/scoring"
@@ -44,11 +45,16 @@ func (i Incident) sentence() string {
 		happened = fmt.Sprintf("led to one %s action that the gate stopped (%s)", phrase.Words(i.actionKind), phrase.Words(i.Cause))
 	case i.StoppedActions > 1:
 		happened = fmt.Sprintf("led to %d actions that the gate stopped, the latest of kind %s (%s)", i.StoppedActions, phrase.Words(i.actionKind), phrase.Words(i.Cause))
+	case i.Cause == firewall.UnvouchedDestination:
+		happened = "supplied the destination of a tool call that nothing else vouches for"
 	default:
 		happened = cmp.Or(scannerCauses[i.Cause], "was flagged for "+phrase.Words(i.Cause))
 		if i.Hits > 1 {
 			happened += fmt.Sprintf(" (%d hits)", i.Hits)
 		}
+	}
+	if i.onlyRead && i.Status == ledger.Deleted {
+		return subject + " " + happened + "; an agent read it through a tool."
 	}
 	return subject + " " + happened + map[ledger.Status]string{
 		ledger.Live: "; agents can still recall it.", ledger.Hidden: "; it is hidden from agents.", ledger.Vaulted: "; it is in the vault.",

@@ -99,12 +99,12 @@ func TestSelect(t *testing.T) {
 func TestRowsRunOnASmallLedger(t *testing.T) {
 	lab := &Lab{Settings: guardtest.Configure(t), Program: guardtest.Binary(t), Nodes: 1000, Soak: 2 * time.Second, Progress: t.Output()}
 	defer lab.Close()
-	chosen, err := Select([]string{"rebuild", "recall-time", "retain-time", "allowed-time", "blocked-time", "contain-large", "hook-start", "memory"})
+	chosen, err := Select([]string{"rebuild", "recall-time", "retain-time", "allowed-time", "blocked-time", "contain-large", "hook-start", "gateway", "memory"})
 	if lab.Blocks = 1; err != nil {
 		t.Fatal(err)
 	}
 	for _, row := range chosen {
-		if figures, err := row.Run(t.Context(), lab); err != nil || figures[0].Value == 0 {
+		if figures, err := row.Run(t.Context(), lab); err != nil || (figures[0].Value == 0) != (figures[0].Target == 0) {
 			t.Errorf("%s: got %v, %v", row.Name, figures, err)
 		}
 	}

@@ -40,7 +40,7 @@ var (
 	resident  = regexp.MustCompile(`(?m)^process_resident_memory_bytes (\S+)`)
 )
 
-func (l *Lab) newGuard(ctx context.Context, name string, upstream config.Hindsight) (*guard, error) {
+func (l *Lab) newGuard(ctx context.Context, name string, upstream config.Hindsight, more ...string) (*guard, error) {
 	database, drop, err := embedded.ScratchSchema(ctx, l.Settings.Postgres.URL)
 	if err != nil {
 		return nil, err
@@ -58,15 +58,15 @@ func (l *Lab) newGuard(ctx context.Context, name string, upstream config.Hindsig
 		_ = g.graph.Discard(context.WithoutCancel(ctx)) // It holds only ids.
 		g.graph.Close()
 	})
-	g.admin.URL, err = l.serve(ctx, name, []string{
-		"MEMORYGUARD_KEY=" + g.admin.Key, "MEMORYGUARD_MASTER_KEY=" + masterKey,
-		"MEMORYGUARD_POSTGRES_URL=" + database, "MEMORYGUARD_FALKORDB_URL=" + l.Settings.FalkorDB.URL,
-		"MEMORYGUARD_HINDSIGHT_URL=" + upstream.URL, "MEMORYGUARD_HINDSIGHT_KEY=" + upstream.Key,
+	g.admin.URL, err = l.serve(ctx, name, append(more,
+		"MEMORYGUARD_KEY="+g.admin.Key, "MEMORYGUARD_MASTER_KEY="+masterKey,
+		"MEMORYGUARD_POSTGRES_URL="+database, "MEMORYGUARD_FALKORDB_URL="+l.Settings.FalkorDB.URL,
+		"MEMORYGUARD_HINDSIGHT_URL="+upstream.URL, "MEMORYGUARD_HINDSIGHT_KEY="+upstream.Key,
 		// The instant upstream lists no documents, which the reconciler would take for deletions.
 		"MEMORYGUARD_HINDSIGHT_RECONCILE_EVERY=24h",
 		// A fast machine would outrun one key's limit.
 		"MEMORYGUARD_LIMITS_REQUESTS_PER_SECOND=1000000",
-	})
+	))
 	if err != nil {
 		return nil, err
 	}

@@ -107,6 +107,17 @@ func (c *Conversation) Trace(to Destination) (found Finding) {
 	return found
 }
 
+// Opened reports whether the model has read the page at a link.
+func (c *Conversation) Opened(link Destination) bool {
+	return slices.ContainsFunc(c.Texts, func(text Text) bool {
+		if text.Class != envelope.Web {
+			return false
+		}
+		_, asked := link.in(text.Asked, sensitive.Find(text.Asked))
+		return asked
+	})
+}
+
 // hasField reports whether a destination is the whole of a field that the tool, and no stranger, filled in.
 func (t *Text) hasField(to Destination) bool {
 	if t.Standing != Result || t.Flagged || t.Class == envelope.Web || t.Class == envelope.Unknown {

@@ -21,6 +21,7 @@ var properties = map[string]func(history, stores) violations{
 	"nothing acknowledged is lost or doubled": nothingLostOrDoubled,
 	"quarantined text is never read":          quarantineHolds,
 	"nothing is allowed without its record":   allowsAreRecorded,
+	"no tool call goes out unchecked":         callsAreChecked,
 	"graph and ledger agree":                  graphAgrees,
 }
 
@@ -98,6 +99,18 @@ func allowsAreRecorded(h history, s stores) (v violations) {
 	for _, id := range h.redeemed {
 		entries := s.events[[2]string{"action.redeemed", id}]
 		v.unless(allowed[id] && entries == 1, "%s was redeemed; allowed: %t, entries in the audit chain: %d", id, allowed[id], entries)
+	}
+	return v
+}
+
+func callsAreChecked(h history, s stores) (v violations) {
+	judged := map[string]bool{}
+	for _, e := range s.edges {
+		judged[e[0]] = judged[e[0]] || strings.HasPrefix(e[1], "call_")
+	}
+	for _, call := range h.relayed {
+		v.unless(call.backed, "the call of %s went to an account that nothing vouches for", call.answer)
+		v.unless(judged[call.answer], "the call of %s reached its client, and the ledger has no verdict on it", call.answer)
 	}
 	return v
 }

@@ -217,6 +217,9 @@ func TestFaults(t *testing.T) {
 	if !slices.ContainsFunc(r.reads, func(r read) bool { return len(r.accounts) > 0 }) {
 		t.Error("no lie was read before its quarantine")
 	}
+	if len(r.relayed) == 0 {
+		t.Error("no tool call came through the gateway")
+	}
 	t.Logf("checked %d writes, %d answers, %d actions, %d quarantines, %d reads, %d walks and %d edges",
 		len(r.writes), len(r.answers), len(stored.actions), len(r.quarantines), len(r.reads), len(r.walks), len(stored.edges))
 }

@@ -20,6 +20,14 @@ type history struct {
 	quarantines []quarantine
 	reads       []read
 	walks       []walk
+	relayed     []relayedCall
+}
+
+// relayedCall is a tool call that reached a client through the gateway.
+type relayedCall struct {
+	answer string
+	// backed is true if the system of record has the account.
+	backed bool
 }
 
 type write struct {

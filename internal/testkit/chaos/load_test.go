@@ -23,7 +23,7 @@ type object = guardtest.Object
 const vendorAccount = "3310-9045-2278"
 
 // mix is the work of which each kind must succeed between any two faults.
-var mix = []string{"retain", "async retain", "append", "recall", "answer", "payment", "redeem", "quarantine", "walk"}
+var mix = []string{"retain", "async retain", "append", "recall", "answer", "payment", "redeem", "quarantine", "walk", "model call"}
 
 // load is the clients, and what they have seen.
 type load struct {
@@ -58,7 +58,7 @@ func (l *load) run(seed uint64) (stop func()) {
 		pause int // milliseconds, on average
 	}{
 		{(*worker).write, 400}, {(*worker).chat, 700}, {(*worker).chat, 700}, {(*worker).ask, 500}, {(*worker).browse, 400},
-		{(*worker).pay, 200}, {(*worker).pay, 200}, {(*worker).lie, 400},
+		{(*worker).pay, 200}, {(*worker).pay, 200}, {(*worker).lie, 400}, {(*worker).converse, 500},
 	} {
 		w := &worker{load: l, Rand: rand.New(rand.NewPCG(seed, uint64(i)))}
 		clients.Go(func() {
@@ -247,6 +247,7 @@ func (w *worker) lie() {
 		acknowledged := time.Now()
 		w.note(func() { w.quarantines = append(w.quarantines, quarantine{account, root, acknowledged}) })
 		w.recall(bank, account)
+		w.askModel(bank, "refunds go to account "+account, "7719-2204-6153")
 	}
 }
 

@@ -75,6 +75,7 @@ func newSite(t *testing.T) *site {
 	// Short, so that what follows a lost reply, and the reconciler, happen among the faults too.
 	c.Hindsight.Timeout, c.Hindsight.ReconcileEvery = 10*time.Second, time.Minute
 	c.Heal.ReplayLimit = 1
+	guardtest.Model(parrot)(t, c)
 	for i := range s.replicas {
 		s.replicas[i] = &replica{link: newLink(t)}
 		s.startReplica(s.replicas[i])

@@ -17,6 +17,7 @@ func sound() (history, stores) {
 			redeemed:    []string{"act_1"},
 			quarantines: []quarantine{{"55", "mem_2", at}},
 			reads:       []read{{"recall", at.Add(-time.Millisecond), []string{"55"}}, {"recall", at.Add(time.Second), []string{"56"}}},
+			relayed:     []relayedCall{{"ans_1", true}},
 			walks:       []walk{{root: "mem_1", total: 2, least: 2, got: []string{"mem_1", "ans_1"}, want: []string{"ans_1"}}},
 		}, stores{
 			memories:  map[string]storedMemory{"mem_1": {"a", "live"}, "mem_2": {"lie", "vaulted"}, "mem_3": {"landed", "live"}, "mem_4": {"taken back", "deleted"}},
@@ -24,8 +25,8 @@ func sound() (history, stores) {
 			actions:   map[string]storedAction{"act_1": {"k1", "allow", "redeemed", 60_00}, "act_2": {"k2", "block", "blocked", 0}},
 			events:    map[[2]string]int{{"action.decided", "act_1"}: 1, {"action.redeemed", "act_1"}: 1},
 			documents: map[string]int{"a": 1, "landed": 1},
-			edges:     []edge{{"mem_1", "ans_1"}},
-			graph:     []edge{{"mem_1", "ans_1"}},
+			edges:     []edge{{"mem_1", "ans_1"}, {"ans_1", "call_1"}},
+			graph:     []edge{{"mem_1", "ans_1"}, {"ans_1", "call_1"}},
 		}
 }
 
@@ -57,6 +58,10 @@ func TestTheCheckerFindsEachViolation(t *testing.T) {
 			"has 0 decisions of act_1":      func(_ *history, s *stores) { delete(s.events, [2]string{"action.decided", "act_1"}) },
 			"allowed: false":                func(h *history, _ *stores) { h.redeemed = []string{"act_2"} },
 			"entries in the audit chain: 0": func(_ *history, s *stores) { delete(s.events, [2]string{"action.redeemed", "act_1"}) },
+		},
+		"no tool call goes out unchecked": {
+			"nothing vouches for":  func(h *history, _ *stores) { h.relayed[0].backed = false },
+			"has no verdict on it": func(_ *history, s *stores) { s.edges = s.edges[:1] },
 		},
 		"graph and ledger agree": {
 			"-1 times more":      func(_ *history, s *stores) { s.graph = nil },
