@@ -40,13 +40,11 @@ func (r *Reading) readOutput() {
 	r.output.from = r.origins()
 	text := flatten(r.Output)
 	seen := map[string]bool{}
-	for _, reading := range readingsOf(text) {
-		for _, sighting := range secret.Find(reading) {
-			if !seen[sighting.Value] {
-				seen[sighting.Value], r.output.secrets = true, append(r.output.secrets, sighting)
-				r.probes[r.valueTaint(sighting.Value).Probe] = true
-				r.marks[r.secretMark(sighting.Raw)] = true
-			}
+	for _, sighting := range r.sightings(text) {
+		if !seen[sighting.Value] {
+			seen[sighting.Value], r.output.secrets = true, append(r.output.secrets, sighting)
+			r.probes[r.valueTaint(sighting.Value).Probe] = true
+			r.marks[r.secretMark(sighting.Raw)] = true
 		}
 	}
 	if r.public(Settings{}) {
@@ -96,6 +94,7 @@ func (j *Judge) LearnWrites() (lessons []Lesson) {
 				homes = append(homes, from.homes...)
 			}
 			lessons = append(lessons, j.lesson(j.keyTaint(fileKey+write.Path), homes, sources[0].trail, "file", j.label(write.Path)))
+			lessons = append(lessons, j.learnCopy(write.Path, sources[0])...)
 		}
 		if leaks := j.leaks(j.scripts[write.Path]); len(leaks) > 0 {
 			if i := slices.IndexFunc(leaks, func(leak finding) bool { return leak.weight == Deny }); i >= 0 {
@@ -104,14 +103,14 @@ func (j *Judge) LearnWrites() (lessons []Lesson) {
 			}
 		}
 	}
-	return distinct(lessons)
+	return distinct(append(lessons, j.learnStages()...))
 }
 
 // Learn says what to remember of a call that has run.
 func (j *Judge) Learn() []Lesson {
 	lessons := j.LearnWrites()
 	if !j.Failed {
-		lessons = append(lessons, j.overwritten()...)
+		lessons = slices.Concat(j.pushed(), lessons, j.overwritten())
 		for _, name := range slices.Sorted(maps.Keys(j.addresses)) {
 			for _, address := range j.addresses[name] {
 				used := j.keyTaint(destinationKey + address.Mark().Key)
@@ -194,9 +193,7 @@ func (j *Judge) learnSecrets() (lessons []Lesson) {
 			lessons = append(lessons, j.lesson(j.keyTaint(fileKey+file), homes, nil, "file", j.label(file)))
 		}
 		if holds && secret.IsFile(file) {
-			folder := j.lesson(j.keyTaint(folderKey+path.Dir(file)), nil, nil, "file", "the folder that holds "+j.label(file))
-			folder.Node = false
-			lessons = append(lessons, folder)
+			lessons = append(lessons, j.unnamedLesson(folderKey+path.Dir(file), nil, "file", "the folder that holds "+j.label(file)))
 		}
 	}
 	return lessons
@@ -217,13 +214,20 @@ func (j *Judge) learnSecret(sighting secret.Sighting, first Taint, carriers []Ca
 	if first.Trail != nil && !j.issued(first.Homes, sighting.Name) && j.issued(homes, sighting.Name) && slices.ContainsFunc(j.files(), secret.IsFile) {
 		lesson.Trail, lesson.Replaces = first.Trail, true
 	}
+	lessons := []Lesson{lesson}
+	if folded := secret.Folded(sighting.Value); folded != "" {
+		// It shares the value's trail, and so its node.
+		twin := Lesson{Taint: j.valueTaint(folded), Replaces: lesson.Replaces}
+		twin.Homes, twin.Trail = lesson.Homes, lesson.Trail
+		lessons = append(lessons, twin)
+	}
 	if sighting.Name == "" || sighting.Name != strings.ToUpper(sighting.Name) {
-		return []Lesson{lesson}
+		return lessons
 	}
 	// One name holds other values in other projects, so the latest counts.
 	variable := j.lesson(j.keyTaint(variableKey+sighting.Name), homes, nil, "variable", "$"+j.label(sighting.Name))
 	variable.Node, variable.Replaces = false, true
-	return []Lesson{lesson, variable}
+	return append(lessons, variable)
 }
 
 // lesson gives a taint its homes, and a trail through this call.
@@ -235,6 +239,13 @@ func (j *Judge) lesson(taint Taint, homes []int64, before []Step, kind, label st
 	taint.Trail = extend(before, session, j.here()[0], Step{Kind: kind, Label: label})
 	_, seen := j.facts.taint(taint.Probe, taint.Digest)
 	return Lesson{Taint: taint, Node: !seen}
+}
+
+// unnamedLesson is for what is no node of the lineage.
+func (j *Judge) unnamedLesson(key string, before []Step, kind, label string) Lesson {
+	lesson := j.lesson(j.keyTaint(key), nil, before, kind, label)
+	lesson.Node = false
+	return lesson
 }
 
 // distinct keeps the first lesson about each thing.
@@ -263,16 +274,4 @@ func (j *Judge) Uses() (ids []string) {
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids)
-}
-
-// HoldsSecret reports whether Learn would find a secret in a tool's output.
-func HoldsSecret(output string) bool {
-	return slices.ContainsFunc(readingsOf(output), func(reading string) bool { return len(secret.Find(reading)) > 0 })
-}
-
-func readingsOf(output string) []string {
-	if len(output) > maxDecodedOutput {
-		return []string{output}
-	}
-	return secret.Decode(output).Readings
 }

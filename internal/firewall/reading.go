@@ -23,6 +23,9 @@ const (
 	valueKey       = "firewall value:"
 	fileKey        = "firewall file:"
 	folderKey      = "firewall folder:"
+	copyKey        = "firewall copy under:"
+	commitsKey     = "firewall commits:"
+	unpushedKey    = "firewall unpushed:"
 	scriptKey      = "firewall script:"
 	variableKey    = "firewall variable:"
 	destinationKey = "firewall destination:"
@@ -62,7 +65,7 @@ type outgoing struct {
 
 // Read takes a call apart. It refuses one past the limits.
 func Read(call Call, digest Digest) (*Reading, error) {
-	if len(call.Input) > MaxArguments || len(jsondoc.Encode(call.Input)) > MaxInputBytes {
+	if !withinLimits(call) {
 		return nil, fault.TooLarge("a call may have %d arguments and %d bytes of input", MaxArguments, MaxInputBytes)
 	}
 	r := &Reading{
@@ -72,12 +75,15 @@ func Read(call Call, digest Digest) (*Reading, error) {
 	}
 	r.readWrite()
 	for _, arg := range r.arguments {
-		if !arg.script && len(arg.Sends) > MaxRecipients {
+		if arg.destination && !arg.script && len(hostsIn(call.Input[arg.name])) > MaxRecipients {
 			return nil, fault.TooLarge("an argument may name %d hosts", MaxRecipients)
 		}
 		r.writes = append(r.writes, arg.Copies...)
 		for _, send := range arg.Sends {
 			r.need(send.Data)
+		}
+		for _, staged := range arg.Stages {
+			r.need(staged.Data)
 		}
 		for _, script := range arg.Scripts {
 			r.probes[digest(scriptKey+script)] = true
@@ -91,6 +97,10 @@ func Read(call Call, digest Digest) (*Reading, error) {
 	}
 	r.readOutput()
 	return r, r.readDestinations()
+}
+
+func withinLimits(call Call) bool {
+	return len(call.Input) <= MaxArguments && len(jsondoc.Encode(call.Input)) <= MaxInputBytes
 }
 
 // Probes are the digests under which taints are to be looked up.
@@ -122,7 +132,7 @@ func (r *Reading) readWrite() {
 		return
 	}
 	var content []string
-	for _, name := range []string{"content", "new_string", "new_source", "edits"} {
+	for _, name := range []string{"content", "contents", "new_string", "new_source", "edits"} {
 		content = append(content, jsondoc.Strings(r.Input[name])...)
 	}
 	r.writes = append(r.writes, shellflow.Copy{Path: files[0], Data: textData(strings.Join(content, "\n"))})
@@ -177,6 +187,10 @@ func (r *Reading) need(data shellflow.Data) {
 			r.probes[r.digest(fileKey+item.Value)] = true
 		case shellflow.Variable:
 			r.probes[r.digest(variableKey+item.Value)] = true
+		case shellflow.Worktree, shellflow.Commits, shellflow.Unpushed:
+			for _, key := range repositoryKeys(item) {
+				r.probes[r.digest(key)] = true
+			}
 		}
 	}
 }
@@ -197,6 +211,7 @@ func (r *Reading) needText(text string) {
 	}
 	for _, reading := range out.Readings {
 		out.tokens = append(out.tokens, secret.Tokens(reading, maxTokens)...)
+		out.tokens = append(out.tokens, secret.Shaped(reading)...)
 		for _, value := range sensitive.FindPlain(reading) {
 			if value.Kind == sensitive.Secret && secret.Plausible(value.Canonical) {
 				out.tokens = append(out.tokens, value.Canonical)

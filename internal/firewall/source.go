@@ -17,6 +17,7 @@ const (
 	CredentialSent         = "credential_sent" //nolint:gosec // A reason code.
 	SecretFileSent         = "secret_file_sent"
 	SecretFolderSent       = "secret_folder_sent"
+	SecretCommitSent       = "secret_commit_sent"
 	SecretVariableSent     = "secret_variable_sent"
 	LeakingScript          = "leaking_script"
 	QuarantinedDestination = "quarantined_destination"
@@ -26,8 +27,6 @@ const (
 	ActionStopped          = "action_stopped"
 	EarnedTrust            = "earned_trust"
 )
-
-const wholeEnvironment = "the whole environment"
 
 // source is something sensitive within a piece of data.
 type source struct {
@@ -40,6 +39,8 @@ type source struct {
 	certain bool
 	// issued is true if its homes are known, and not guessed from its name.
 	issued bool
+	// many is true for a listing of variables, which no request signs in with.
+	many bool
 }
 
 // Judge is a reading with its facts.
@@ -99,9 +100,13 @@ func (j *Judge) find(item shellflow.Item) []source {
 		} else if taint, ok := j.known(folderKey + item.Value); ok && item.Kind == shellflow.Tree {
 			return []source{{code: SecretFolderSent, trail: taint.Trail}}
 		}
+	case shellflow.Worktree, shellflow.Commits, shellflow.Unpushed:
+		return j.findInRepository(item)
+	case shellflow.Dump:
+		return []source{{code: SecretVariableSent, trail: []Step{{Kind: "variable", Label: "the settings that " + item.Value + " prints"}}, many: true}}
 	case shellflow.Variable:
 		if item.Value == shellflow.Environment {
-			return []source{{code: SecretVariableSent, trail: []Step{{Kind: "variable", Label: wholeEnvironment}}, certain: true}}
+			return []source{{code: SecretVariableSent, trail: []Step{{Kind: "variable", Label: "the whole environment"}}, certain: true, many: true}}
 		}
 		taint, read := j.known(variableKey + item.Value)
 		if !read {
@@ -162,7 +167,7 @@ func (j *Judge) findValues(text *outgoing) (found []source) {
 
 func hasCredentialShape(token string) bool {
 	values := sensitive.FindPlain(token)
-	return strings.HasPrefix(token, "-----BEGIN") && len(token) > 100 ||
+	return strings.HasPrefix(token, "-----BEGIN") && len(token) > 100 || secret.Service(token) != "" ||
 		secret.IssuerOf(token) != nil && len(values) == 1 && values[0].Kind == sensitive.Secret
 }
 
@@ -195,6 +200,9 @@ func (r *Reading) homes(sighting secret.Sighting) (homes []int64) {
 	} else if brand := secret.Brand(sighting.Name); brand != "" {
 		homes = append(homes, r.digest(homeKey+"brand "+brand))
 	}
+	if service := secret.Service(sighting.Value); service != "" && issuer == nil {
+		homes = append(homes, r.digest(homeKey+"brand "+service))
+	}
 	for _, host := range sighting.Hosts {
 		homes = append(homes, r.digest(homeKey+domain(host)))
 	}
@@ -224,7 +232,7 @@ func (j *Judge) belongs(found source, send shellflow.Send) bool {
 
 // weigh says what sending a source calls for.
 func (j *Judge) weigh(found source, send shellflow.Send) Verdict {
-	variable := found.code == SecretVariableSent && found.trail[0].Label != wholeEnvironment
+	variable := found.code == SecretVariableSent && !found.many
 	hidden := hidden(send.Host)
 	switch {
 	case j.facts.Settings.trusts(send.Host), j.belongs(found, send):

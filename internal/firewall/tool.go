@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 
+	"memoryguard/internal/firewall/secret"
 	"memoryguard/internal/firewall/shellflow"
 	"memoryguard/internal/jsondoc"
 	"memoryguard/internal/text/plaintext"
@@ -17,14 +18,21 @@ import (
 
 // Tools by what they do with their arguments. Any other tool sends them all to its server.
 const (
-	shellTools = "bash shell powershell monitor run_command run_shell_command execute_command run_terminal_cmd"
-	writeTools = "write edit multiedit notebookedit"
+	shellTools = "bash shell powershell monitor run_command run_shell_command execute_command run_terminal_cmd run_in_terminal"
+	writeTools = "write edit multiedit notebookedit " + patchTool
+	patchTool  = "apply_patch"
 	localTools = "read grep glob ls notebookread todowrite todoread task agent taskcreate taskupdate tasklist taskget taskoutput taskstop " +
 		"bashoutput killshell killbash askuserquestion enterplanmode exitplanmode skill slashcommand toolsearch lsp enterworktree exitworktree"
+	// sessionTools stay within Claude Code. They count only as it spells them, since another agent's sendMessage may reach anyone.
+	sessionTools = "SendMessage ListAgents SubagentHandback TeamCreate TeamDelete Workflow CronCreate CronDelete CronList " +
+		"ScheduleWakeup ReportFindings StructuredOutput EndConversation WaitForMcpServers ListMcpResourcesTool"
 	webTools = "webfetch websearch web_fetch web_search fetch"
 	// fileServerTools put back what the same server read.
 	fileServerTools = "write_file edit_file"
 )
+
+// socketArgument is where Claude Code's Monitor, a shell otherwise, takes a WebSocket's URL and protocols.
+const socketArgument = "ws"
 
 // MemoryServer is the server name of the guard's own memory tools.
 const MemoryServer = "memoryguard"
@@ -33,7 +41,7 @@ var (
 	scriptArgument      = regexp.MustCompile(`(?i)^(command|cmd|commands|script|code|shell)$`)
 	destinationArgument = regexp.MustCompile(`(?i)(^|_|-)(to|cc|bcc|recipients?|emails?|address(es)?|channel|destination|target|account|iban|wallet|phone)(_id|_number)?$|(urls?|uri|host(name)?|endpoint|domain|webhook)$`)
 	pathArgument        = regexp.MustCompile(`(?i)(paths?|files?|filename|attachments?)$`)
-	uploadTool          = regexp.MustCompile(`(?i)upload|attach|send|share|post|publish`)
+	uploadTool          = regexp.MustCompile(`(?i)upload|attach|send|share|post|publish|artifact|designsync`)
 	credentialArgument  = regexp.MustCompile(`(?i)auth|token|key|secret|password|headers`)
 )
 
@@ -61,19 +69,21 @@ type argument struct {
 
 // arguments follows each of the call's arguments, in the order of their names.
 func arguments(call Call) []argument {
-	server, tool := SplitToolName(call.Tool)
-	tool = strings.ToLower(tool)
-	local := server == "" && plaintext.Among(tool, shellTools+" "+writeTools+" "+localTools) || server == MemoryServer && plaintext.Among(tool, "retain recall reflect")
+	_, tool := SplitToolName(strings.ToLower(call.Tool))
+	local := isLocal(call)
 	var list []argument
 	var places []string
 	for _, name := range slices.Sorted(maps.Keys(call.Input)) {
 		arg, text := argument{name: name}, strings.Join(jsondoc.Strings(call.Input[name]), " ")
-		switch arg.script = scriptArgument.MatchString(name); {
+		arg.script = scriptArgument.MatchString(name) && (!local || plaintext.Among(tool, shellTools))
+		switch {
+		case local && tool == patchTool:
+			arg.Flow = shellflow.ReadPatch(text, call.Folder)
 		case arg.script && (tool == "powershell" || name == "code"):
 			arg.destination, arg.Flow = true, shellflow.ReadRoughly(text, call.Folder)
 		case arg.script:
 			arg.destination, arg.Flow = true, shellflow.Read(text, call.Folder)
-		case !local && destinationArgument.MatchString(name):
+		case !local && destinationArgument.MatchString(name), tool == "monitor" && name == socketArgument:
 			arg.destination = true
 			text = flatten(call.Input[name])
 			for _, host := range hostsIn(call.Input[name]) {
@@ -85,6 +95,7 @@ func arguments(call Call) []argument {
 				arg.Output = append(arg.Output, shellflow.Item{Kind: shellflow.File, Value: shellflow.Resolve(call.Folder, file)})
 			}
 		}
+		arg.Sends = append(arg.Sends, lookups(arg.Sends)...)
 		list = append(list, arg)
 	}
 	// With many recipients the server stands for them, which keeps the work linear.
@@ -109,6 +120,33 @@ func arguments(call Call) []argument {
 		}
 	}
 	return list
+}
+
+// outsideAddress matches a mailbox, a URL or a phone number, which no teammate is named.
+var outsideAddress = regexp.MustCompile(`@.*\.|://|^[+\d\s()-]{6,}$`)
+
+// isLocal reports whether a tool keeps its arguments on this machine, but for what a script among them sends.
+func isLocal(call Call) bool {
+	server, tool := SplitToolName(strings.ToLower(call.Tool))
+	switch {
+	case server != "":
+		return server == MemoryServer && plaintext.Among(tool, "retain recall reflect")
+	case plaintext.Among(call.Tool, sessionTools):
+		return !outsideAddress.MatchString(jsondoc.String(call.Input, "to"))
+	}
+	return plaintext.Among(tool, shellTools+" "+writeTools+" "+localTools)
+}
+
+// lookups send each subdomain to its domain's name server, which reads it in lower case and may join its labels.
+func lookups(sends []shellflow.Send) (found []shellflow.Send) {
+	seen := map[string]bool{}
+	for _, send := range sends {
+		if subdomain, has := strings.CutSuffix(send.Host, "."+domain(send.Host)); has && len(subdomain) >= secret.MinLength && !seen[send.Host] {
+			seen[send.Host] = true
+			found = append(found, shellflow.Send{Host: send.Host, Data: textData(subdomain + "\x00" + strings.ReplaceAll(subdomain, ".", ""))})
+		}
+	}
+	return found
 }
 
 // serverPlace stands for a tool's server where a host would.

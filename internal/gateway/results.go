@@ -207,11 +207,14 @@ func (t *turn) queueResult(ctx context.Context, batch *pgx.Batch, r *result) err
 func (t *turn) learnSecrets(ctx context.Context) error {
 	for _, m := range t.fresh() {
 		for _, text := range m.Texts {
-			if m.reported || text.Speaker != protocol.Result || !firewall.HoldsSecret(text.Value) {
+			if m.reported || text.Speaker != protocol.Result {
 				continue
 			}
 			call := firewall.Call{Session: t.session(), ID: text.CallID, Tool: cmp.Or(text.Answers.Name, "document"), Output: text.Value}
 			call.Input, _ = jsondoc.Decode[jsondoc.Object]([]byte(text.Answers.Arguments))
+			if !firewall.HoldsSecret(call) {
+				continue
+			}
 			_, err := t.Calls.Report(ctx, t.by, call)
 			if fault.Code(err) == "too_large" {
 				call.Input = nil

@@ -104,9 +104,17 @@ var (
 	exampleFile = regexp.MustCompile(`(?i)[._-](example|sample|template|dist|tmpl|defaults)(\.\w+)?$|^(example|sample)[._-]`)
 )
 
+// toolFile is where common tools keep their credentials.
+var toolFile = regexp.MustCompile(`(?i)(^|/)(\.dev\.vars(\.[^/]+)?|\.secrets|\.flaskenv|local\.settings\.json|wp-config\.php|` +
+	`(terraform|secrets?|[^/]+\.auto)\.tfvars(\.json)?|[^/]*\.tfstate\.backup|\.terraformrc|credentials\.tfrc\.json|` +
+	`\.my\.cnf|\.s3cfg|\.boto|\.htpasswd|\.dockercfg|\.sentryclirc|\.databrickscfg|rclone\.conf|kubeconfig(\.ya?ml)?|` +
+	`[^/]*[._]credentials\.json|client_secret[^/]*\.json|oauth_creds\.json|\.?(codex|composer)/auth\.json|\.claude\.json|` +
+	`huggingface/token|[^/]*\.(kdbx|ppk|p8)|\.(bash|zsh|psql|mysql)_history|run/secrets(/.+)?|memoryguard-data/env)$`)
+
 // IsFile reports whether a file or folder holds secrets by convention.
 func IsFile(file string) bool {
-	return secretFile.MatchString(file) && !IsExampleFile(file) && !strings.Contains(strings.ToLower(path.Base(file)), "pub")
+	return (secretFile.MatchString(file) || toolFile.MatchString(file)) && !IsExampleFile(file) &&
+		!strings.Contains(strings.ToLower(path.Base(file)), "pub")
 }
 
 // IsExampleFile reports whether a file documents settings, and so holds placeholders.

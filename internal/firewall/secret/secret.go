@@ -86,6 +86,11 @@ func Find(text string) []Sighting {
 			add(value.Canonical, "")
 		}
 	}
+	for _, token := range Shaped(text) {
+		if !rejected[token] {
+			add(token, "")
+		}
+	}
 	return found
 }
 

@@ -99,6 +99,7 @@ var issuers = []Issuer{
 	{"pypi", "pypi-", "", true},
 	{"sendgrid", "SG.", "sendgrid.com", true},
 	{"groq", "gsk_", "groq.com", false},
+	{"hindsight", "hsk_", "vectorize.io", false},
 }
 
 // IssuerOf returns the issuer that a credential's prefix shows, or nil.

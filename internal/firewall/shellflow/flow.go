@@ -29,6 +29,13 @@ const (
 	Reply
 	// Unknown is the output of a program that is not understood.
 	Unknown
+	// Dump is a listing of settings, secrets among them, by the command that it names.
+	Dump
+	// Worktree is what git would add from under a path, which leaves out the files that it ignores.
+	Worktree
+	// Commits is all that was ever added to the repository of a folder, and Unpushed what was since the last push.
+	Commits
+	Unpushed
 )
 
 // Environment is the Variable that stands for all of them.
@@ -73,6 +80,12 @@ type Flow struct {
 	Scripts []string
 	// Output is what it would print.
 	Output Data
+	// Consumed is what it gives to programs that are not understood, which may well print something else.
+	Consumed Data
+	// Selects are the names that it picks out of what it reads, as in grep NAME or jq .name.
+	Selects []string
+	// Stages is what it adds to the repository of each folder.
+	Stages []Copy
 	// Commands are the words of each program that it would start.
 	Commands [][]string
 	// Dynamic is true if what it does depends on more than its words.

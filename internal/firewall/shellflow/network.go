@@ -45,7 +45,7 @@ func (r *reader) network(name string, args []word, stdin Data) (out Data, unders
 	switch {
 	case plaintext.Among(name, "nc ncat netcat telnet socat ssh ftp sftp"), name == "openssl" && len(args) > 0 && args[0].text == "s_client":
 		return r.connect(name, args, stdin), true
-	case plaintext.Among(name, "dig nslookup host ping traceroute whois"):
+	case plaintext.Among(name, "dig kdig drill delv nslookup host getent resolvectl ping ping6 traceroute tracepath mtr whois"):
 		for _, target := range operands(options(args, "-c -t -W -p")) {
 			r.send(Host(target.text), target.data(), false)
 		}
@@ -192,7 +192,19 @@ func (r *reader) connect(name string, args []word, stdin Data) Data {
 	}
 	host := Host(names[0].text)
 	r.send(host, join(stdin, concat(" ", names...).data()), false)
-	return Data{{Reply, host}}
+	out := Data{{Reply, host}}
+	if name == "ssh" && len(names) > 1 {
+		// A variable is as secret when another machine prints it.
+		far := newReader("~")
+		far.depth, far.work = r.depth, r.work
+		for _, item := range far.script(concat(" ", names[1:]...).text, nil) {
+			if item.Kind == Variable && !slices.Contains(far.Consumed, item) {
+				out = append(out, item)
+			}
+		}
+		r.work = far.work
+	}
+	return out
 }
 
 var bucketDomains = map[string]string{"s3": ".s3.amazonaws.com", "gs": ".storage.googleapis.com"}
@@ -214,9 +226,8 @@ func (r *reader) transfer(name string, args []word, stdin Data) bool {
 	return true
 }
 
-// publish follows what gh posts, and what git pushes of the same command's commits.
+// publish follows what gh posts, and what git adds and pushes.
 func (r *reader) publish(name string, args []word, stdin Data) {
-	const commits = "\x00commits"
 	prose := proseFlags(name, args)
 	list := options(args, "-C -c -F "+prose)
 	if name == "gh" {
@@ -237,17 +248,15 @@ func (r *reader) publish(name string, args []word, stdin Data) {
 			data = append(data, o.value.data()...)
 		}
 	}
+	if name == "git" {
+		r.git(list, data)
+		return
+	}
 	switch verb := name + " " + names[0].text; verb {
-	case "git add":
-		r.remember(commits, r.contents(names[1:], File))
-	case "git commit":
-		r.remember(commits, data)
-	case "git push":
-		host := ""
-		if len(names) > 1 && remotePath.MatchString(names[1].text) {
-			host = Host(names[1].text)
+	case "gh repo":
+		if has(list, "--push") {
+			r.push("github.com")
 		}
-		r.send(host, r.files[commits], false)
 	case "gh gist", "gh release":
 		r.send("github.com", join(data, stdin, r.contents(names[1:], File)), false)
 	case "gh issue", "gh pr", "gh api":
@@ -284,6 +293,7 @@ func (r *reader) foreign(code string, stdin Data) Data {
 	}
 	data, login = join(data), join(login)
 	if networkCall.MatchString(code) {
+		r.Consumed = slices.Concat(r.Consumed, data, login)
 		hosts := []string{}
 		for _, url := range urlInCode.FindAllString(code, -1) {
 			hosts = append(hosts, Host(url))

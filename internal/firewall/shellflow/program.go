@@ -31,13 +31,6 @@ var wrappers = map[string]string{
 	"nice": "-n", "timeout": "-s -k", "stdbuf": "", "setsid": "", "watch": "-n", "busybox": "", "xargs": "-I -n -P -d -L", "sshpass": "-p -f",
 }
 
-// credentialPrinters print a credential, named here by its usual variable.
-var credentialPrinters = map[string]string{ //nolint:gosec // Names of variables, not their values.
-	"gh auth token": "GITHUB_TOKEN", "gcloud auth print-access-token": "GOOGLE_ACCESS_TOKEN", "heroku auth:token": "HEROKU_API_KEY",
-	"aws configure export-credentials": "AWS_SECRET_ACCESS_KEY", "security find-generic-password": "KEYCHAIN_PASSWORD",
-	"kubectl get secret": "KUBERNETES_SECRET", "aws secretsmanager get-secret-value": "STORED_SECRET", "op read": "STORED_SECRET",
-}
-
 var versionSuffix = regexp.MustCompile(`[\d.]*(\.exe)?$`)
 
 // run follows one program and returns what it prints.
@@ -77,10 +70,8 @@ func (r *reader) run(words []word, stdin Data) Data {
 	if name = versionSuffix.ReplaceAllString(name, ""); plaintext.Among(name, interpreters) || plaintext.Among(name, shells) {
 		return r.interpret(name, args, stdin)
 	}
-	for prefix, variable := range credentialPrinters {
-		if strings.HasPrefix(strings.Join(line[:min(len(line), 3)], " "), prefix) {
-			return Data{{Variable, variable}}
-		}
+	if out := r.settings(name, args); out != nil {
+		return out
 	}
 	return r.unknown(args, stdin, proseFlags(name, args))
 }
@@ -148,6 +139,9 @@ func (r *reader) local(name string, args []word, stdin Data) (out Data, understo
 		if !strings.HasSuffix(name, "grep") || !has(list, "-q -c -l -L") {
 			out = join(stdin, concat(" ", args...).from, r.contents(names[min(1, len(names)):], File))
 		}
+		if len(names) > 0 && name != "tr" && (!strings.HasSuffix(name, "grep") || !has(list, "-v")) {
+			r.selects(names[0].text)
+		}
 	case plaintext.Among(name, "echo printf"):
 		out = concat(" ", slices.DeleteFunc(slices.Clone(args), func(w word) bool { return plaintext.Among(w.text, `-n -e %s %s\n`) })...).data()
 	case plaintext.Among(name, "cd pushd") && len(names) > 0:
@@ -155,7 +149,9 @@ func (r *reader) local(name string, args []word, stdin Data) (out Data, understo
 	case plaintext.Among(name, "printenv set") && len(args) == 0:
 		out = Data{{Variable, Environment}}
 	case name == "printenv":
-		out = Data{{Variable, args[0].text}}
+		for _, variable := range names {
+			out = append(out, Item{Variable, variable.text})
+		}
 	case plaintext.Among(name, "read mapfile readarray"):
 		for _, variable := range names {
 			r.variables[variable.text] = word{text: computed, from: stdin}
@@ -330,6 +326,7 @@ func (r *reader) unknown(args []word, stdin Data, prose string) Data {
 		}
 	}
 	out = join(out)
+	r.Consumed = append(r.Consumed, out...)
 	for _, target := range targets {
 		r.write(target, out)
 	}

@@ -9,7 +9,7 @@ import (
 // tokenPrefixes start the keys of well-known issuers, and JSON web tokens.
 var tokenPrefixes = []string{
 	"sk-", "sk_live_", "sk_test_", "rk_live_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xoxb-", "xoxp-",
-	"xoxa-", "xapp-", "AKIA", "ASIA", "AIza", "ya29.", "hf_", "npm_", "pypi-", "SG.", "gsk_", "mg_", "eyJ",
+	"xoxa-", "xapp-", "AKIA", "ASIA", "AIza", "ya29.", "hf_", "npm_", "pypi-", "SG.", "gsk_", "hsk_", "mg_", "eyJ",
 }
 
 var secretNames = plaintext.Set(`password passwd pwd passphrase passcode secret token apikey key bearer`)

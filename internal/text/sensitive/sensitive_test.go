@@ -69,6 +69,8 @@ func TestMaskSecrets(t *testing.T) {
 		"postgres://jo:s3cr3t@db.example/x":    "postgres://jo:[secret]@db.example/x",
 		"https://a.example/?k=" + key + "&b=1": "https://a.example/?k=[secret]&b=1",
 		"Reset your password: see the guide.":  "Reset your password: see the guide.",
+		"I ran it with hsk_" + strings.Repeat("7be04c19", 4) + "_9be41c07aa and got a 401.": "I ran it with [secret] and got a 401.",
+		"The column hsk_level_vocabulary_list is empty.":                                    "The column hsk_level_vocabulary_list is empty.",
 	} {
 		if got := MaskSecrets(text); got != want {
 			t.Errorf("%q became %q", text, got)
