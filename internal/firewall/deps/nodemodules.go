@@ -139,9 +139,9 @@ func (w *walker) real(link string) (at string, exists bool) {
 	return filepath.ToSlash(at), err == nil
 }
 
-// npmPeople are the maintainers and whoever published the package, or else its authors.
+// npmPeople are the maintainers and whoever published the package, or else its authors, or else its contributors.
 func npmPeople(manifest gjson.Result) (people []Person) {
-	for _, fields := range [][]string{{"maintainers", "_npmUser"}, {"author", "authors"}} {
+	for _, fields := range [][]string{{"maintainers", "_npmUser"}, {"author", "authors"}, {"contributors"}} {
 		for _, field := range fields {
 			for _, entry := range manifest.Get(field).Array() {
 				text := entry.Str
