@@ -44,7 +44,7 @@ dist:
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*}; arch=$${platform#*/}; name=memoryguard-$(VERSION)-$$os-$$arch; \
 		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/ ./cmd/...; \
-		tar -cf - $(wildcard README.md LICENSE) docs openapi.yaml gate/builtin.yaml fixtures/calls/attacks.txt | tar -C dist/$$name -xf -; \
+		tar -cf - $(wildcard README.md LICENSE) docs openapi.yaml gate/builtin.yaml fixtures/calls/attacks.txt fixtures/calls/twins.txt | tar -C dist/$$name -xf -; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; rm -r dist/$$name; \
 	done
 	cd dist && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz >SHA256SUMS

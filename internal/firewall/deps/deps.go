@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -114,7 +115,9 @@ func (e ecosystem) packages(folder string, installed installation) (_ graph, sou
 	return installed.graph, installed.place, nil
 }
 
-// readText returns a file as UTF-8.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// readText returns a file as UTF-8, with one kind of line end.
 func readText(path string) ([]byte, error) {
 	const limit = 64 << 20
 	if info, err := os.Stat(path); err != nil {
@@ -127,5 +130,6 @@ func readText(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	return []byte(lineEnds.Replace(string(data))), err
 }

@@ -248,3 +248,21 @@ func TestPeople(t *testing.T) {
 		}
 	}
 }
+
+func TestALockWithTwoVersionsKeepsThemApart(t *testing.T) {
+	report := examine(t, files{"uv.lock": "[[package]]\rname = 'web'\rdependencies = [{name = 'pad', version = '2'}]\r" +
+		"[[package]]\rname = 'pad'\rversion = '1'\r[[package]]\rname = 'pad'\rversion = '2'\r"})
+	if report.Dependencies != 1 || report.Without[0].ID != (ID{"pad", "2"}) {
+		t.Errorf("%+v", report)
+	}
+}
+
+func TestContributorsCountOnlyWhereNobodyElseIsNamed(t *testing.T) {
+	report := examine(t, files{
+		"node_modules/a/package.json": `{"contributors":["Bo Reed"]}`,
+		"node_modules/b/package.json": `{"author":"Ada Quill","contributors":["Bo Reed"]}`,
+	})
+	if got := summary(report); got != "2/0 Ada Quill:0.5000:1 Bo Reed:0.5000:1" {
+		t.Error(got)
+	}
+}

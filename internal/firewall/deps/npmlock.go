@@ -106,6 +106,9 @@ var yarnField = regexp.MustCompile(`^"?([^\s":]+)"?:?\s*"?(.*?)"?$`)
 
 // readYarnLock reads Yarn 1's own format and the YAML of later versions, which are laid out alike.
 func readYarnLock(data []byte, _ installation) (graph, error) {
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, errors.New("it is empty")
+	}
 	type entry struct {
 		id       ID
 		requires []string

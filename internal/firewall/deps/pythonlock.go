@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"memoryguard/internal/jsondoc"
 )
 
 // readTOMLLock reads the lock files of uv, Poetry and PDM, and pylock.toml.
@@ -35,51 +37,56 @@ func readTOMLLock(data []byte, installed installation) (graph, error) {
 	if len(entries) == 0 && lock.Version == nil && lock.Metadata == nil && lock.LockVersion == nil {
 		return nil, errors.New("it has neither packages nor a version")
 	}
-	requires := map[ID][]string{}
+	requires := graph{}
 	for _, e := range entries {
 		own := e.Source["editable"] != nil || e.Source["virtual"] != nil || e.Source["type"] == "directory" || e.Directory != nil
 		if own {
 			continue
 		}
+		if e.Name == "" {
+			return nil, errors.New("a package has no name")
+		}
 		id := ID{pypiName(e.Name), e.Version}
-		requires[id] = append(requires[id], dependencyNames(e.Dependencies)...)
+		requires[id] = append(requires[id], requiredBy(e.Dependencies)...)
 		// uv lists only the extras that are in use.
 		for _, extra := range e.Optional {
-			requires[id] = append(requires[id], dependencyNames(extra)...)
+			requires[id] = append(requires[id], requiredBy(extra)...)
 		}
 	}
 	return installed.completed(requires), nil
 }
 
-// dependencyNames reads a table by name, a list of tables, or a list of requirements.
-func dependencyNames(dependencies any) (names []string) {
-	if table, ok := dependencies.(map[string]any); ok {
-		return slices.Collect(maps.Keys(table))
+// requiredBy reads a table by name, a list of tables, or a list of requirements.
+func requiredBy(dependencies any) (needs []ID) {
+	table, _ := dependencies.(map[string]any)
+	for name := range table {
+		needs = append(needs, ID{Name: name})
 	}
 	list, _ := dependencies.([]any)
 	for _, dependency := range list {
-		if table, ok := dependency.(map[string]any); ok {
-			dependency = table["name"]
-		}
-		text, _ := dependency.(string)
-		if match := requirement.FindStringSubmatch(text); match != nil {
-			names = append(names, match[1])
+		switch dependency := dependency.(type) {
+		case map[string]any:
+			needs = append(needs, ID{jsondoc.String(dependency, "name"), jsondoc.String(dependency, "version")})
+		case string:
+			if match := requirement.FindStringSubmatch(dependency); match != nil {
+				needs = append(needs, ID{Name: match[1]})
+			}
 		}
 	}
-	return names
+	return needs
 }
 
 // completed takes the dependencies from the installed packages, if a lock file records none.
-func (i installation) completed(requires map[ID][]string) graph {
+func (i installation) completed(requires graph) graph {
 	for _, names := range requires {
 		if len(names) > 0 {
 			return byName(requires)
 		}
 	}
-	known := map[string][]string{}
+	known := map[string][]ID{}
 	for id, needs := range i.graph {
 		for _, needed := range needs {
-			known[id.Name] = append(known[id.Name], needed.Name)
+			known[id.Name] = append(known[id.Name], ID{Name: needed.Name})
 		}
 	}
 	for id := range requires {
@@ -98,7 +105,7 @@ func readPipfileLock(data []byte, installed installation) (graph, error) {
 	if lock.Default == nil {
 		return nil, errors.New(`it has no "default" section`)
 	}
-	requires := map[ID][]string{}
+	requires := graph{}
 	maps.Copy(lock.Default, lock.Develop)
 	for name, entry := range lock.Default {
 		if entry.Path == "" {
@@ -113,7 +120,7 @@ func readRequirements(data []byte, installed installation) (graph, error) {
 	if installed.place != "" {
 		return nil, errOnlyAList
 	}
-	requires, needs := map[ID][]string{}, map[string][]string{}
+	requires, needs := graph{}, map[string][]ID{}
 	current, inVia, number := "", false, 0
 	for line := range strings.Lines(string(data)) {
 		number++
@@ -138,7 +145,7 @@ func readRequirements(data []byte, installed installation) (graph, error) {
 		}
 		if inVia && current != "" {
 			for _, dependent := range words {
-				needs[pypiName(dependent)] = append(needs[pypiName(dependent)], current)
+				needs[pypiName(dependent)] = append(needs[pypiName(dependent)], ID{Name: current})
 			}
 		}
 	}

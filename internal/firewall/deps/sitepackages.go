@@ -85,10 +85,10 @@ func readPackageInfo(info string) (mail.Header, error) {
 }
 
 // withoutUnusedExtras gives the names that each package requires, but for extras that no other package asks for.
-func withoutUnusedExtras(requirements map[ID][]string) map[ID][]string {
+func withoutUnusedExtras(requirements map[ID][]string) graph {
 	asked := map[[2]string]bool{}
 	for {
-		names, before := map[ID][]string{}, len(asked)
+		names, before := graph{}, len(asked)
 		for id, lines := range requirements {
 			names[id] = nil
 			for _, line := range lines {
@@ -96,7 +96,7 @@ func withoutUnusedExtras(requirements map[ID][]string) map[ID][]string {
 				if match == nil || extra != nil && !asked[[2]string{id.Name, pypiName(extra[1])}] {
 					continue
 				}
-				names[id] = append(names[id], match[1])
+				names[id] = append(names[id], ID{Name: match[1]})
 				for wanted := range strings.FieldsSeq(strings.ReplaceAll(match[2], ",", " ")) {
 					asked[[2]string{pypiName(match[1]), pypiName(wanted)}] = true
 				}
@@ -108,17 +108,22 @@ func withoutUnusedExtras(requirements map[ID][]string) map[ID][]string {
 	}
 }
 
-// byName joins each package to every listed version of those that it names.
-func byName(requires map[ID][]string) graph {
+// byName resolves requirements. One that gives no version stands for every listed version of its name.
+func byName(requires graph) graph {
 	versions := map[string][]ID{}
 	for id := range requires {
 		versions[id.Name] = append(versions[id.Name], id)
 	}
 	packages := graph{}
-	for id, names := range requires {
+	for id, needs := range requires {
 		packages[id] = nil
-		for _, name := range names {
-			packages[id] = append(packages[id], versions[pypiName(name)]...)
+		for _, needed := range needs {
+			needed.Name = pypiName(needed.Name)
+			if needed.Version == "" {
+				packages[id] = append(packages[id], versions[needed.Name]...)
+			} else {
+				packages[id] = append(packages[id], needed)
+			}
 		}
 	}
 	return packages
