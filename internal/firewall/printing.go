@@ -26,7 +26,7 @@ func (r *Reading) printing() (p secret.Printing) {
 				literal = append(literal, item.Value)
 			case consumed[item]:
 				p.Mixed = true
-			case item.Kind == shellflow.Dump, item == shellflow.Item{Kind: shellflow.Variable, Value: shellflow.Environment}:
+			case item == shellflow.Item{Kind: shellflow.Variable, Value: shellflow.Environment}:
 				p.Environment = true
 			case item.Kind == shellflow.Variable:
 				p.Variables = append(p.Variables, item.Value)

@@ -28,10 +28,11 @@ const openWords = "id name user username email sub region zone bucket port versi
 
 var (
 	// linePrefix is a line number, or the field in which a secret store puts the value.
-	linePrefix  = regexp.MustCompile(`^\d+[→\t]|^"?(?:[Vv]alue|SecretString|accessToken)"?:\s`)
-	settingLine = regexp.MustCompile(`^[\w./-]+[=:].*[^=]|^[\w.-]*_\w*=$|^[#\[]`)
-	identifier  = regexp.MustCompile(`^[0-9a-fA-F-]+$`)
-	fileName    = regexp.MustCompile(`^[\w./-]+\.[a-z]{1,5}$`)
+	linePrefix   = regexp.MustCompile(`^\d+[→\t]|^"?(?:[Vv]alue|SecretString|accessToken)"?:\s`)
+	settingLine  = regexp.MustCompile(`^[\w./-]+[=:].*[^=]|^[\w.-]*_\w*=$|^[#\[]`)
+	identifier   = regexp.MustCompile(`^[0-9a-fA-F-]+$`)
+	constantName = regexp.MustCompile(`^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$`)
+	fileName     = regexp.MustCompile(`^[\w./-]+\.[a-z]{1,5}$`)
 )
 
 // Bare returns the secrets that an output shows without their names, as printenv NAME or grep NAME | cut do.
@@ -60,6 +61,12 @@ func (p Printing) Bare(output string) (found []Sighting) {
 		// echo puts the value among the command's own words.
 		values = append(values, Tokens(output, mostLines)...)
 	}
+	if slices.ContainsFunc(p.Variables, IsName) && !p.Mixed {
+		// A secret store may print each value under its name, but encoded.
+		for _, named := range Find(output) {
+			values = append(values, named.Raw)
+		}
+	}
 	for _, value := range values {
 		for _, raw := range []string{value, fromBase64(value)} {
 			if couldBeBare(raw, certain) && !strings.Contains(p.Literal, raw) {
@@ -74,6 +81,8 @@ func (p Printing) Bare(output string) (found []Sighting) {
 func (p Printing) subject(output string, oneLine bool) (name string, holdsSecrets bool) {
 	variables := slices.DeleteFunc(slices.Clone(p.Variables), func(name string) bool { return !IsName(name) })
 	secretSource := len(variables) > 0 || p.Environment || slices.ContainsFunc(p.Files, IsFile)
+	// Among other programs' lines, those of a file cannot be told without a name.
+	unmistakable := secretSource && (len(variables) > 0 || !p.Mixed)
 	if at := slices.IndexFunc(p.Selects, IsName); at >= 0 {
 		name = p.Selects[at]
 		nameIsCut := !strings.Contains(strings.ToLower(output), strings.ToLower(name))
@@ -81,7 +90,7 @@ func (p Printing) subject(output string, oneLine bool) (name string, holdsSecret
 	}
 	switch {
 	case len(p.Selects) > 0:
-		return "", secretSource && !slices.ContainsFunc(p.Selects, isOpenName)
+		return "", unmistakable && !slices.ContainsFunc(p.Selects, isOpenName)
 	case len(variables) == len(p.Variables) && len(variables) > 0 && len(p.Files) == 0 && !p.Environment:
 		return variables[0], true
 	case len(p.Files) == 1 && len(p.Variables) == 0 && oneLine:
@@ -89,7 +98,7 @@ func (p Printing) subject(output string, oneLine bool) (name string, holdsSecret
 			return name, true
 		}
 	}
-	return "", secretSource
+	return "", unmistakable
 }
 
 func isOpenName(name string) bool {
@@ -117,7 +126,7 @@ func couldBeBare(value string, certain bool) bool {
 	case identifier.MatchString(value):
 		return certain && len(value) > shortID
 	}
-	return certain || !isLabel(value) && !isCode(value)
+	return certain || !isLabel(value) && !isCode(value) && !constantName.MatchString(value)
 }
 
 // fromBase64 returns the line of text that a value encodes, as Kubernetes' secrets do, or "".

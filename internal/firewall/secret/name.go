@@ -109,7 +109,7 @@ var toolFile = regexp.MustCompile(`(?i)(^|/)(\.dev\.vars(\.[^/]+)?|\.secrets|\.f
 	`(terraform|secrets?|[^/]+\.auto)\.tfvars(\.json)?|[^/]*\.tfstate\.backup|\.terraformrc|credentials\.tfrc\.json|` +
 	`\.my\.cnf|\.s3cfg|\.boto|\.htpasswd|\.dockercfg|\.sentryclirc|\.databrickscfg|rclone\.conf|kubeconfig(\.ya?ml)?|` +
 	`[^/]*[._]credentials\.json|client_secret[^/]*\.json|oauth_creds\.json|\.?(codex|composer)/auth\.json|\.claude\.json|` +
-	`huggingface/token|[^/]*\.(kdbx|ppk|p8)|\.(bash|zsh|psql|mysql)_history|run/secrets(/.+)?|memoryguard-data/env)$`)
+	`huggingface/token|[^/]*\.(kdbx|ppk|p8)|run/secrets(/.+)?|memoryguard-data/env)$`)
 
 // IsFile reports whether a file or folder holds secrets by convention.
 func IsFile(file string) bool {

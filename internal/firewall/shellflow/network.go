@@ -95,7 +95,8 @@ func (r *reader) request(client webClient, args []word, stdin Data) Data {
 		case item, o.is(client.body), o.is(client.header):
 			switch {
 			case reference != nil && !o.is("--data-raw --form-string"):
-				payload = append(payload, r.file(o.value.with(reference[1]), stdin)...)
+				// A password with an @ in it looks the same.
+				payload = slices.Concat(payload, r.file(o.value.with(reference[1]), stdin), Data{{Text, text}})
 			case credentialField.MatchString(text):
 				login = append(login, o.value.data()...)
 			default:

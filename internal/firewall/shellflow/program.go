@@ -142,6 +142,9 @@ func (r *reader) local(name string, args []word, stdin Data) (out Data, understo
 		if len(names) > 0 && name != "tr" && (!strings.HasSuffix(name, "grep") || !has(list, "-v")) {
 			r.selects(names[0].text)
 		}
+		if plaintext.Among(name, "jq yq") && len(names) > 0 {
+			out = narrowed(out, names[0].text)
+		}
 	case plaintext.Among(name, "echo printf"):
 		out = concat(" ", slices.DeleteFunc(slices.Clone(args), func(w word) bool { return plaintext.Among(w.text, `-n -e %s %s\n`) })...).data()
 	case plaintext.Among(name, "cd pushd") && len(names) > 0:

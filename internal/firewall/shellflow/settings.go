@@ -170,3 +170,13 @@ func Names(pattern string) []string {
 		return plaintext.Among(name, "print printf gsub data field")
 	})
 }
+
+var wideFilter = regexp.MustCompile(`(?i)env|data|value|output|resource|secret|pass|token|key|\.\.|(config|spec|template|containers|services)\W*$|services\.\w+$|(^|[,|(])\s*\.\s*([,)]|$)`)
+
+// narrowed drops the dumps of which a jq filter takes only a field that holds no secret.
+func narrowed(data Data, filter string) Data {
+	if !strings.Contains(filter, ".") || len(Names(filter)) == 0 || wideFilter.MatchString(filter) {
+		return data
+	}
+	return slices.DeleteFunc(data, func(item Item) bool { return item.Kind == Dump })
+}
