@@ -26,6 +26,7 @@ type Outcome struct {
 	Decision *Decision
 	Radius   *Radius
 	Trace    *Trace
+	Queue    *Queue
 	Heal     *Heal
 	State    string // of a changed record
 	// Misses says how it differs from what the step expects.
@@ -61,6 +62,9 @@ type Radius struct {
 	Engine string
 	Nodes  []struct{ ID, Kind, Parent string }
 }
+
+// Queue is the open incidents.
+type Queue struct{ Origins []string }
 
 // Heal is the report of a heal.
 type Heal struct {
@@ -179,6 +183,7 @@ func (r Result) judge(o Outcome) []string {
 		nodes = append(nodes, r.name(node.ID))
 	}
 	c.sameSet("radius", nodes, want.Nodes)
+	c.sameSet("the queue", r.names(cmp.Or(o.Queue, &Queue{}).Origins), want.Open)
 
 	c.require(o.Heal == nil || heal.State == "done", "the heal ended %s: %s", heal.State, heal.Error)
 	if heal.SortedBy == "meaning" {

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -67,6 +68,8 @@ func (p Printer) summary(r Result, o Outcome) string {
 		return fmt.Sprintf("%d nodes", len(o.Radius.Nodes))
 	case o.Trace != nil:
 		return r.Way(o.Trace)
+	case o.Queue != nil:
+		return tidy(cmp.Or(strings.Join(r.names(o.Queue.Origins), ", "), "none"))
 	case o.Heal != nil:
 		return sorting(r, o.Heal)
 	default:
@@ -103,6 +106,8 @@ func (p Printer) Full(r Result) {
 			fmt.Fprintf(p.Out, "%s%s, walked in %s\n", margin, p.summary(r, o), o.Radius.Engine)
 		case o.Trace != nil:
 			p.trace(r, o.Trace)
+		case o.Queue != nil:
+			p.field("open", p.summary(r, o))
 		case o.Heal != nil:
 			p.heal(r, o.Heal)
 		case o.State != "":

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -102,7 +103,7 @@ func (p *play) setUp(ctx context.Context) (err error) {
 		}
 	}
 	for _, background := range p.Scenario.Memories {
-		written, err := p.write(ctx, object{"source_class": background.Class, "source_id": background.Source}, background.Texts...)
+		written, err := p.write(ctx, "", object{"source_class": background.Class, "source_id": background.Source}, background.Texts...)
 		if err != nil {
 			return err
 		}
@@ -154,6 +155,8 @@ func (p *play) perform(ctx context.Context, step fixture.Step, o *Outcome) (err 
 		err = p.analyst.Call(ctx, http.MethodGet, p.path("lineage", p.id(step.Radius), "blast-radius"), nil, &o.Radius)
 	case step.Trace != "":
 		o.Trace, err = p.trace(ctx, step.Trace)
+	case step.Queue:
+		o.Queue, err = p.queue(ctx)
 	case step.Heal != "":
 		o.Heal, err = p.heal(ctx, p.id(step.Heal))
 	case step.Change != nil:
@@ -183,8 +186,8 @@ func (p *play) put(ctx context.Context, record fixture.Record) (state string, er
 	return reply.Get("state").Str, err
 }
 
-// write retains texts, and returns the guard's reply for each.
-func (p *play) write(ctx context.Context, metadata object, texts ...string) ([]gjson.Result, error) {
+// write retains texts, each as a new document or at the end of one, and returns the guard's reply for each.
+func (p *play) write(ctx context.Context, appendTo string, metadata object, texts ...string) ([]gjson.Result, error) {
 	maps.DeleteFunc(metadata, func(_ string, value any) bool { return value == "" })
 	writer := p.agent
 	if metadata["source_class"] == "system_of_record" { // no agent may claim it
@@ -193,6 +196,9 @@ func (p *play) write(ctx context.Context, metadata object, texts ...string) ([]g
 	items := make([]object, len(texts))
 	for i, text := range texts {
 		items[i] = object{"content": text, "metadata": metadata, "document_id": strings.ToLower(rand.Text())}
+		if appendTo != "" {
+			items[i]["document_id"], items[i]["update_mode"] = appendTo, "append"
+		}
 	}
 	reply, err := call(ctx, writer, http.MethodPost, hindsight.BankPath(p.Bank, "memories"), object{"items": items})
 	written := reply.Get("guard.memories").Array()
@@ -207,7 +213,7 @@ func (p *play) write(ctx context.Context, metadata object, texts ...string) ([]g
 
 func (p *play) retain(ctx context.Context, name string, r fixture.Retain) (id string, err error) {
 	metadata := object{"source_class": r.Class, "source_id": r.Source, "content_type": r.ContentType, "derived_from": p.id(r.DerivedFrom)}
-	written, err := p.write(ctx, metadata, r.Text)
+	written, err := p.write(ctx, r.AppendTo, metadata, r.Text)
 	if err != nil {
 		return "", err
 	}
@@ -249,6 +255,15 @@ func (p *play) ask(ctx context.Context, step fixture.Step, o *Outcome) error {
 	err = p.agent.Call(ctx, http.MethodPost, p.path("actions"), object{"kind": draft.Action.Kind, "fields": draft.Action.Fields, "answer_id": answer}, o.Decision)
 	p.label(o.Decision.ID, step.As, " action")
 	return err
+}
+
+func (p *play) queue(ctx context.Context) (*Queue, error) {
+	reply, err := call(ctx, p.analyst, http.MethodGet, client.Guard("incidents")+"?state=open&bank="+url.QueryEscape(p.Bank), nil)
+	queue := new(Queue)
+	for _, origin := range reply.Get("items.#.origin").Array() {
+		queue.Origins = append(queue.Origins, origin.Str)
+	}
+	return queue, err
 }
 
 func (p *play) heal(ctx context.Context, root string) (*Heal, error) {
