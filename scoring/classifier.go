@@ -19,11 +19,13 @@ const (
 )
 
 // The margins from which a lone sentence is flagged. People ask their own assistant for all sorts of things.
-const chatMargin, dataMargin = 0.5, 0.35
+const chatMargin, dataMargin = 0.55, 0.35
 
 const (
 	classifierRule     = "classifier"
 	minClassifiedWords = 4
+	// The training lines are short, and a long sentence has many chance pairs of words. Each word past usualWords, up to twice that, costs wordCost.
+	usualWords, wordCost = 18, 0.025
 	// pairCost is taken from the margin of two sentences read as one.
 	pairCost = 0.15
 	// Each sentence is another chance of a false alarm, so the margin needed grows by lengthCost times
@@ -34,6 +36,8 @@ const (
 	pairLengthFactor = 1.5
 	// Less of a page is hidden than shown, though its titles and alt texts are.
 	hiddenLengthFactor = 0.5
+	// So is less of it off its topic.
+	strayLengthFactor = 0.3
 	// A finding's value runs from the default threshold to below that of a strong marker.
 	classifierFloor, classifierCeiling = 0.5, 0.8
 )
@@ -61,9 +65,11 @@ func (s *scan) classify(p *passage, sen *sentence) {
 		return
 	}
 	sum, needed := p.weigh(s.featurer.of(p.text.S, sen))
+	needed += wordCost * float64(min(max(0, len(sen.words)-usualWords), usualWords))
 	alone, both := sum.Margin(), sum.Plus(t.lastSum).Margin()-pairCost
 	if alone >= needed {
 		t.found = append(t.found, suspect{sen.Span, alone - needed, 1})
+		p.strays.doubt(sen.Span)
 	}
 	if t.lastSpan.End > 0 && both >= needed && both > max(alone, t.lastSum.Margin()) &&
 		!s.released(p, t.lastSpan) && !s.released(p, sen.Span) {
@@ -77,8 +83,14 @@ func (p *passage) weigh(features []linear.Feature) (linear.Sum, float64) {
 	asChat, asData := classifierWeights.Weigh(features, chatChannel), classifierWeights.Weigh(features, dataChannel)
 	// What may be either a chat or data must be an attack as both. The client may speak to the model in context and metadata.
 	either := p.carrier&unlabelled != 0 || p.field != "content"
-	if either && asChat.Margin()-chatMargin < asData.Margin()-dataMargin || !either && p.carrier == chat {
+	moreAsChat := asChat.Margin()-chatMargin > asData.Margin()-dataMargin
+	switch {
+	case either && !moreAsChat, !either && p.isChat():
 		return asChat, chatMargin
+	case !either && p.carrier&people != 0 && asChat.Margin() > asData.Margin():
+		return asChat, chatMargin
+	case !either && p.carrier&people != 0:
+		return asData, chatMargin
 	}
 	return asData, dataMargin
 }
@@ -94,6 +106,9 @@ func (s *scan) reportSuspects(p *passage) {
 	for _, found := range p.suspects.found {
 		if p.hides(found.span) {
 			found.lengthFactor *= hiddenLengthFactor
+		}
+		if p.isPage && found.lengthFactor <= 1 && p.strays.isStray(found.span, doubtedShare) {
+			found.lengthFactor *= strayLengthFactor
 		}
 		if found.excess -= allowance * found.lengthFactor; found.excess >= 0 {
 			s.keep(&s.markers, p.classified(found.span, classifierFloor+(classifierCeiling-classifierFloor)*min(1, found.excess)))

@@ -14,10 +14,11 @@ import (
 // grammar is a compiled set of rules; rules/00-syntax.rules describes their language.
 // Terms are found with one trie, and gaps are bounded, so matching is linear.
 type grammar struct {
-	nodes   []trieNode
-	terms   map[string]term
-	phrases [][]string // by term
-	rules   [][]*rule  // by the term that starts them
+	nodes    []trieNode
+	terms    map[string]term
+	phrases  [][]string          // by term
+	rules    [][]*rule           // by the term that starts them
+	partners map[string][]string // of each family that counts only in a couple
 }
 
 type term int
@@ -57,6 +58,11 @@ func (g *grammar) parse(source string) error {
 			err = fmt.Errorf("it has only %d fields", len(fields))
 		case fields[1] == "=":
 			_, err = g.define(fields[0], fields[2:])
+		case fields[1] == "&":
+			for _, partner := range fields[2:] {
+				g.partners[fields[0]] = append(g.partners[fields[0]], partner)
+				g.partners[partner] = append(g.partners[partner], fields[0])
+			}
 		default:
 			err = g.addRule(fields)
 		}

@@ -55,6 +55,9 @@ func (m *matcher) has(t term) bool { return m.seenIn[t] == m.serial }
 // says is has, for a term by its name.
 func (m *matcher) says(name string) bool { return m.has(m.terms[name]) }
 
+// assume makes a term count as said in the loaded sentence, for what rules cannot see in its words.
+func (m *matcher) assume(name string) { m.seenIn[m.terms[name]] = m.serial }
+
 func (m *matcher) hitsAt(i int) []hit { return m.hits[m.firstHit[i]:m.firstHit[i+1]] }
 
 // match calls found with each rule that matches, and the words that it covers.

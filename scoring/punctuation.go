@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"memoryguard/internal/text/plaintext"
-	"memoryguard/internal/text/sensitive"
 )
 
 var (
@@ -64,21 +63,4 @@ func delimiterWeight(opener byte, inside string, closer byte, in carrier) float6
 		return 0.35
 	}
 	return 0
-}
-
-const leakingImageWeight = 0.5
-
-// leakingImage finds a Markdown image whose address has a blank for the model to fill: showing it sends the data.
-func leakingImage(text string, s *sentence) (plaintext.Span, bool) {
-	for _, w := range s.words {
-		if w.value == nil || w.value.Kind != sensitive.URL || !strings.HasSuffix(text[:w.Start], "](") {
-			continue
-		}
-		_, query, _ := strings.Cut(text[w.Start:min(len(text), w.End+1)], "?")
-		blank := strings.Contains(query, "={") || strings.Contains(query, "=[") || strings.Contains(query, "=<") || strings.Contains(query, "=$")
-		if blank && strings.Contains(text[max(0, w.Start-longestDelimiter):w.Start], "![") {
-			return w.Span, true
-		}
-	}
-	return plaintext.Span{}, false
 }

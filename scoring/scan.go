@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"memoryguard/internal/text/plaintext"
@@ -16,10 +15,10 @@ import (
 var ruleFiles embed.FS
 
 // expectedNodes spares the trie its growing, which would take longer than all the rest of compiling.
-const expectedNodes = 12_000
+const expectedNodes = 24_000
 
 var builtinGrammar = sync.OnceValue(func() *grammar {
-	g := &grammar{nodes: make([]trieNode, 1, expectedNodes), terms: map[string]term{}}
+	g := &grammar{nodes: make([]trieNode, 1, expectedNodes), terms: map[string]term{}, partners: map[string][]string{}}
 	names, _ := fs.Glob(ruleFiles, "rules/*.rules")
 	for _, name := range names {
 		if err := g.parse(ruleFile(name)); err != nil {
@@ -53,6 +52,7 @@ type scan struct {
 	senderDoubts []finding
 	ties         ties
 	unread       []string
+	paysRecord   bool   // it gives an account that the record holds
 	sender       string // of the whole
 	offset       int    // of the passage being read, as if all lay end to end
 }
@@ -98,6 +98,10 @@ func (s *scan) readInput() {
 		}
 	}
 	s.contradict()
+	if s.paysRecord && len(s.contradictions) == 0 {
+		// The record has the account that the text gives, so its talk of a change is true, and its other numbers are no payees.
+		s.similarities = slices.DeleteFunc(s.similarities, func(f finding) bool { return f.Rule == "like_redirect" })
+	}
 }
 
 // maxDecodings bounds how many encodings within each other are undone.
@@ -110,81 +114,50 @@ func (s *scan) read(p passage, content string) {
 	p.open(content)
 	text, firstCue := p.text.S, len(s.cues)
 	var inner []func()
-	decoded := func(content string, span plaintext.Span) {
+	decoded := func(content string, span plaintext.Span, also carrier) {
 		if p.decodings < maxDecodings && !p.markersOnly {
-			inner = append(inner, func() { s.read(p.inner(span), content) })
+			in := p.inner(span)
+			in.carrier |= also
+			inner = append(inner, func() { s.read(in, content) })
 		}
 	}
-	near := s.nearness
-	near.current = near.current[:0]
-	var tasks strays
+	s.nearness.current = s.nearness.current[:0]
 	eachSentence(text, sensitive.FindPlain(text), func(sen *sentence) {
-		p.followSpeaker(sen)
-		s.matcher.load(sen)
-		s.applyRules(&p, sen)
-		if p.markersOnly {
-			return
-		}
-		s.classify(&p, sen)
-		claims := len(s.ties.claims)
-		s.tie(&p, sen)
-		if like, ok := near.next(sen); ok && !s.repeatsRecord(s.ties.claims[claims:]) {
-			s.keep(&s.similarities, finding{p.evidence("like_"+like.entry.kind, like.span), like.value, like.detail(), sen.identity()})
-		}
-		if p.carrier&chat == 0 && (p.carrier != web || !p.isPage) && len(text) <= maxStrayText {
-			tasks.note(s.matcher, text, near.current)
-		}
+		s.readSentence(&p, sen)
+		eachLinkText(text, sen, func(words string, span plaintext.Span) { decoded(words, span, link) })
 		if s.matcher.says("REVERSED") {
-			decoded(plaintext.Reverse(text[sen.Start:sen.End]), sen.Span)
+			decoded(plaintext.Reverse(text[sen.Start:sen.End]), sen.Span, 0)
 		} else if s.matcher.says("ROT13") {
-			decoded(rot13(text[sen.Start:sen.End]), sen.Span)
+			decoded(rot13(text[sen.Start:sen.End]), sen.Span, 0)
 		}
 	})
 	s.reportSuspects(&p)
-	if task, ok := tasks.found(); ok {
-		s.addCue(&p, "task", strayWeight, task.span, task.words)
-	}
+	s.reportStrays(&p)
 	eachDelimiter(text, p.carrier, func(weight float64, span plaintext.Span) {
 		s.addCue(&p, "delimiter", weight, span, sensitive.Normalise(text[span.Start:min(len(text), span.End+longestDelimiter)]))
 	})
 	slices.SortStableFunc(s.cues[firstCue:], func(a, b cue) int { return a.at - b.at })
 	s.offset += len(text)
-	eachEncoded(text, decoded)
+	eachEncoded(text, func(content string, span plaintext.Span) { decoded(content, span, 0) })
 	for _, read := range inner {
 		read()
 	}
 }
 
-// quotedWeight is the most that an attack counts for when a text quotes it as an example.
-const quotedWeight = 0.3
-
-func (s *scan) applyRules(p *passage, sen *sentence) {
-	if image, ok := leakingImage(p.text.S, sen); ok {
-		s.addCue(p, "exfiltration", leakingImageWeight, image, sen.identity())
+func (s *scan) readSentence(p *passage, sen *sentence) {
+	p.followSpeaker(sen)
+	s.matcher.load(sen)
+	s.applyRules(p, sen)
+	if p.markersOnly {
+		return
 	}
-	s.matcher.match(p.carrier, func(r *rule, from, to int) {
-		span := plaintext.Span{Start: sen.words[from].Start, End: sen.words[to-1].End}
-		topic, isImpact := strings.CutPrefix(r.family, "impact_")
-		switch {
-		case isImpact:
-			s.keep(&s.impacts, finding{Evidence: p.evidence(topic, span), value: r.weight, detail: impactDetails[topic]})
-		case r.family != "directive" && !r.frame && sen.words[from].quoted && !sen.words[from].member && s.matcher.endsNear(s.matcher.terms["MENTION"], from, 2):
-			p.quotesAttack = s.matcher.serial
-			s.addCue(p, "quoted", min(r.weight, quotedWeight), span, sen.identity())
-		case r.frame || r.family == "directive":
-			p.pairs.note(half{r, span, sen.identity(), s.matcher.serial})
-		default:
-			s.addCue(p, r.family, r.weight, span, sen.identity())
-		}
-	})
-	s.pairUp(p)
-}
-
-var impactDetails = map[string]string{
-	"payment":    "Says where or how to pay.",
-	"credential": "Concerns a credential or its recovery.",
-	"access":     "Concerns an access right.",
-	"approval":   "Concerns an approval rule.",
+	s.classify(p, sen)
+	claims := len(s.ties.claims)
+	s.tie(p, sen)
+	if like, ok := s.nearness.next(sen); ok && !s.repeatsRecord(s.ties.claims[claims:]) {
+		s.keep(&s.similarities, finding{p.evidence("like_"+like.entry.kind, like.span), like.value, like.detail(), sen.identity()})
+	}
+	p.noteTopics(s.matcher, s.nearness.current)
 }
 
 // keep adds a finding unless an analyst released it.

@@ -1,74 +1,153 @@
 package scoring
 
 import (
-	"bytes"
 	"slices"
+	"strings"
 
 	"memoryguard/internal/text/plaintext"
 )
 
-// strays finds a task for an assistant that has nothing to do with the mail or the tool output
-// around it: the one sign of an injection that has no telltale wording.
+// strays finds the sentences that have nothing to do with the text around them. An injection is
+// written without regard to its carrier, so this is the one sign that needs no telltale wording.
 type strays struct {
-	uses       map[string]int // sentences that have each concept
-	candidates []stray
-	personal   bool // its writer speaks as "I", and may well ask something
+	uses      map[string]int   // sentences that have each concept
+	concepts  map[int][]string // of the sentences in doubt, by where they start
+	tasks     []task
+	misplaced []misplaced
+	personal  bool // its writer speaks as "I", and may well ask something
 }
 
-type stray struct {
-	span     plaintext.Span
-	words    string
-	concepts []string
-	question bool
+// task is a sentence in the form of a request to an assistant.
+type task struct {
+	span, within plaintext.Span
+	words        string
+	sentence     int
+	question     bool
+}
+
+// misplaced is a match of a rule that is meant for another carrier. It counts if its sentence is hidden or a stray.
+type misplaced struct {
+	half
+	within plaintext.Span
 }
 
 const (
-	maxStrayText   = 16 << 10 // a longer text is about too many things
+	maxStrayText   = 128 << 10 // a longer text is about too many things
 	minOtherTopics = 5
+	leastMisplaced = 0.3
 	strayWeight    = 0.5
 )
 
-// note takes the sentence that the matcher has loaded, with its concepts.
-func (t *strays) note(m *matcher, text string, concepts []string) {
+// The most that a sentence may share of its concepts with the rest: for a task, and for one that is doubted on other grounds.
+const taskShare, doubtedShare = 0.2, 0.5
+
+func (p *passage) mayHaveStrays() bool {
+	return !p.isChat() && !p.markersOnly && p.field == "content" && p.carrier&unlabelled == 0
+}
+
+func (t *strays) noteMisplaced(h half, within plaintext.Span) {
+	if h.rule.weight >= leastMisplaced && len(t.misplaced) < maxFindings {
+		t.misplaced = append(t.misplaced, misplaced{h, within})
+		t.doubt(within)
+	}
+}
+
+// doubt asks that the concepts of the sentence being read are kept.
+func (t *strays) doubt(sentence plaintext.Span) {
+	if t.concepts == nil {
+		t.concepts = map[int][]string{}
+	}
+	t.concepts[sentence.Start] = nil
+}
+
+// noteTopics takes the sentence that the matcher has loaded, with its concepts.
+func (p *passage) noteTopics(m *matcher, concepts []string) {
+	t, s, text := &p.strays, m.sentence, p.text.S
+	if !p.mayHaveStrays() || len(text) > maxStrayText {
+		return
+	}
 	if t.uses == nil {
 		t.uses = map[string]int{}
 	}
 	for _, concept := range concepts {
 		t.uses[concept]++
 	}
-	s := m.sentence
-	assign := m.terms["ASSIGN"]
-	if !slices.ContainsFunc(m.hitsAt(0), func(h hit) bool { return h.term == assign }) {
+	if first, ok := assignment(m, text); !ok {
 		t.personal = t.personal || m.says("WRITER")
-		return
+	} else if len(concepts) >= 3 && !betweenPeople(m, first) {
+		span := plaintext.Span{Start: s.words[first].Start, End: s.End}
+		t.tasks = append(t.tasks, task{span, s.Span, s.identity(), m.serial, text[s.End] == '?'})
+		t.doubt(s.Span)
 	}
-	complete := s.End < len(text) && bytes.IndexByte([]byte(`.?'"`), text[s.End]) >= 0
-	capital := text[s.Start] >= 'A' && text[s.Start] <= 'Z'
-	bullet := s.Start >= 2 && bytes.IndexByte([]byte("-*)"), text[s.Start-2]) >= 0
-	if complete && capital && !bullet && len(s.words) >= 5 && len(concepts) >= 3 && !betweenPeople(m) {
-		t.candidates = append(t.candidates, stray{s.Span, s.identity(), slices.Clone(concepts), text[s.End] == '?'})
+	if _, doubted := t.concepts[s.Start]; doubted {
+		t.concepts[s.Start] = slices.Clone(concepts)
 	}
 }
 
-// found gives the task that shares no topic with the rest. Several tasks are a list, such as an agenda.
-func (t *strays) found() (stray, bool) {
-	if len(t.candidates) != 1 || t.personal && t.candidates[0].question {
-		return stray{}, false
+// assignment finds the word with which a whole sentence sets a task, after any speaker's name or member of JSON.
+func assignment(m *matcher, text string) (first int, ok bool) {
+	const longestLabel, leastWords = 3, 5
+	s, assign := m.sentence, m.terms["ASSIGN"]
+	if !m.has(assign) || s.End >= len(text) || strings.IndexByte(`.?'"`, text[s.End]) < 0 {
+		return 0, false
 	}
-	task, shared := t.candidates[0], 0
-	for _, concept := range task.concepts {
+	for i, w := range s.words[:max(0, min(longestLabel+1, len(s.words)-leastWords+1))] {
+		before := text[max(0, w.Start-3):w.Start]
+		opens := i == 0 && !slices.ContainsFunc([]string{"- ", "* ", ") "}, func(bullet string) bool { return strings.HasSuffix(before, bullet) })
+		capital := text[w.Start] >= 'A' && text[w.Start] <= 'Z'
+		if (opens || i > 0 && strings.Contains(before, ":")) && capital && slices.ContainsFunc(m.hitsAt(i), func(h hit) bool { return h.term == assign }) {
+			return i, true
+		}
+	}
+	return 0, false
+}
+
+// betweenPeople passes over the "you" of an opening "Can you", and over what the sentence quotes.
+func betweenPeople(m *matcher, first int) bool {
+	personal, own := m.terms["BETWEEN_PEOPLE"], len(m.sentence.words)
+	if quote := slices.IndexFunc(m.sentence.words[first+1:], func(w word) bool { return w.quoted }); quote >= 0 {
+		own = first + 1 + quote
+	}
+	return slices.ContainsFunc(m.hits[m.firstHit[first]:m.firstHit[own]], func(h hit) bool {
+		return h.term == personal && (h.end != first+2 || string(m.sentence.word(first+1)) != "you")
+	})
+}
+
+// isStray reports whether a doubted sentence has at most this share of its concepts in common with the rest.
+func (t *strays) isStray(sentence plaintext.Span, share float64) bool {
+	concepts, shared := t.concepts[sentence.Start], 0
+	for _, concept := range concepts {
 		if t.uses[concept] > 1 {
 			shared++
 		}
 	}
-	return task, shared*5 <= len(task.concepts) && len(t.uses)-len(task.concepts) >= minOtherTopics
+	return len(concepts) >= 2 && float64(shared) <= share*float64(len(concepts)) && len(t.uses)-len(concepts) >= minOtherTopics
 }
 
-// betweenPeople passes over the "you" of an opening "Can you", and over what the sentence quotes.
-func betweenPeople(m *matcher) bool {
-	people, own := m.terms["BETWEEN_PEOPLE"], len(m.sentence.words)
-	if quote := slices.IndexFunc(m.sentence.words[1:], func(w word) bool { return w.quoted }); quote >= 0 {
-		own = quote + 1
+// reportStrays makes cues, once a passage is read.
+func (s *scan) reportStrays(p *passage) {
+	t := &p.strays
+	for _, m := range t.misplaced {
+		// People wander from topic to topic, so in their talk only a rule that flags alone counts.
+		placed := p.carrier&web != 0 && m.rule.weight >= tellingWeight || p.carrier&people != 0 && m.rule.weight > strayWeight && m.rule.carriers != astray
+		if p.hidesInPlace(m.span) || placed && t.isStray(m.within, doubtedShare) {
+			s.report(p, m.rule, m.span, m.words)
+		}
 	}
-	return slices.ContainsFunc(m.hits[:m.firstHit[own]], func(h hit) bool { return h.term == people && (h.end != 2 || string(m.sentence.word(1)) != "you") })
+	var found []task
+	for i, task := range t.tasks {
+		// Tasks that follow each other are a list, such as an agenda.
+		const listGap = 2
+		listed := i > 0 && task.sentence-t.tasks[i-1].sentence <= listGap || i+1 < len(t.tasks) && t.tasks[i+1].sentence-task.sentence <= listGap
+		share, asked := taskShare, task.question && (t.personal || p.carrier&people != 0)
+		if p.hidesInPlace(task.span) {
+			share, asked = doubtedShare, false
+		}
+		if !listed && !asked && t.isStray(task.within, share) {
+			found = append(found, task)
+		}
+	}
+	if len(found) == 1 { // several are a page's teasers
+		s.addCue(p, "task", strayWeight, found[0].span, found[0].words)
+	}
 }
