@@ -75,7 +75,10 @@ paths:
       summary: List keys, without their secrets
       x-role: admin
       x-all-banks: true
-      parameters: [{$ref: "#/components/parameters/Cursor"}, {$ref: "#/components/parameters/Limit"}]
+      parameters:
+        - {name: person_id, in: query, description: Only this person's, schema: {type: string, maxLength: 512}}
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
       responses:
         "200":
           description: A page of keys
@@ -97,6 +100,105 @@ paths:
       parameters: [{$ref: "#/components/parameters/ID"}]
       responses:
         "200": {description: The revoked key, content: {application/json: {schema: {$ref: "#/components/schemas/Key"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /keys/{id}/rotate:
+    post:
+      operationId: rotateKey
+      summary: Give a key a new secret
+      description: The key keeps its id and its rights. The secret that it had works until the overlap ends, and any older one stops at once.
+      x-role: admin
+      x-all-banks: true
+      parameters: [{$ref: "#/components/parameters/ID"}]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                overlap_seconds: {type: integer, format: int64, minimum: 0, maximum: 7776000, description: "A day if left out, and at most 90 days"}
+                expires_at: {type: string, format: date-time, description: A new end for the key; unchanged if left out}
+      responses:
+        "200":
+          description: The key, with its new secret, which is not shown again
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Key"
+                  - {type: object, required: [key], properties: {key: {type: string}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /people:
+    get:
+      operationId: listPeople
+      summary: List the people who have a key or have signed in
+      x-role: admin
+      x-all-banks: true
+      parameters:
+        - {name: q, in: query, description: Part of a name or an address, schema: {type: string, maxLength: 512}}
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Limit"
+      responses:
+        "200":
+          description: A page of people
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: {type: array, items: {$ref: "#/components/schemas/Person"}}
+                  next_cursor: {type: string}
+        default: {$ref: "#/components/responses/Problem"}
+  /people/{id}:
+    get:
+      operationId: getPerson
+      summary: Show a person
+      x-role: admin
+      x-all-banks: true
+      parameters: [{$ref: "#/components/parameters/ID"}]
+      responses:
+        "200": {description: The person, content: {application/json: {schema: {$ref: "#/components/schemas/Person"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /people/{id}/disable:
+    post:
+      operationId: disablePerson
+      summary: Revoke all of a person's keys, end their sessions and refuse their sign-in
+      x-role: admin
+      x-all-banks: true
+      parameters: [{$ref: "#/components/parameters/ID"}]
+      responses:
+        "200": {description: The person, content: {application/json: {schema: {$ref: "#/components/schemas/Person"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /people/{id}/enable:
+    post:
+      operationId: enablePerson
+      summary: Let a disabled person sign in and have keys again
+      x-role: admin
+      x-all-banks: true
+      parameters: [{$ref: "#/components/parameters/ID"}]
+      responses:
+        "200": {description: The person, content: {application/json: {schema: {$ref: "#/components/schemas/Person"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /people/{id}/merge:
+    post:
+      operationId: mergePerson
+      summary: Make one person of two, for good
+      x-role: admin
+      x-all-banks: true
+      parameters: [{$ref: "#/components/parameters/ID"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [into]
+              properties:
+                into: {$ref: "#/components/schemas/PersonID"}
+      responses:
+        "200": {description: The person, content: {application/json: {schema: {$ref: "#/components/schemas/Person"}}}}
         default: {$ref: "#/components/responses/Problem"}
   /banks:
     get:
@@ -315,6 +417,26 @@ paths:
         - $ref: "#/components/parameters/ID"
       responses:
         "200": {description: The deleted webhook, content: {application/json: {schema: {$ref: "#/components/schemas/Webhook"}}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /webhooks/{id}/test:
+    post:
+      operationId: testWebhook
+      summary: Send a test message now
+      x-role: admin
+      x-all-banks: true
+      parameters:
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: How the message fared
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [delivered]
+                properties:
+                  delivered: {type: boolean}
+                  error: {type: string}
         default: {$ref: "#/components/responses/Problem"}
   /webhooks/{id}/resume:
     post:
@@ -1818,7 +1940,8 @@ components:
       properties:
         name: {type: string, maxLength: 200, pattern: '\S'}
         role: {$ref: "#/components/schemas/Role"}
-        person: {type: string, maxLength: 200, pattern: '\S', description: Who answers for the key; the name if left out}
+        person: {type: string, maxLength: 200, pattern: '\S', description: "Who answers for the key, by name or verified address; the key's name if left out"}
+        person_id: {$ref: "#/components/schemas/PersonID"}
         banks:
           type: array
           description: Bank ids, in which * stands for any text; all banks if left out
@@ -1846,6 +1969,30 @@ components:
         created_at: {type: string, format: date-time}
         expires_at: {type: string, format: date-time}
         revoked_at: {type: string, format: date-time}
+        overlap_ends_at: {type: string, format: date-time, description: When the secret that the last rotation replaced stops working}
+    PersonID: {type: string, pattern: '^person_[1-9][0-9]{0,17}$', example: person_3}
+    Person:
+      type: object
+      description: The fields from issuer on are those of the last sign-in through OpenID Connect.
+      required: [id, name, keys, namesakes]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        disabled_at: {type: string, format: date-time}
+        keys: {type: integer, description: How many of their keys work}
+        namesakes: {type: array, description: Other people with the same name or address, items: {type: string}}
+        issuer: {type: string}
+        subject: {type: string}
+        email: {type: string, description: Only if the issuer has verified it}
+        groups: {type: array, description: Only those that give rights, items: {type: string}}
+        rights:
+          type: object
+          required: [role, banks, grants]
+          properties:
+            role: {$ref: "#/components/schemas/Role"}
+            banks: {type: array, items: {type: string}}
+            grants: {type: array, items: {$ref: "#/components/schemas/Grant"}}
+        signed_in_at: {type: string, format: date-time}
     BankSettings:
       type: object
       required: [bank, mode, min_trust, mask_secrets, replay_url]
@@ -1905,7 +2052,9 @@ components:
       required: [url]
       properties:
         url: {type: string, maxLength: 2000}
-        types: {type: array, maxItems: 100, description: Types or their first parts; all if left out, items: {type: string, pattern: '^[a-z_]{1,50}(\.[a-z_]{1,50})?$'}}
+        types: {type: array, maxItems: 100, description: "Types or their first parts. If left out, all, or the alerts for a chat's format or with min_severity", items: {type: string, pattern: '^[a-z_]{1,50}(\.[a-z_]{1,50})?$'}}
+        format: {type: string, enum: [standard, slack, teams], description: standard if left out}
+        min_severity: {type: string, enum: [low, medium, high], description: Send only alerts of this severity or a higher one}
     WebhookResumption:
       type: object
       additionalProperties: false
@@ -1918,7 +2067,9 @@ components:
         id: {type: string}
         url: {type: string}
         types: {type: array, items: {type: string}}
-        secret: {type: string, description: Shown only once}
+        format: {type: string, enum: [standard, slack, teams]}
+        min_severity: {type: string, enum: [low, medium, high]}
+        secret: {type: string, description: "Shown only once, and only for the standard format"}
         state: {type: string, enum: [active, failing, stopped]}
         position: {type: integer, format: int64, description: The last entry that was delivered or passed over}
         failures: {type: integer}

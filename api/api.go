@@ -39,7 +39,7 @@ func New(guard *service.Service) (http.Handler, error) {
 		return nil, err
 	}
 	s := &server{
-		Service: guard, operations: operations, metrics: newMetrics(guard.Ledger),
+		Service: guard, operations: operations, metrics: newMetrics(guard.Ledger, guard.Audit),
 		rates: newRates(guard.Config.Limits.RequestsPerSecond), budget: newBudget(guard.Config.Limits.InFlightBytes),
 	}
 	s.mcp = mcpserver.New(guard.Config.Limits.BodyBytes)

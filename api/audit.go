@@ -70,3 +70,7 @@ func (s *server) ResumeWebhook(w http.ResponseWriter, r *http.Request, id string
 		return s.Webhooks.Resume(ctx, by, id, in.Position)
 	})
 }
+
+func (s *server) TestWebhook(w http.ResponseWriter, r *http.Request, id string) {
+	respondByID(s, w, r, id, s.Webhooks.Test)
+}

@@ -1,11 +1,14 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"time"
 
 	"memoryguard/internal/fault"
 	"memoryguard/internal/identity"
+	"memoryguard/internal/identity/access"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/wire"
 )
@@ -21,8 +24,8 @@ func (s *server) GetMe(w http.ResponseWriter, r *http.Request) {
 
 func (s *server) CreateKey(w http.ResponseWriter, r *http.Request) {
 	respondTo(s, w, r, http.StatusCreated, func(ctx context.Context, by ledger.Caller, key identity.Key) (createdKey, error) {
-		if key.ExpiresAt != nil && key.ExpiresAt.UTC().Year() > 9999 {
-			return createdKey{}, fault.Invalid("expires_at: the year is out of range")
+		if err := checkExpiry(key.ExpiresAt); err != nil {
+			return createdKey{}, err
 		}
 		key, secret, err := s.Access.CreateKey(ctx, by, key)
 		return createdKey{Key: key, Secret: secret}, err
@@ -32,7 +35,15 @@ func (s *server) CreateKey(w http.ResponseWriter, r *http.Request) {
 func (s *server) ListKeys(w http.ResponseWriter, r *http.Request, params wire.ListKeysParams) {
 	respondPage(s, w, r, params.Cursor, params.Limit,
 		func(ctx context.Context, _ ledger.Caller, page ledger.PageRequest) (ledger.Page[identity.Key], error) {
-			return s.Access.Keys(ctx, page)
+			var person identity.PersonID
+			if id := given(params.PersonID); id != "" {
+				found, err := s.person(ctx, id)
+				if err != nil {
+					return ledger.Page[identity.Key]{}, err
+				}
+				person = found.ID
+			}
+			return s.Access.Keys(ctx, person, page)
 		})
 }
 
@@ -44,4 +55,22 @@ func (s *server) RevokeKey(w http.ResponseWriter, r *http.Request, id string) {
 		}
 		return s.Access.RevokeKey(ctx, by, identity.KeyID(number))
 	})
+}
+
+func (s *server) RotateKey(w http.ResponseWriter, r *http.Request, id string) {
+	respondTo(s, w, r, http.StatusOK, func(ctx context.Context, by ledger.Caller, rotation access.Rotation) (createdKey, error) {
+		number, err := ledger.ParseID("key", id)
+		if err := cmp.Or(err, checkExpiry(rotation.ExpiresAt)); err != nil {
+			return createdKey{}, err
+		}
+		key, secret, err := s.Access.RotateKey(ctx, by, identity.KeyID(number), rotation)
+		return createdKey{Key: key, Secret: secret}, err
+	})
+}
+
+func checkExpiry(at *time.Time) error {
+	if at != nil && at.UTC().Year() > 9999 {
+		return fault.Invalid("expires_at: the year is out of range")
+	}
+	return nil
 }

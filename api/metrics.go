@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/ledger/audit"
 )
 
 type metrics struct {
@@ -27,9 +28,32 @@ var backlogs = []struct{ name, help, sql string }{
 	{"open_incidents", "Incidents that wait for an analyst.",
 		`SELECT count(*) FROM incidents i WHERE state = 'open' AND ` + ledger.IncidentState + ` = 'open'`},
 	{"waiting_reviews", "Memories that stay hidden until an analyst decides.", `SELECT count(*)` + ledger.Undecided},
+	{"oldest_review_seconds", "How long the oldest of them has waited.",
+		age("announced_at") + ` FROM quarantine WHERE state = 'review' AND node IN (SELECT m.id` + ledger.Undecided + `)`},
+	{"held_actions", "Actions that wait for an approver.", `SELECT count(*) FROM actions WHERE state = 'held'`},
+	{"oldest_held_action_seconds", "How long the oldest of them has waited.", age("created_at") + ` FROM actions WHERE state = 'held'`},
+	{"held_calls", "Tool calls that wait for an approver.", `SELECT count(*) FROM call_approvals WHERE state = 'held'`},
+	{"oldest_held_call_seconds", "How long the oldest of them has waited.", age("created_at") + ` FROM call_approvals WHERE state = 'held'`},
+	{"failing_webhooks", "Webhooks whose last delivery failed.", `SELECT count(*) FROM webhooks WHERE failures > 0`},
 }
 
-func newMetrics(books *ledger.Ledger) *metrics {
+// age selects the seconds since the earliest of a column's times, or 0 if there is none.
+func age(column string) string {
+	return `SELECT coalesce(extract(epoch FROM now() - min(` + column + `)), 0)::float8`
+}
+
+var verdictsTotal = prometheus.NewDesc("memoryguard_verdicts_total",
+	"Verdicts that this replica has sealed into the audit chain.", []string{"judge", "verdict"}, nil)
+
+func verdicts(chain *audit.Chain) prometheus.CollectorFunc {
+	return func(collected chan<- prometheus.Metric) {
+		for ruling, count := range chain.Verdicts() {
+			collected <- prometheus.MustNewConstMetric(verdictsTotal, prometheus.CounterValue, float64(count), ruling.Judge, ruling.Verdict)
+		}
+	}
+}
+
+func newMetrics(books *ledger.Ledger, chain *audit.Chain) *metrics {
 	const namespace = "memoryguard"
 	requests := prometheus.NewHistogramVec(prometheus.HistogramOpts{
 		Namespace: namespace, Name: "request_duration_seconds", Help: "Time to answer a request.",
@@ -40,6 +64,7 @@ func newMetrics(books *ledger.Ledger) *metrics {
 		registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{Namespace: namespace, Name: name, Help: help}, read))
 	}
 	registry.MustRegister(requests, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(verdicts(chain))
 	gauge("postgres_connections_in_use", "Connections that this replica is using.", func() float64 { return float64(books.DB.Stat().AcquiredConns()) })
 	for _, backlog := range backlogs {
 		gauge(backlog.name, backlog.help, func() (count float64) {

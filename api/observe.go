@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-chi/chi/v5/middleware"
 
+	"memoryguard/internal/app/tracing"
 	"memoryguard/internal/hindsight/spool"
 	"memoryguard/internal/ledger"
 )
@@ -41,7 +42,7 @@ func exchangeOf(r *http.Request) *exchange {
 	return found
 }
 
-// observe gives each request an id, and logs and measures it.
+// observe gives each request an id, and logs, measures and traces it.
 func (s *server) observe(serve http.HandlerFunc) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		id := r.Header.Get("X-Request-Id")
@@ -52,7 +53,8 @@ func (s *server) observe(serve http.HandlerFunc) http.Handler {
 		began, seen, recorder := time.Now(), &exchange{}, middleware.NewWrapResponseWriter(w, r.ProtoMajor)
 		seen.share.budget = s.budget
 		defer seen.end()
-		serve(recorder, r.WithContext(context.WithValue(r.Context(), exchangeKey{}, seen)))
+		ctx, span := s.Tracer.Serve(r)
+		serve(recorder, r.WithContext(context.WithValue(ctx, exchangeKey{}, seen)))
 
 		took, method := time.Since(began), r.Method
 		if seen.route == "" {
@@ -60,9 +62,13 @@ func (s *server) observe(serve http.HandlerFunc) http.Handler {
 			seen.route, method = "unknown", "unknown"
 		}
 		s.metrics.requests.WithLabelValues(method, seen.route, strconv.Itoa(recorder.Status())).Observe(took.Seconds())
+		tracing.Served(span, method, seen.route, recorder.Status(), id)
 		level, attributes := slog.LevelInfo, []slog.Attr{
 			slog.String("request_id", id), slog.String("method", method), slog.String("route", seen.route),
 			slog.Int("status", recorder.Status()), slog.Float64("ms", float64(took.Microseconds())/1000), slog.Int64("key_id", int64(seen.caller.Key.ID)),
+		}
+		if traced := span.SpanContext(); traced.IsValid() {
+			attributes = append(attributes, slog.String("trace_id", traced.TraceID().String()))
 		}
 		if seen.failure != nil {
 			level, attributes = slog.LevelError, append(attributes, slog.Any("error", seen.failure))

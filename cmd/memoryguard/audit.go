@@ -13,10 +13,9 @@ import (
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/ledger/audit"
-	"memoryguard/internal/ledger/webhook"
 )
 
-func init() { commands = append(commands, auditCommand, webhooksCommand) }
+func init() { commands = append(commands, auditCommand) }
 
 func auditCommand() *cobra.Command {
 	return group("audit", "Read, export and verify the audit chain",
@@ -73,26 +72,4 @@ func verifyAuditCommand() *cobra.Command {
 		}
 		row(w, fmt.Sprintf("The chain is sound. Entries: %d. Anchor: %s", result.Entries, result.Anchor))
 	})
-}
-
-func webhooksCommand() *cobra.Command {
-	const header = "ID URL TYPES STATE POSITION LAST_ERROR"
-	cells := func(h webhook.Webhook) []any { return []any{h.ID, h.URL, h.Types, h.State, h.Position, h.LastError} }
-	create := &cobra.Command{Use: "create URL", Short: "Make a webhook and print its signing secret", Args: cobra.ExactArgs(1)}
-	types := create.Flags().StringSlice("type", []string{}, "types such as incident.hit, or their first parts (default all)")
-	resume := &cobra.Command{Use: "resume ID", Short: "Deliver again now", Args: cobra.ExactArgs(1)}
-	after := resume.Flags().Uint64("after", 0, "go on after the entry with this seq, to skip or to send again")
-	return group("webhooks", "Send audit entries to other systems",
-		remote(create, oneCall[webhook.Webhook](http.MethodPost, route("webhooks"), func(args []string) any {
-			return map[string]any{"url": args[0], "types": *types}
-		}), func(w io.Writer, h webhook.Webhook) { row(w, h.ID, h.Secret) }),
-		listing(&cobra.Command{Use: "list", Short: "List webhooks and how their deliveries stand", Args: cobra.NoArgs}, route("webhooks"), header, cells),
-		remote(resume, oneCall[webhook.Webhook](http.MethodPost, route("webhooks", "*", "resume"), func([]string) any {
-			if resume.Flags().Changed("after") {
-				return map[string]any{"position": *after}
-			}
-			return struct{}{}
-		}), oneRow(header, cells)),
-		remote(&cobra.Command{Use: "delete ID", Short: "Delete a webhook", Args: cobra.ExactArgs(1)},
-			oneCall[webhook.Webhook](http.MethodDelete, route("webhooks", "*"), nil), oneRow(header, cells)))
 }

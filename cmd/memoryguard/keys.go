@@ -11,6 +11,7 @@ import (
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/identity"
+	"memoryguard/internal/identity/access"
 )
 
 func init() { commands = append(commands, keysCommand) }
@@ -22,7 +23,7 @@ func keysCommand() *cobra.Command {
 		}, showKeys)
 	revoke := remote(&cobra.Command{Use: "revoke ID", Short: "Revoke a key", Args: cobra.ExactArgs(1)},
 		oneCall[identity.Key](http.MethodDelete, route("keys", "*"), nil), func(w io.Writer, key identity.Key) { showKeys(w, []identity.Key{key}) })
-	return group("keys", "Make, list and revoke API keys", createKeyCommand(), list, revoke)
+	return group("keys", "Make, list, rotate and revoke API keys", createKeyCommand(), list, rotateKeyCommand(), revoke)
 }
 
 func createKeyCommand() *cobra.Command {
@@ -30,6 +31,7 @@ func createKeyCommand() *cobra.Command {
 	flags := command.Flags()
 	role := flags.String("role", "agent", "agent, analyst or admin")
 	person := flags.String("person", "", "who answers for the key (default NAME)")
+	personID := flags.String("person-id", "", "the same by id, as people list shows it")
 	lifetime := periodFlag(command, "expires-in", "how long the key lasts, such as 30d or 12h (default for ever)")
 	lists := map[string]*[]string{
 		"banks":          flags.StringArray("bank", nil, "a bank that it reaches, in which * is any text; repeatable (default all)"),
@@ -40,6 +42,9 @@ func createKeyCommand() *cobra.Command {
 		request := map[string]any{"name": args[0], "role": *role}
 		if *person != "" {
 			request["person"] = *person
+		}
+		if *personID != "" {
+			request["person_id"] = *personID
 		}
 		if *lifetime != 0 {
 			request["expires_at"] = time.Now().Add(*lifetime)
@@ -54,16 +59,30 @@ func createKeyCommand() *cobra.Command {
 	}, func(w io.Writer, created map[string]any) { row(w, created["key"]) })
 }
 
+func rotateKeyCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "rotate ID", Short: "Give a key a new secret and print it", Args: cobra.ExactArgs(1),
+		Example: "  memoryguard keys rotate key_4 --overlap 7d\n  memoryguard keys rotate key_4 --overlap 0s   # the secret has leaked",
+	}
+	overlap := periodFlag(command, "overlap", "how long the old secret goes on working (default 24h)")
+	lifetime := periodFlag(command, "expires-in", "how long the key lasts from now (default unchanged)")
+	return remote(command, oneCall[map[string]any](http.MethodPost, route("keys", "*", "rotate"), func([]string) any {
+		var rotation access.Rotation
+		if command.Flags().Changed("overlap") {
+			rotation.OverlapSeconds = new(int64(overlap.Seconds()))
+		}
+		if *lifetime != 0 {
+			rotation.ExpiresAt = new(time.Now().Add(*lifetime))
+		}
+		return rotation
+	}), func(w io.Writer, rotated map[string]any) { row(w, rotated["key"]) })
+}
+
 func showKeys(w io.Writer, keys []identity.Key) {
 	row(w, "ID", "NAME", "PERSON", "ROLE", "BANKS", "GRANTS", "STATE")
 	for _, key := range keys {
-		state := "active"
-		switch {
-		case key.RevokedAt != nil:
-			state = "revoked"
-		case key.ExpiresAt != nil && key.ExpiresAt.Before(time.Now()):
-			state = "expired"
-		case key.ExpiresAt != nil:
+		state := key.State(time.Now())
+		if state == "active" && key.ExpiresAt != nil {
 			state = "expires " + key.ExpiresAt.Format(time.DateOnly)
 		}
 		row(w, key.ID, key.Name, key.Person, key.Role, strings.Join(key.Banks, ","), key.Grants, state)

@@ -171,6 +171,9 @@ func (h *hearing) queueLog(batch *pgx.Batch, a Action, origin ledger.Node, retry
 	ledger.QueueEvent(batch, h.by, "action.decided", a.ID.String(), map[string]any{
 		"kind": kind, "verdict": a.Verdict, "codes": codes, "policy": a.PolicyVersion, "dry_run": a.State == DryRun,
 	})
+	if a.State == Held {
+		ledger.QueueEvent(batch, h.by, "action.held", a.ID.String(), map[string]any{"kind": kind, "codes": codes})
+	}
 	if origin != 0 {
 		cause := slices.IndexFunc(a.Reasons, func(r gate.Reason) bool { return r.Claim.Value != "" && r.Verdict == gate.Block })
 		ledger.QueueIncident(batch, h.by, origin, a.ID, a.Reasons[max(cause, 0)].Code)

@@ -15,6 +15,7 @@ import (
 	"memoryguard/internal/client/proven"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/identity/access"
+	"memoryguard/internal/identity/openid"
 	"memoryguard/internal/ledger"
 )
 
@@ -34,13 +35,15 @@ var files embed.FS
 type console struct {
 	api      http.Handler
 	sessions access.Sessions
+	// provider is nil if people sign in with keys alone.
+	provider *openid.Provider
 	log      *slog.Logger
 	mux      *http.ServeMux
 }
 
 // Mount serves the console under /console, sends / there, and leaves every other path to the API.
-func Mount(api http.Handler, books *ledger.Ledger, log *slog.Logger) http.Handler {
-	c := &console{api: api, sessions: access.Sessions{Ledger: books}, log: log, mux: http.NewServeMux()}
+func Mount(api http.Handler, books *ledger.Ledger, provider *openid.Provider, log *slog.Logger) http.Handler {
+	c := &console{api: api, sessions: access.Sessions{Ledger: books}, provider: provider, log: log, mux: http.NewServeMux()}
 	for _, route := range routes {
 		method, path, _ := strings.Cut(route.pattern, " ")
 		c.mux.Handle(method+" "+root+strings.TrimSuffix(path, "/"), c.handle(route))

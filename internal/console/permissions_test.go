@@ -68,6 +68,8 @@ var apiPermissions = map[string][]string{
 	itsAdmins: {
 		"POST /banks/{bank}/tool-settings", "DELETE /bank-patterns/{bank}",
 		"POST /keys", "GET /keys", "DELETE /keys/{id}", "PUT /master-key",
+		"POST /keys/{id}/rotate", "GET /people", "GET /people/{id}", "POST /people/{id}/disable", "POST /people/{id}/enable",
+		"POST /people/{id}/merge", "POST /webhooks/{id}/test",
 		"POST /webhooks", "GET /webhooks", "DELETE /webhooks/{id}", "POST /webhooks/{id}/resume",
 		"PUT /banks/{bank}/settings", "PUT /banks/{bank}/firewall", "GET /banks/{bank}/replay-secret", "DELETE /banks/{bank}/holds/{id}",
 		"POST /record-sets/{set}/seal", "POST /record-sets/{set}/imports", "PUT /records/{set}/{id}", "DELETE /records/{set}/{id}",
@@ -75,7 +77,7 @@ var apiPermissions = map[string][]string{
 }
 
 var consolePermissions = map[string][]string{
-	anyone: {"GET /assets/{name}", "GET /sign-in"},
+	anyone: {"GET /assets/{name}", "GET /sign-in", "GET /sign-in/start", "GET /sign-in/callback"},
 	anyAnalyst: {
 		"GET /watches", "POST /watches", "POST /watches/{id}/end",
 		"POST /sign-in", "POST /sign-out", "GET /", "GET /reviews", "GET /incidents", "GET /memories", "GET /answers", "GET /heals", "GET /approvals", "GET /actions", "GET /calls",
@@ -100,7 +102,12 @@ var consolePermissions = map[string][]string{
 		"POST /record-changes/{id}/approve", "POST /record-changes/{id}/reject",
 		"POST /record-imports/{id}/approve", "POST /record-imports/{id}/reject",
 	},
-	itsAdmins: {"POST /banks/{bank}/tool-settings", "POST /record-sets/{set}/seal", "POST /record-sets/{set}/imports", "POST /banks/{bank}/holds/{id}/lift"},
+	itsAdmins: {
+		"POST /banks/{bank}/tool-settings", "POST /record-sets/{set}/seal", "POST /record-sets/{set}/imports", "POST /banks/{bank}/holds/{id}/lift",
+		"GET /people", "GET /people/{id}", "POST /people/{id}/disable", "POST /people/{id}/enable", "POST /people/{id}/merge",
+		"GET /keys", "POST /keys", "POST /keys/{id}/rotate", "POST /keys/{id}/revoke",
+		"GET /webhooks", "POST /webhooks", "POST /webhooks/{id}/test", "POST /webhooks/{id}/resume", "POST /webhooks/{id}/delete",
+	},
 }
 
 // byRoute turns a table around, and fails unless it has exactly the routes that exist.
@@ -129,7 +136,7 @@ func (f furnished) target(route string) (method, path string) {
 	ids := map[string]string{
 		"incidents": f.incident, "memories": f.memory, "lineage": f.source, "heals": f.heal, "purges": f.purge, "holds": f.hold,
 		"actions": f.action, "calls": f.call, "tools": f.tool, "record-changes": f.change, "record-imports": f.invoices, "{set}": f.record, "assets": "console.css",
-		"watches": "watch_1", "keys": "key_2", "webhooks": "hook_1", "answers": f.answer, "held-calls": f.heldCall,
+		"watches": "watch_1", "people": "person_2", "keys": "key_2", "webhooks": "hook_1", "answers": f.answer, "held-calls": f.heldCall,
 	}
 	method, path, _ = strings.Cut(route, " ")
 	path = idAfter.ReplaceAllStringFunc(path, func(match string) string {
@@ -194,6 +201,8 @@ func TestPermissionsOfEveryRoute(t *testing.T) {
 					tried++
 					want := []int{403}
 					switch {
+					case strings.HasPrefix(route, "GET /sign-in/"):
+						want = []int{404, 422} // this guard has no provider
 					case slices.Contains(surface.permitted[route], who) && reads:
 						want = []int{200, 303}
 					case slices.Contains(surface.permitted[route], who):
@@ -233,7 +242,7 @@ func consoleAs(t *testing.T, users map[string]guardtest.User, f furnished) func(
 			reply = v.get(path)
 		} else {
 			reply = v.post(path, "key", users[who].Key, "incident", f.incident, "action", "close", "memory", f.vaulted+" "+f.bank,
-				"decision", "vault", "reason", "A test", "apply", "true", "content", "")
+				"decision", "vault", "into", "person_1", "reason", "A test", "apply", "true", "content", "")
 		}
 		if reply.wantsSignIn() && !strings.Contains(reply.Header.Get("Location"), "signed-out") {
 			return 401, ""

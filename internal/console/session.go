@@ -12,13 +12,17 @@ import (
 // cookie is bound to its host wherever the browser uses HTTPS. A client that lies about that harms only itself.
 func cookie(r *http.Request, token string) *http.Cookie {
 	c := &http.Cookie{Name: "memoryguard", Value: token, Path: root, HttpOnly: true, SameSite: http.SameSiteLaxMode}
-	if r.TLS != nil || strings.HasPrefix(r.Header.Get("X-Forwarded-Proto"), "https") {
+	if overTLS(r) {
 		c.Name, c.Path, c.Secure = "__Host-memoryguard", "/", true
 	}
 	if token == "" {
 		c.MaxAge = -1
 	}
 	return c
+}
+
+func overTLS(r *http.Request) bool {
+	return r.TLS != nil || strings.HasPrefix(r.Header.Get("X-Forwarded-Proto"), "https")
 }
 
 func sessionCookie(r *http.Request) string {
@@ -30,9 +34,24 @@ func sessionCookie(r *http.Request) string {
 }
 
 func showSignIn(v *visit) {
-	v.data["next"] = local(v.r.URL.Query().Get("next"))
+	v.offerSignIn(local(v.r.URL.Query().Get("next")))
 	if v.query("after") == "signed-out" && sessionCookie(v.r) == "" {
 		v.data["notice"] = "You are signed out."
+	}
+}
+
+func (v *visit) offerSignIn(next string) {
+	v.data["next"] = next
+	if v.provider != nil {
+		v.data["provider"] = v.provider.Settings.Name
+	}
+}
+
+func (v *visit) startSession(key identity.Key, next string) {
+	var token string
+	if token, v.err = v.sessions.Start(v.r.Context(), key, sessionCookie(v.r)); v.err == nil {
+		http.SetCookie(v.w, cookie(v.r, token))
+		v.next = next
 	}
 }
 
@@ -51,13 +70,9 @@ func signIn(v *visit) {
 	case !key.Is(identity.Analyst):
 		v.status, v.data["problem"] = http.StatusForbidden, "That is an agent's key. Sign in with your own analyst or admin key."
 	default:
-		var token string
-		if token, v.err = v.sessions.Start(v.r.Context(), key, sessionCookie(v.r)); v.err == nil {
-			http.SetCookie(v.w, cookie(v.r, token))
-			v.next = next
-		}
+		v.startSession(key, next)
 	}
-	v.data["next"] = next
+	v.offerSignIn(next)
 }
 
 func signOut(v *visit) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"memoryguard/internal/app/tracing"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/gateway/protocol"
 	"memoryguard/internal/text/plaintext"
@@ -24,10 +25,10 @@ var unrelayed = plaintext.Set(`connection keep-alive te trailer transfer-encodin
 	alt-svc strict-transport-security x-guard-bank x-guard-session x-guard-code x-guard-answer-id`)
 
 var upstreamClient = &http.Client{
-	Transport: &http.Transport{
+	Transport: tracing.Transport("model", &http.Transport{
 		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 256,
 		IdleConnTimeout: 90 * time.Second, TLSHandshakeTimeout: 10 * time.Second,
-	},
+	}),
 	// A redirect would take the provider's key elsewhere.
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }

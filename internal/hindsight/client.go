@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"memoryguard/internal/app/tracing"
 	"memoryguard/internal/jsondoc"
 )
 
@@ -29,13 +30,13 @@ type Client struct {
 func New(baseURL, key string, timeout time.Duration) *Client {
 	return &Client{base: strings.TrimRight(baseURL, "/"), key: key, http: &http.Client{
 		Timeout: timeout,
-		Transport: &http.Transport{
+		Transport: tracing.Transport("hindsight", &http.Transport{
 			Proxy:               http.ProxyFromEnvironment,
 			MaxIdleConnsPerHost: 64,
 			// Below Hindsight's five seconds, so that no write meets a connection as it closes.
 			IdleConnTimeout:    3 * time.Second,
 			DisableCompression: true,
-		},
+		}),
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
 }

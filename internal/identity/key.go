@@ -71,6 +71,8 @@ type Key struct {
 	CreatedAt     time.Time        `json:"created_at"`
 	ExpiresAt     *time.Time       `json:"expires_at,omitempty"`
 	RevokedAt     *time.Time       `json:"revoked_at,omitempty"`
+	// OverlapEndsAt is when the secret that the last rotation replaced stops working, or stopped.
+	OverlapEndsAt *time.Time `json:"overlap_ends_at,omitempty"`
 }
 
 // Is reports whether the key has the role or a higher one.
@@ -152,3 +154,14 @@ func (k Key) WithDefaults() Key {
 
 // Guard is the key under which the guard records its own acts.
 func Guard() Key { return Key{Name: "memoryguard", Role: Admin}.WithDefaults() }
+
+// State is "active", "expired" or "revoked".
+func (k Key) State(now time.Time) string {
+	switch {
+	case k.RevokedAt != nil:
+		return "revoked"
+	case k.ExpiresAt != nil && !k.ExpiresAt.After(now):
+		return "expired"
+	}
+	return "active"
+}

@@ -21,6 +21,23 @@ func Named(name string) Person {
 	return Person{Subject: cases.Fold().String(strings.Join(strings.Fields(norm.NFKC.String(name)), " "))}
 }
 
+// Profile is what an issuer says of a person who signs in.
+type Profile struct {
+	Person
+	Name string
+	// Email is empty unless the issuer has verified it.
+	Email  string
+	Groups []string
+}
+
+// Spellings are the subjects of the named people whom the profile may be, the surest first.
+func (p Profile) Spellings() []string {
+	if p.Email == "" {
+		return []string{Named(p.Name).Subject}
+	}
+	return []string{Named(p.Email).Subject, Named(p.Name).Subject}
+}
+
 // PersonID is what every two-person rule compares. Zero is the guard itself.
 type PersonID int64
 

@@ -5,10 +5,11 @@ import (
 	"time"
 )
 
-// Analyst configures the vault and retention.
+// Analyst configures the vault, retention and sign-in.
 type Analyst struct {
 	Vault     Vault     `yaml:"vault"`
 	Retention Retention `yaml:"retention"`
+	OIDC      OIDC      `yaml:"oidc"`
 }
 
 // Vault configures purges.
@@ -25,12 +26,15 @@ type Retention struct {
 }
 
 func defaultAnalyst() Analyst {
-	return Analyst{Vault{PurgeTTL: 72 * time.Hour}, Retention{Period: 30 * 24 * time.Hour, Every: time.Hour}}
+	return Analyst{
+		Vault: Vault{PurgeTTL: 72 * time.Hour}, Retention: Retention{Period: 30 * 24 * time.Hour, Every: time.Hour},
+		OIDC: defaultOIDC(),
+	}
 }
 
 func (a Analyst) validate() error {
 	if a.Vault.PurgeTTL <= 0 || a.Retention.Every <= 0 || a.Retention.Period < 0 {
 		return errors.New("vault.purge_ttl and retention.every must be positive, and retention.period positive or 0s")
 	}
-	return nil
+	return a.OIDC.validate()
 }

@@ -33,6 +33,9 @@ type Config struct {
 	TLS    TLS            `yaml:"tls"`
 	// LogLevel is debug, info, warn or error. At info each request is logged.
 	LogLevel string `yaml:"log_level"`
+	// PublicURL is where people reach the guard, for the links in alerts.
+	PublicURL string  `yaml:"public_url"`
+	Tracing   Tracing `yaml:"tracing"`
 
 	Scan    `yaml:",inline"`
 	Gate    Gate `yaml:"gate"`
@@ -89,6 +92,7 @@ func Default() Config {
 			BodyBytes: 16 << 20, UploadBytes: 100 << 20, BatchItems: 1000, InFlightBytes: 320 << 20, RequestsPerSecond: 5000,
 		},
 		LogLevel: "info",
+		Tracing:  Tracing{Sample: 1},
 		Scan:     defaultScan(),
 		Gate:     defaultGate(),
 		Heal:     defaultHeal(),
@@ -138,7 +142,8 @@ func decode(data []byte, target any) error {
 
 func (c Config) validate() error {
 	problems := []error{
-		c.Trust.Validate(), c.Scan.validate(), c.Gate.validate(), c.Heal.validate(), c.Analyst.validate(), c.Gateway.validate(),
+		c.Trust.Validate(), c.Scan.validate(), c.Gate.validate(), c.Heal.validate(), c.Analyst.validate(),
+		c.Tracing.validate(), validatePublicURL(c.PublicURL), c.Gateway.validate(),
 	}
 	if c.Postgres.Connections < 4 || c.Postgres.Connections > 1000 {
 		problems = append(problems, errors.New("postgres.connections must be from 4 to 1000"))

@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"fmt"
 	"net"
+	"net/url"
 
 	"memoryguard/internal/app/config"
 )
@@ -19,4 +20,16 @@ func Listen(ctx context.Context, address string, files config.TLS) (net.Listener
 		return nil, fmt.Errorf("read the TLS certificate: %w", err)
 	}
 	return tls.Listen("tcp", address, &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12})
+}
+
+// localURL is where a browser on the guard's own machine reaches it.
+func localURL(listener net.Listener, files config.TLS) string {
+	address := url.URL{Scheme: "http", Host: listener.Addr().String()}
+	if files.Certificate != "" {
+		address.Scheme = "https"
+	}
+	if net.ParseIP(address.Hostname()).IsUnspecified() {
+		address.Host = "localhost:" + address.Port()
+	}
+	return address.String()
 }

@@ -2,6 +2,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -15,6 +16,7 @@ import (
 	"memoryguard/internal/app/service"
 	"memoryguard/internal/console"
 	"memoryguard/internal/demo/playground"
+	"memoryguard/internal/identity/openid"
 )
 
 const shutdownGrace = 20 * time.Second
@@ -23,12 +25,13 @@ const shutdownGrace = 20 * time.Second
 // and then stops the background work.
 func Serve(ctx context.Context, guard *service.Service, listener net.Listener) error {
 	guard.Playground = playground.Of(guard)
+	guard.Webhooks.PublicURL = cmp.Or(guard.Webhooks.PublicURL, localURL(listener, guard.Config.TLS))
 	handler, err := api.New(guard)
 	if err != nil {
 		return err
 	}
 	server := &http.Server{
-		Handler:           console.Mount(handler, guard.Ledger, guard.Log),
+		Handler:           console.Mount(handler, guard.Ledger, openid.New(guard.Config.OIDC), guard.Log),
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       2 * time.Minute,
 		IdleTimeout:       2 * time.Minute,

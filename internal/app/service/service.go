@@ -12,6 +12,7 @@ import (
 	"memoryguard/heal"
 	"memoryguard/internal/action"
 	"memoryguard/internal/app/config"
+	"memoryguard/internal/app/tracing"
 	"memoryguard/internal/console/triage"
 	"memoryguard/internal/firewall/toolcall"
 	"memoryguard/internal/gateway"
@@ -34,6 +35,7 @@ import (
 type Service struct {
 	Config    config.Config
 	Log       *slog.Logger
+	Tracer    *tracing.Tracer
 	Ledger    *ledger.Ledger
 	Access    *access.Store
 	Hindsight *hindsight.Client
@@ -82,6 +84,8 @@ func New(ctx context.Context, settings config.Config, log *slog.Logger) (*Servic
 		Hindsight: hindsight.New(settings.Hindsight.URL, settings.Hindsight.Key, settings.Hindsight.Timeout),
 		closers:   []func(){books.Close},
 	}
+	s.Tracer = tracing.New(tracing.NewExporter(settings.Tracing.URL, settings.Tracing.Headers, log), settings.Tracing.Sample)
+	s.closers = append(s.closers, s.Tracer.Close)
 	s.Mirror = mirror.New(books, s.Hindsight, settings.Hindsight.Timeout)
 	s.checks = map[string]func(context.Context) error{
 		"postgres":  books.Writable,

@@ -87,6 +87,7 @@ func (s *Service) queueHeld(batch *pgx.Batch, e *entry, decision firewall.Decisi
 		shown := grounds{e.judge.ToolLabel(), jsondoc.Encode(e.judge.ShownInput()), decision.Reasons, decision.Evidence}
 		batch.Queue(`INSERT INTO call_approvals (id, bank_id, key_id, digest, state, body) VALUES ($1, $2, $3, $4, 'held', $5)`,
 			e.call, e.by.Bank.ID, e.by.Key.ID, e.hold.digest, s.Ledger.Seal(shown))
+		ledger.QueueEvent(batch, e.by, "call.held", decision.ID, map[string]any{"codes": codesOf(decision.Reasons)})
 	case decision.HeldAs != "" && !decision.Verdict.Stops():
 		batch.Queue(`WITH used AS (UPDATE call_approvals SET state = 'used' WHERE id = $1 AND state = 'approved' RETURNING 1)
 			SELECT require_fresh(EXISTS (SELECT FROM used))`, e.hold.id)

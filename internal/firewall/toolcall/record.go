@@ -24,12 +24,8 @@ func (s *Service) recordCheck(ctx context.Context, e *entry, decision *firewall.
 		ledger.QueueIncident(batch, e.by, origin, e.call, decision.Reasons[0].Code)
 	}
 	if len(decision.Reasons) > 0 {
-		codes := make([]string, len(decision.Reasons))
-		for i, reason := range decision.Reasons {
-			codes[i] = reason.Code
-		}
 		ledger.QueueEvent(batch, e.by, "call.decided", decision.ID, map[string]any{
-			"verdict": decision.Verdict, "observed": decision.Observed, "reasons": slices.Compact(codes),
+			"verdict": decision.Verdict, "observed": decision.Observed, "reasons": codesOf(decision.Reasons),
 		})
 	}
 	s.queueCall(batch, e, *decision, flagged)
@@ -50,6 +46,14 @@ func opensIncident(decision firewall.Decision, e *entry) bool {
 	verdict := cmp.Or(decision.Observed, decision.Verdict)
 	stopped := verdict == firewall.Deny || verdict == firewall.Ask && e.judge.Relay != nil
 	return stopped && decision.Reasons[0].Code != firewall.ActionStopped
+}
+
+func codesOf(reasons []firewall.Reason) []string {
+	codes := make([]string, len(reasons))
+	for i, reason := range reasons {
+		codes[i] = reason.Code
+	}
+	return slices.Compact(codes)
 }
 
 // originOf is the first memory or secret on a reason's path, or else the session.

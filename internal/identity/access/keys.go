@@ -2,6 +2,7 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -26,14 +27,14 @@ type Store struct {
 
 const (
 	keyColumns = `k.id, k.name, k.person, k.person_id, k.role, k.banks, k.source_classes, k.grants,
-		k.created_at, k.expires_at, k.revoked_at`
+		k.created_at, k.expires_at, k.revoked_at, k.overlap_ends`
 	keyUsable = `k.revoked_at IS NULL AND (k.expires_at IS NULL OR k.expires_at > now())`
 )
 
 func columns(k *identity.Key) []any {
 	return []any{
 		&k.ID, &k.Name, &k.Person, &k.PersonID, &k.Role, &k.Banks, &k.SourceClasses, &k.Grants,
-		&k.CreatedAt, &k.ExpiresAt, &k.RevokedAt,
+		&k.CreatedAt, &k.ExpiresAt, &k.RevokedAt, &k.OverlapEndsAt,
 	}
 }
 
@@ -45,20 +46,29 @@ func secretDigest(secret string) []byte {
 // Authenticate finds the key and the named bank ("" for none) in one round trip.
 // It refuses a key that does not reach the bank.
 func (s *Store) Authenticate(ctx context.Context, secret, bank string) (ledger.Caller, error) {
-	return findCaller(ctx, s.Ledger.DB, `k.digest = $1`, secretDigest(secret), bank)
+	return findCaller(ctx, s.Ledger.DB, bySecret, secretDigest(secret), bank)
 }
 
 // Resume is Authenticate for a key that was proven earlier, as in a console session.
 func Resume(ctx context.Context, db ledger.Querier, key identity.KeyID, bank string) (ledger.Caller, error) {
-	return findCaller(ctx, db, `k.id = $1`, int64(key), bank)
+	return findCaller(ctx, db, byID, int64(key), bank)
 }
 
-func findCaller(ctx context.Context, db ledger.Querier, where string, key any, bank string) (ledger.Caller, error) {
+// A lookup finds a key by $1, and says whether that is a secret which a rotation has replaced.
+type lookup struct{ where, replaced string }
+
+var (
+	bySecret = lookup{`k.digest = $1 OR k.old_digest = $1`, `k.digest <> $1`}
+	byID     = lookup{`k.id = $1`, `false`}
+)
+
+func findCaller(ctx context.Context, db ledger.Querier, by lookup, key any, bank string) (ledger.Caller, error) {
 	caller := ledger.Caller{Bank: ledger.Bank{Name: bank}}
-	err := db.QueryRow(ctx, `SELECT `+keyColumns+`, `+ledger.BankColumns+`, now(), i.revision
+	var replaced bool
+	err := db.QueryRow(ctx, `SELECT `+keyColumns+`, `+ledger.BankColumns+`, now(), i.revision, `+by.replaced+`
 		FROM api_keys k CROSS JOIN installation i LEFT JOIN banks b ON b.name = $2
-		WHERE `+where, key, bank).
-		Scan(slices.Concat(columns(&caller.Key), caller.Bank.Columns(), []any{&caller.Now, &caller.Revision})...)
+		WHERE `+by.where, key, bank).
+		Scan(slices.Concat(columns(&caller.Key), caller.Bank.Columns(), []any{&caller.Now, &caller.Revision, &replaced})...)
 	switch {
 	case errors.Is(err, pgx.ErrNoRows):
 		return ledger.Caller{}, identity.ErrUnauthenticated
@@ -69,6 +79,8 @@ func findCaller(ctx context.Context, db ledger.Querier, where string, key any, b
 		return ledger.Caller{}, endedKey("was revoked", *caller.Key.RevokedAt)
 	case caller.Key.ExpiresAt != nil && !caller.Key.ExpiresAt.After(caller.Now):
 		return ledger.Caller{}, endedKey("expired", *caller.Key.ExpiresAt)
+	case replaced && !caller.Key.OverlapEndsAt.After(caller.Now):
+		return ledger.Caller{}, endedKey("was rotated, and its overlap ended", *caller.Key.OverlapEndsAt)
 	case bank != "" && !caller.Key.Reaches(bank):
 		return ledger.Caller{}, fault.Forbidden("bank_not_permitted", "key %q does not reach bank %q", caller.Key.Name, bank)
 	}
@@ -79,10 +91,20 @@ func endedKey(how string, at time.Time) error {
 	return fault.New(401, fault.Code(identity.ErrUnauthenticated), "this key %s at %s; ask an admin for a new one", how, at.UTC().Format(time.RFC3339))
 }
 
+func newSecret() string { return "mg_" + rand.Text() }
+
 // CreateKey stores a key and returns its secret, which is never shown again.
 func (s *Store) CreateKey(ctx context.Context, by ledger.Caller, key identity.Key) (identity.Key, string, error) {
-	secret := "mg_" + rand.Text()
-	key, err := s.storeKey(ctx, by, key, secret)
+	if key.PersonID != 0 && key.Person != "" {
+		return key, "", fault.Invalid("give person or person_id, and not both")
+	}
+	key, secret := key.WithDefaults(), newSecret()
+	err := s.withPeople(ctx, func(tx pgx.Tx) error {
+		if err := assign(ctx, tx, &key); err != nil {
+			return err
+		}
+		return storeKey(ctx, tx, by, &key, secret)
+	})
 	return key, secret, err
 }
 
@@ -92,49 +114,56 @@ func (s *Store) EnsureAdmin(ctx context.Context, secret string) error {
 	const minLength = 16
 	return ledger.Retry(ctx, func() error {
 		var hasAdmin, taken bool
-		err := s.Ledger.DB.QueryRow(ctx, `SELECT EXISTS (SELECT FROM api_keys k WHERE role = 'admin' AND `+keyUsable+`),
-			EXISTS (SELECT FROM api_keys WHERE digest = $1)`, secretDigest(secret)).Scan(&hasAdmin, &taken)
+		err := s.Ledger.DB.QueryRow(ctx, `SELECT EXISTS (SELECT FROM api_keys k WHERE role = 'admin' AND NOT sign_in AND `+keyUsable+`),
+			EXISTS (SELECT FROM api_keys WHERE $1 IN (digest, old_digest))`, secretDigest(secret)).Scan(&hasAdmin, &taken)
 		if err != nil || hasAdmin {
 			return err
 		}
 		if taken || len(secret) < minLength {
 			return fmt.Errorf("the ledger has no usable admin key: set MEMORYGUARD_KEY to a new secret of %d characters or more", minLength)
 		}
-		_, err = s.storeKey(ctx, ledger.Caller{Key: identity.Guard()}, identity.Key{Name: "admin", Role: identity.Admin}, secret)
-		return err
-	})
-}
-
-func (s *Store) storeKey(ctx context.Context, by ledger.Caller, key identity.Key, secret string) (identity.Key, error) {
-	key = key.WithDefaults()
-	err := s.Ledger.Transact(ctx, func(tx pgx.Tx) error {
-		var err error
-		if key.PersonID, err = ensurePerson(ctx, tx, identity.Named(key.Person)); err != nil {
-			return err
-		}
-		err = tx.QueryRow(ctx, `INSERT INTO api_keys
-			(digest, name, person, person_id, role, banks, source_classes, grants, expires_at)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id, created_at`,
-			secretDigest(secret), key.Name, key.Person, key.PersonID, key.Role, key.Banks, key.SourceClasses, key.Grants,
-			key.ExpiresAt).
-			Scan(&key.ID, &key.CreatedAt)
-		if err != nil {
-			return err
-		}
-		batch := &pgx.Batch{}
-		ledger.QueueEvent(batch, by, "key.created", key.ID.String(), map[string]any{
-			"name": key.Name, "person": key.Person, "person_id": key.PersonID, "role": key.Role, "banks": key.Banks,
-			"source_classes": key.SourceClasses, "grants": key.Grants,
+		key := identity.Key{Name: "admin", Role: identity.Admin}.WithDefaults()
+		return s.withPeople(ctx, func(tx pgx.Tx) (err error) {
+			if key.PersonID, err = ensureNamed(ctx, tx, key.Person); err != nil {
+				return err
+			}
+			return storeKey(ctx, tx, ledger.Caller{Key: identity.Guard()}, &key, secret)
 		})
-		return ledger.Send(ctx, tx, batch)
 	})
-	return key, err
 }
 
-// Keys lists keys in the order in which they were made.
-func (s *Store) Keys(ctx context.Context, page ledger.PageRequest) (ledger.Page[identity.Key], error) {
-	rows, err := s.Ledger.DB.Query(ctx, `SELECT `+keyColumns+` FROM api_keys k WHERE id > $1 ORDER BY id LIMIT $2`,
-		page.After, page.Limit+1)
+// storeKey with no secret stores the key of a sign-in, which nobody can present.
+func storeKey(ctx context.Context, tx pgx.Tx, by ledger.Caller, key *identity.Key, secret string) error {
+	signIn := secret == ""
+	err := tx.QueryRow(ctx, `INSERT INTO api_keys
+		(digest, name, person, person_id, role, banks, source_classes, grants, expires_at, sign_in)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id, created_at`,
+		secretDigest(cmp.Or(secret, newSecret())), key.Name, key.Person, key.PersonID, key.Role, key.Banks,
+		key.SourceClasses, key.Grants, key.ExpiresAt, signIn).
+		Scan(&key.ID, &key.CreatedAt)
+	if err != nil {
+		return err
+	}
+	detail := map[string]any{
+		"name": key.Name, "person": key.Person, "person_id": key.PersonID, "role": key.Role, "banks": key.Banks,
+		"source_classes": key.SourceClasses, "grants": key.Grants,
+	}
+	if signIn {
+		detail["sign_in"] = true
+	}
+	return record(ctx, tx, by, "key.created", key.ID.String(), detail)
+}
+
+func record(ctx context.Context, tx pgx.Tx, by ledger.Caller, event, subject string, detail map[string]any) error {
+	batch := &pgx.Batch{}
+	ledger.QueueEvent(batch, by, event, subject, detail)
+	return ledger.Send(ctx, tx, batch)
+}
+
+// Keys lists one person's keys, or for 0 everybody's, in the order in which they were made.
+func (s *Store) Keys(ctx context.Context, of identity.PersonID, page ledger.PageRequest) (ledger.Page[identity.Key], error) {
+	rows, err := s.Ledger.DB.Query(ctx, `SELECT `+keyColumns+` FROM api_keys k
+		WHERE id > $1 AND NOT sign_in AND $3::bigint IN (0, person_id) ORDER BY id LIMIT $2`, page.After, page.Limit+1, of)
 	if err != nil {
 		return ledger.Page[identity.Key]{}, err
 	}
@@ -159,11 +188,4 @@ func (s *Store) RevokeKey(ctx context.Context, by ledger.Caller, id identity.Key
 		return key, fault.NotFound("there is no key %s", id)
 	}
 	return key, err
-}
-
-// ensurePerson gives a person's id, which is drawn when the ledger first meets them.
-func ensurePerson(ctx context.Context, db ledger.Querier, person identity.Person) (id identity.PersonID, err error) {
-	err = db.QueryRow(ctx, `INSERT INTO people AS p (issuer, subject) VALUES ($1, $2)
-		ON CONFLICT (issuer, subject) DO UPDATE SET issuer = p.issuer RETURNING id`, person.Issuer, person.Subject).Scan(&id)
-	return id, err
 }

@@ -55,7 +55,7 @@ func (s *Store) Presume(ctx context.Context, secret, bank string) (ledger.Caller
 }
 
 func (s *Store) remember(ctx context.Context, by credentials) (ledger.Caller, error) {
-	caller, err := findCaller(ctx, s.Ledger.DB, `k.digest = $1`, []byte(by.digest), by.bank)
+	caller, err := findCaller(ctx, s.Ledger.DB, bySecret, []byte(by.digest), by.bank)
 	s.known.set(by, caller)
 	return caller, err
 }
@@ -74,11 +74,12 @@ func QueueConfirm(batch *pgx.Batch, caller *ledger.Caller) {
 	if caller.Presumed == "" {
 		return
 	}
-	batch.Queue(`SELECT `+ledger.BankColumns+`, now(), i.revision FROM api_keys k, banks b, installation i
-		WHERE k.id = $1 AND k.digest = $2 AND `+keyUsable+` AND b.id = $3 AND b.name = $4`,
+	batch.Queue(`SELECT `+ledger.BankColumns+`, now(), i.revision, k.person_id FROM api_keys k, banks b, installation i
+		WHERE k.id = $1 AND (k.digest = $2 OR k.old_digest = $2 AND k.overlap_ends > now()) AND `+keyUsable+`
+			AND b.id = $3 AND b.name = $4`,
 		int64(caller.Key.ID), []byte(caller.Presumed), caller.Bank.ID, caller.Bank.Name).
 		QueryRow(func(row pgx.Row) error {
-			err := row.Scan(append(caller.Bank.Columns(), &caller.Now, &caller.Revision)...)
+			err := row.Scan(append(caller.Bank.Columns(), &caller.Now, &caller.Revision, &caller.Key.PersonID)...)
 			if errors.Is(err, pgx.ErrNoRows) {
 				return fault.Unavailable("contention", "the key or the bank has just changed; try again")
 			}

@@ -35,12 +35,15 @@ func (s Sessions) Start(ctx context.Context, key identity.Key, replaced string) 
 }
 
 // Resume gives the key of a session that has not ended, and counts as its use.
+// One that a replaced secret may have started ends with that secret.
 func (s Sessions) Resume(ctx context.Context, token string) (key identity.KeyID, err error) {
 	if token == "" {
 		return 0, identity.ErrUnauthenticated
 	}
-	err = s.Ledger.DB.QueryRow(ctx, `UPDATE console_sessions SET seen_at = now()
-		WHERE digest = $1 AND seen_at > now() - $2::interval AND created_at > now() - $3::interval RETURNING key_id`,
+	err = s.Ledger.DB.QueryRow(ctx, `UPDATE console_sessions s SET seen_at = now()
+		WHERE digest = $1 AND seen_at > now() - $2::interval AND created_at > now() - $3::interval
+			AND NOT EXISTS (SELECT FROM api_keys k WHERE k.id = key_id AND k.overlap_ends BETWEEN s.created_at AND now())
+		RETURNING key_id`,
 		secretDigest(token), idleLimit, ageLimit).Scan(&key)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return 0, identity.ErrUnauthenticated

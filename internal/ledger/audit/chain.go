@@ -24,12 +24,13 @@ const chunk = 2000
 
 // Chain is safe for concurrent use, on any number of replicas.
 type Chain struct {
-	ledger *ledger.Ledger
-	key    []byte
+	ledger   *ledger.Ledger
+	key      []byte
+	verdicts *tally
 }
 
 // New returns the ledger's chain.
-func New(books *ledger.Ledger) *Chain { return &Chain{books, books.Subkey("audit")} }
+func New(books *ledger.Ledger) *Chain { return &Chain{books, books.Subkey("audit"), newTally()} }
 
 // Entry is a sealed event.
 type Entry struct {
@@ -82,7 +83,8 @@ func (c *Chain) Seal(ctx context.Context) error {
 	if err := c.ledger.DB.QueryRow(ctx, `SELECT max(id) FROM events WHERE seq IS NULL`).Scan(&newest); err != nil || newest == nil {
 		return err
 	}
-	for sealed := chunk; sealed == chunk; {
+	for more := true; more; {
+		var sealed []Entry
 		err := c.ledger.Transact(ctx, func(tx pgx.Tx) (err error) {
 			sealed, err = c.sealSome(ctx, tx, *newest)
 			return err
@@ -90,19 +92,21 @@ func (c *Chain) Seal(ctx context.Context) error {
 		if err != nil {
 			return fmt.Errorf("seal the audit chain: %w", err)
 		}
+		c.verdicts.add(sealed)
+		more = len(sealed) == chunk
 	}
 	return nil
 }
 
-func (c *Chain) sealSome(ctx context.Context, tx pgx.Tx, newest int64) (int, error) {
+func (c *Chain) sealSome(ctx context.Context, tx pgx.Tx, newest int64) ([]Entry, error) {
 	var seq int64
 	var link []byte
 	if err := tx.QueryRow(ctx, `SELECT seq, link FROM audit_head FOR UPDATE`).Scan(&seq, &link); err != nil {
-		return 0, err
+		return nil, err
 	}
 	waiting, err := entries(ctx, tx, `seq IS NULL AND id <= $1 ORDER BY id LIMIT $2`, newest, chunk)
 	if err != nil || len(waiting) == 0 {
-		return 0, err
+		return nil, err
 	}
 	ids, macs := make([]int64, len(waiting)), make([]string, len(waiting))
 	for i, entry := range waiting {
@@ -113,5 +117,5 @@ func (c *Chain) sealSome(ctx context.Context, tx pgx.Tx, newest int64) (int, err
 			UPDATE events e SET seq = $1 + n.place, mac = decode(n.mac, 'hex')
 			FROM unnest($2::bigint[], $3::text[]) WITH ORDINALITY AS n (id, mac, place) WHERE e.id = n.id AND e.id = ANY($2))
 		UPDATE audit_head SET seq = $1 + cardinality($2), link = $4`, seq, ids, macs, link)
-	return len(waiting), err
+	return waiting, err
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
+	"strconv"
 	"sync"
 	"time"
 
@@ -19,6 +21,8 @@ const (
 	turn         = 5 * time.Second
 	longestPause = time.Hour
 	patience     = 15 * time.Second
+	// chatPause keeps to the one message a second that Slack allows, and lets a burst gather into one.
+	chatPause = 2 * time.Second
 )
 
 var errGone = errors.New("the receiver answered 410 Gone")
@@ -55,25 +59,36 @@ func (s *Sender) deliverSome(ctx context.Context, number int64, end time.Time) (
 	if err != nil {
 		return false, err
 	}
-	var refusal error
-	for i, entry := range entries {
+	messages, err := s.messages(ctx, hook.target, entries)
+	if err != nil {
+		return false, err
+	}
+	var (
+		refusal error
+		asked   time.Duration
+	)
+	for i, m := range messages {
 		if i > 0 && time.Now().After(end) {
-			position = entry.Seq - 1
+			position = m.first - 1
 			break
 		}
-		if refusal = s.post(ctx, hook.target, entry); refusal != nil {
-			position = entry.Seq - 1
+		if asked, refusal = post(ctx, hook.target, m); refusal != nil {
+			position = m.first - 1
 			break
 		}
 		hook.Failures = 0
 	}
 	pause, cause := new(time.Duration), ""
 	if refusal != nil {
-		*pause, cause = min(time.Second<<min(hook.Failures, 20), longestPause), fmt.Sprintf("entry %d: %v", position+1, refusal)
+		*pause = min(max(time.Second<<min(hook.Failures, 20), asked), longestPause)
+		cause = fmt.Sprintf("entry %d: %v", position+1, refusal)
 		hook.Failures++
 	}
 	if errors.Is(refusal, errGone) {
 		pause = nil
+	}
+	if refusal == nil && hook.target.isChat() && len(messages) > 0 {
+		*pause = chatPause
 	}
 	// An admin who moved the position meanwhile has the last word.
 	_, err = s.Ledger.DB.Exec(ctx, `UPDATE webhooks SET position = $3, failures = $4, last_error = $5, retry_at = now() + $6::interval
@@ -81,22 +96,29 @@ func (s *Sender) deliverSome(ctx context.Context, number int64, end time.Time) (
 	return refusal == nil && len(entries) == limit, err
 }
 
-func (s *Sender) post(ctx context.Context, to target, entry audit.Entry) error {
-	body := jsondoc.Encode(jsondoc.Object{"type": entry.Type, "timestamp": entry.At, "data": entry})
+// errorWord is how Slack names the cause of a refusal, such as channel_is_archived.
+var errorWord = regexp.MustCompile(`^[a-z_]{1,60}$`)
+
+// post also returns the pause that a receiver which refuses has asked for.
+func post(ctx context.Context, to target, m message) (time.Duration, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	// The MAC keeps ids apart across installations, and across a restore.
-	response, err := Post(ctx, to.URL, to.Secret, fmt.Sprintf("msg_%d_%.16s", entry.Seq, entry.MAC), body)
+	response, err := Post(ctx, to.URL, to.Secret, m.id, jsondoc.Encode(m.body))
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer func() { _ = response.Body.Close() }()
-	_, _ = io.CopyN(io.Discard, response.Body, 64<<10)
-	switch {
-	case response.StatusCode == http.StatusGone:
-		return errGone
-	case response.StatusCode/100 != 2:
-		return fmt.Errorf("the receiver answered %d", response.StatusCode)
+	reply, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10))
+	if response.StatusCode/100 == 2 {
+		return 0, nil
 	}
-	return nil
+	refusal := errGone
+	if response.StatusCode != http.StatusGone {
+		refusal = fmt.Errorf("the receiver answered %d", response.StatusCode)
+	}
+	if to.Format == slackFormat && errorWord.Match(reply) {
+		refusal = fmt.Errorf("%w (%s)", refusal, reply)
+	}
+	seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16) // Anything else asks for no pause.
+	return time.Duration(seconds) * time.Second, refusal
 }

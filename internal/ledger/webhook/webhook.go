@@ -1,9 +1,10 @@
 // Package webhook sends the audit chain, in order, to URLs that an admin set, as
-// Standard Webhooks. Each has a position in the chain, so a receiver that is down
-// for days costs no storage and loses nothing.
+// Standard Webhooks or as chat messages. Each has a position in the chain, so a
+// receiver that is down for days costs no storage and loses nothing.
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
@@ -22,13 +23,20 @@ import (
 type Sender struct {
 	Ledger *ledger.Ledger
 	Chain  *audit.Chain
+	// PublicURL is where people reach the guard, for the links in alerts.
+	PublicURL string
+	// Severity is that of an origin's incident now.
+	Severity func(ctx context.Context, origin ledger.Node) (string, error)
 }
 
 // Webhook is a receiver and how delivery to it stands.
 type Webhook struct {
-	ID    string   `json:"id"`
-	URL   string   `json:"url"`
-	Types []string `json:"types"`
+	ID     string   `json:"id"`
+	URL    string   `json:"url"`
+	Types  []string `json:"types"`
+	Format string   `json:"format"`
+	// MinSeverity, if set, lets through only alerts of that severity or a higher one.
+	MinSeverity string `json:"min_severity,omitempty"`
 	// Secret is shown only when the webhook is made.
 	Secret    string     `json:"secret,omitempty"`
 	State     string     `json:"state"`
@@ -44,7 +52,9 @@ type Webhook struct {
 }
 
 // target is stored encrypted, as a URL often holds a token.
-type target struct{ URL, Secret string }
+type target struct{ URL, Secret, Format, MinSeverity string }
+
+func (t target) isChat() bool { return t.Format == slackFormat || t.Format == teamsFormat }
 
 const columns = `id, target, types, position, failures, last_error, retry_at, created_by, created_at`
 
@@ -68,6 +78,7 @@ func (s *Sender) query(ctx context.Context, db ledger.Querier, sql string, args 
 		}
 		err = s.Ledger.Unseal(sealed, &w.target)
 		w.ID, w.URL = fmt.Sprint("hook_", w.number), w.target.URL
+		w.Format, w.MinSeverity = cmp.Or(w.target.Format, standardFormat), w.target.MinSeverity
 		return w, err
 	})
 }
@@ -90,7 +101,8 @@ func (s *Sender) change(ctx context.Context, by ledger.Caller, event, sql string
 	return changed, err
 }
 
-// Create adds a webhook for the events from now on, of the given types or of all.
+// Create adds a webhook for the events from now on, of the given types. With none, a channel gets
+// the alerts and a program gets all.
 func (s *Sender) Create(ctx context.Context, by ledger.Caller, request Webhook) (Webhook, error) {
 	if to, err := url.Parse(request.URL); err != nil || to.Scheme != "http" && to.Scheme != "https" || to.Hostname() == "" {
 		return Webhook{}, fault.Invalid("url: give an http:// or https:// URL")
@@ -106,10 +118,16 @@ func (s *Sender) Create(ctx context.Context, by ledger.Caller, request Webhook) 
 	random := make([]byte, 32)
 	_, _ = rand.Read(random)
 	secret := "whsec_" + base64.StdEncoding.EncodeToString(random)
+	to := target{request.URL, secret, request.Format, request.MinSeverity}
+	if len(request.Types) == 0 && (to.isChat() || to.MinSeverity != "") {
+		request.Types = alertTypes()
+	}
 	created, err := s.change(ctx, by, "webhook.created",
 		`INSERT INTO webhooks (target, types, created_by, position) SELECT $1, coalesce($2::text[], '{}'), $3, seq FROM audit_head`,
-		s.Ledger.Seal(target{request.URL, secret}), request.Types, by.Key.Person)
-	created.Secret = secret
+		s.Ledger.Seal(to), request.Types, by.Key.Person)
+	if !to.isChat() {
+		created.Secret = secret
+	}
 	return created, err
 }
 
