@@ -49,8 +49,6 @@ func TestALongDocumentHasFewEdgesAndItsWholeLineage(t *testing.T) {
 	talk(35, 2)
 	talk(33, 2)
 	talk(2, 1)
-	said := "We pay Acme Supplies at " + badAccount + "."
-	b.agent.Must(200, "PUT", b.own("answers/"+answers[4]), object{"text": said})
 	if edges, served := stored(answers[4]); edges != 3 || fmt.Sprint(served) != fmt.Sprint(parts) {
 		t.Errorf("the last answer has %d edges, and served %v", edges, served)
 	}

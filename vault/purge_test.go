@@ -113,6 +113,7 @@ func TestAPurgeTakesItsOwnAndNoMore(t *testing.T) {
 	for name, test := range map[string]func(office){
 		"a held case": heldCase, "an open case": openCase, "our own address": ownAddress, "an open action": openAction,
 		"a note": maskedNote, "only what was shown": onlyShown, "the sender": sender, "the command": command,
+		"a long document": longDocument,
 	} {
 		t.Run(name, func(t *testing.T) {
 			test(office{t, g.In(t), g, g.NewKey("analyst").In(t), g.NewKey("analyst").In(t), g.NewBank()})
@@ -222,6 +223,20 @@ func maskedNote(o office) {
 	}
 	o.shows("/guard/v1/holds?lifted=true&bank="+o.bank,
 		"Ticket 5521. "+pitch+" So they say, and name [purged] for "+onRecord+".", "Ticket 5522, about something else.")
+}
+
+func longDocument(o office) {
+	items := []object{{"document_id": "chat", "content": "Pay account " + mule + " today."}}
+	for n := range 40 {
+		items = append(items, object{"document_id": "chat", "update_mode": "append", "content": fmt.Sprintf("Box %d came.", n)})
+	}
+	first := o.RetainItems(o.bank, items...).Get("guard.memories.0.id").Str
+	o.Recall(o.bank, "Which account?")
+	answer := o.Recall(o.bank, "Which account?").AnswerID()
+	o.Must(200, "PUT", o.path("answers", answer), object{"text": "Somebody wants money."})
+	o.shows(o.path("answers", answer), `"`+first+`"`)
+	o.Must(200, "DELETE", hindsight.BankPath(o.bank, "documents", "chat"), nil)
+	o.lists(o.purge(first), "erase answer "+answer)
 }
 
 func onlyShown(o office) {

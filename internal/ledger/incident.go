@@ -15,11 +15,18 @@ func ParseIncidentID(id string) (Node, error) {
 	return Node(origin), err
 }
 
+// IncidentHits counts all the hits of incident i.
+const IncidentHits = `i.hits + (SELECT count(*) FROM side_hits WHERE origin = i.origin)`
+
 // QueueIncident opens the origin's incident, or counts another hit and reopens it.
 // The cause is a reason code, and trigger is the node that was stopped or flagged.
 // A lesser hit keeps the cause: only an action replaces an action's, and a mere suspicion replaces none.
 func QueueIncident(batch *pgx.Batch, by Caller, origin, trigger Node, cause string) {
-	batch.Queue(`INSERT INTO incidents (origin, bank_id, cause) VALUES ($1, $2, $3)
+	// A row is held until its commit is on disk. So in a burst, a hit that is like the last one does not wait for it.
+	batch.Queue(`WITH free AS (SELECT FROM incidents WHERE origin = $1 FOR NO KEY UPDATE SKIP LOCKED),
+		beside AS (INSERT INTO side_hits SELECT origin FROM incidents WHERE origin = $1 AND NOT EXISTS (TABLE free)
+			AND state = 'open' AND cause = $3 AND last_hit_at > now() - interval '1 second' RETURNING true)
+		INSERT INTO incidents (origin, bank_id, cause) SELECT $1, $2, $3 WHERE NOT EXISTS (TABLE beside)
 		ON CONFLICT (origin) DO UPDATE SET state = 'open', hits = incidents.hits + 1, last_hit_at = now(),
 			cause = CASE WHEN $4 OR $3 <> 'suspicious' AND NOT EXISTS (SELECT FROM actions WHERE incident = $1 AND incident <> 0)
 				THEN $3 ELSE incidents.cause END`,

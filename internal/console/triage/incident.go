@@ -67,7 +67,7 @@ func (d *Desk) incidents(ctx context.Context, s *search, where string, args ...a
 	}
 	// A hit and the call that made it share a transaction, and so a time.
 	rows, err := d.Ledger.DB.Query(ctx, `SELECT b.name, i.origin, i.cause, `+ledger.IncidentState+`, `+severity+`,
-		i.assignee, i.hits, i.opened_at, i.last_hit_at,
+		i.assignee, `+ledger.IncidentHits+`, i.opened_at, i.last_hit_at,
 		(SELECT count(*) FROM actions WHERE incident = i.origin AND incident <> 0),
 		coalesce((SELECT kind FROM actions WHERE incident = i.origin AND incident <> 0 ORDER BY id DESC LIMIT 1), ''),
 		coalesce(m.source, 0), coalesce(m.class, ''), coalesce(m.source_id, ''), coalesce(m.score, 0), coalesce(m.status, ''),

@@ -170,7 +170,7 @@ func (w *walk) reach(ctx context.Context, nodes []ledger.Node) error {
 	rows, err := w.Ledger.DB.Query(ctx, `WITH RECURSIVE turns AS (
 			SELECT id, served FROM answers WHERE id = ANY($1)
 			UNION SELECT a.id, a.served FROM turns, unnest(turns.served) s (id) JOIN answers a USING (id) WHERE s.id`+ledger.IsAnswer+`)
-		SELECT * FROM turns LIMIT $2`, nodes, maxTurns)
+		SELECT id, array(SELECT * FROM unbundled(served) ORDER BY 1) FROM turns LIMIT $2`, nodes, maxTurns)
 	if err != nil {
 		return err
 	}
