@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -43,6 +44,12 @@ func rootCommand() *cobra.Command {
 	for _, command := range commands {
 		root.AddCommand(command())
 	}
+	// Only help shows the examples, so no other run pays for finding their commands.
+	help, addOnce := root.HelpFunc(), sync.OnceFunc(func() { addExamples(root) })
+	root.SetHelpFunc(func(command *cobra.Command, args []string) {
+		addOnce()
+		help(command, args)
+	})
 	showUsageWithBadArguments(root)
 	return root
 }
