@@ -61,6 +61,7 @@ func Examine(ctx context.Context, settings config.Config, guard client.Client) (
 		{"hindsight", settings.Hindsight.URL, memoryServer},
 		{"model", settings.LLM.URL, model},
 		{"embeddings", settings.Embeddings.URL, embedder},
+		{"sign-in", settings.OIDC.Issuer, signIn},
 		{"guard", guard.URL, running(guard)},
 	} {
 		if part.url == "" {

@@ -120,3 +120,25 @@ func (c claims) addUserInfo(ctx context.Context, provider *oidc.Provider, tokens
 	}
 	return nil
 }
+
+// Examine reads the provider's discovery document, and says what in it may keep people from signing in.
+func (p *Provider) Examine(ctx context.Context) (warnings []string, err error) {
+	provider, client, err := p.client(oidc.ClientContext(ctx, patient), "")
+	if err != nil {
+		return nil, err
+	}
+	var offered struct {
+		Scopes     []string `json:"scopes_supported"`
+		Challenges []string `json:"code_challenge_methods_supported"`
+	}
+	if err := provider.Claims(&offered); err != nil {
+		return nil, err
+	}
+	if len(offered.Challenges) > 0 && !slices.Contains(offered.Challenges, "S256") {
+		warnings = append(warnings, "it does not offer PKCE with S256, which the guard uses")
+	}
+	if claim := p.Settings.GroupsClaim; slices.Contains(offered.Scopes, claim) && !slices.Contains(client.Scopes, claim) {
+		warnings = append(warnings, fmt.Sprintf("it offers the scope %q, without which it may send no groups: add it to oidc.scopes", claim))
+	}
+	return warnings, nil
+}
