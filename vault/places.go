@@ -40,6 +40,7 @@ const (
 	bundled    = `array(SELECT id FROM (` + laterTurns + `) later WHERE id` + ledger.IsBundle + `)`
 	openAction = `CASE WHEN r.state = 'held' OR r.state IN ('allowed', 'approved') AND coalesce(r.expires_at > now(), true)
 		THEN 'open_action' ELSE '' END`
+	openCall  = `CASE WHEN r.state = 'held' OR r.state = 'approved' AND r.expires_at > now() THEN 'open_call' ELSE '' END`
 	openPurge = `CASE WHEN r.id <> @purge AND r.state = 'pending' AND r.expires_at > now()
 		THEN 'open_purge' ELSE '' END`
 	openHeal = `CASE WHEN r.state NOT IN ('done', 'undone') THEN 'open_heal' ELSE '' END`
@@ -54,7 +55,7 @@ var places = []place{
 			OR r.spoken AND r.answer IN (` + laterTurns + `))`,
 	},
 	{
-		part: "held_call", table: "call_approvals", column: "body",
+		part: "held_call", table: "call_approvals", column: "body", inUse: openCall,
 		derived: `r.id IN (SELECT dst FROM edges WHERE src IN (` + laterTurns + `))`,
 	},
 	{

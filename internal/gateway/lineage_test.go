@@ -160,8 +160,17 @@ func TestPromptsAreKeptOnceSealedAndNoLongerThanAsked(t *testing.T) {
 	d.ask(payment(fakeAccount, "T-1"), lines...)
 
 	heal := d.heal(d.list("incidents").Get("0.origin").Str)
-	purge := d.admin.Must(201, "POST", d.path("purges"), object{"heal_id": heal, "reason": "Closed."}).Get("id").Str
-	d.lab.NewKey("admin").Must(200, "POST", d.path("purges", purge, "approve"), object{})
+	purge := func(request object) guardtest.Reply {
+		request["reason"] = "Closed."
+		id := d.admin.Must(201, "POST", d.path("purges"), request).Get("id").Str
+		return d.lab.NewKey("admin").Must(200, "POST", d.path("purges", id, "approve"), object{})
+	}
+	done, waiting := purge(object{"heal_id": heal}), d.list("held-calls").Get("0")
+	if waiting.Get("input.account").Str != fakeAccount || done.Get(`copies.#(why=="open_call").ids.0`).Str != waiting.Get("id").Str {
+		t.Errorf("the purge must leave the call that waits, and say so: %s", done.Body)
+	}
+	d.admin.Must(200, "POST", d.path("held-calls", waiting.Get("id").Str, "reject"), nil)
+	purge(object{"memories": done.Get("memories").Value()})
 	lacks(t, "the ledger after the purge", kept(), "Quayside", fakeAccount, "switched banks")
 
 	other := d.lab.desk(t)
