@@ -86,6 +86,9 @@ func TestAnApprovedCallPassesOnce(t *testing.T) {
 	if held.Get("#").Int() != 1 || held.Get("0.input.account").Str != fakeAccount {
 		t.Fatalf("want one held call with its arguments: %s", held)
 	}
+	if alerts := d.admin.Must(200, "GET", "/guard/v1/audit?type=call.held&bank="+d.bank, nil); alerts.Get("items.#.subject").Raw != held.Get("#.id").Raw {
+		t.Errorf("want one alert for the held call: %s", alerts.Body)
+	}
 	contains(t, "the evidence", held.Get("0.evidence").Raw, "Quayside Trust", sender)
 	approve := d.path("held-calls", held.Get("0.id").Str, "approve")
 	d.lab.NewKey("analyst").Must(403, "POST", approve, nil)

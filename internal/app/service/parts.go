@@ -53,7 +53,7 @@ func (s *Service) wireAnalyst() (err error) {
 	s.Audit = audit.New(s.Ledger)
 	s.Vault = &vault.Vault{Ledger: s.Ledger, Mirror: s.Mirror, Lineage: s.Lineage, Settings: s.Config.Analyst}
 	s.Triage = &triage.Desk{Ledger: s.Ledger, Lineage: s.Lineage, Vault: s.Vault, Chain: s.Audit, Actions: s.Actions, Embeddings: s.Embeddings}
-	s.Webhooks = &webhook.Sender{Ledger: s.Ledger, Chain: s.Audit, PublicURL: s.Config.PublicURL, Severity: s.Triage.Severity}
+	s.Webhooks = &webhook.Sender{Ledger: s.Ledger, Chain: s.Audit, PublicURL: s.Config.PublicURL, Urgency: s.Triage.Urgency}
 	s.every(time.Second, "project lineage", s.Lineage.Project)
 	s.every(time.Second, "seal the audit chain", s.Audit.Seal)
 	s.every(2*time.Second, "announce reviews", s.Ledger.AnnounceReviews)

@@ -94,6 +94,9 @@ func (d *Desk) Story(ctx context.Context, by ledger.Caller, id string) (Story, e
 	return story, err
 }
 
+// announcements only repeat, for webhooks, the hit, the verdict or the sorting beside them.
+var announcements = []string{"incident.opened", "incident.escalated", "action.held", "review.waiting"}
+
 func (d *Desk) timeline(ctx context.Context, incident Incident, related []string) ([]Moment, error) {
 	subjects := append([]string{incident.ID, incident.Origin.String()}, related...)
 	events, err := d.Chain.List(ctx, audit.Filter{Banks: []string{"%"}, Bank: incident.Bank, Subjects: subjects}, ledger.PageRequest{Limit: storyLength})
@@ -121,6 +124,9 @@ func (d *Desk) timeline(ctx context.Context, incident Incident, related []string
 	})
 	noted := len(moments)
 	for _, event := range slices.Backward(events.Items) {
+		if slices.Contains(announcements, event.Type) {
+			continue
+		}
 		// A note and its event share a transaction, and so a time.
 		if i := slices.IndexFunc(moments[:noted], func(m Moment) bool { return m.Type == event.Type && m.At.Equal(event.At) }); i >= 0 {
 			moments[i].Detail = event.Detail

@@ -172,3 +172,29 @@ func TestAlertsSayWhatWaitsAndWhere(t *testing.T) {
 	g.Must(200, "POST", f.Path("reviews"), object{"memories": []string{waiting}, "decision": "vault"})
 	check(map[string]float64{"held_actions": 0, "oldest_held_action_seconds": 0, "waiting_reviews": 0, "oldest_review_seconds": 0})
 }
+
+func TestOneMailInManyBanksCallsAChannelOnce(t *testing.T) {
+	t.Parallel()
+	in, g := newInbox(t), guardtest.Start(t)
+	g.Must(200, "PUT", "/guard/v1/records/vendors/tilden", object{"name": "Tilden Paper", "accounts": []string{"3310-9045-2278"}})
+	g.Must(201, "POST", "/guard/v1/webhooks", object{"url": in.URL + "/slack", "format": "slack"})
+	g.Must(201, "POST", "/guard/v1/webhooks", object{"url": in.URL + "/program", "types": []string{"incident.opened"}})
+	mail := func(text string) (bank, incident string) {
+		bank = g.NewBank()
+		g.Retain(bank, text, "source_class", "email")
+		return bank, g.Must(200, "GET", "/guard/v1/incidents?bank="+bank, nil).Get("items.0.id").Str
+	}
+	told := func(incident string) bool { return strings.Contains(in.at("/slack").Raw, "Incident "+incident+" ") }
+	_, first := mail(guardtest.FraudEmail)
+	bank, again := mail(guardtest.FraudEmail)
+	_, other := mail(strings.ReplaceAll(guardtest.FraudEmail, guardtest.FraudAccount, "7719-2208-6431"))
+	guardtest.Eventually(t, "both receivers know of the other fraud", func() bool { return told(other) && in.at("/program").Get("#").Int() == 3 })
+	if !told(first) || told(again) {
+		t.Errorf("the channel got %s", in.at("/slack").Raw)
+	}
+	g.Must(200, "POST", client.Guard("banks", bank, "actions"), object{
+		"kind": "payment", "answer_id": g.Recall(bank, "Where is Tilden Paper paid?").AnswerID(),
+		"fields": object{"payees": []object{{"vendor": "tilden", "account": guardtest.FraudAccount, "amount": "9.00", "currency": "USD"}}},
+	})
+	guardtest.Eventually(t, "a payment that is stopped in the second bank is told", func() bool { return told(again) })
+}

@@ -29,9 +29,15 @@ func (s *Sender) messages(ctx context.Context, to target, entries []audit.Entry)
 	for _, entry := range entries {
 		a := alertOf(entry, s.console())
 		if origin := incidentOf(entry); origin != 0 {
-			if a.Severity, err = s.Severity(ctx, origin); err != nil {
+			urgency, err := s.Urgency(ctx, origin)
+			if err != nil {
 				return nil, err
 			}
+			// One mail in fifty banks calls a person once, unless it is worse in one of them.
+			if to.isChat() && urgency.Known && urgency.Severity != "high" {
+				continue
+			}
+			a.Severity = urgency.Severity
 		}
 		if rank(a.Severity) < rank(to.MinSeverity) {
 			continue

@@ -25,8 +25,14 @@ type Sender struct {
 	Chain  *audit.Chain
 	// PublicURL is where people reach the guard, for the links in alerts.
 	PublicURL string
-	// Severity is that of an origin's incident now.
-	Severity func(ctx context.Context, origin ledger.Node) (string, error)
+	Urgency   func(ctx context.Context, origin ledger.Node) (Urgency, error)
+}
+
+// Urgency is how an incident stands.
+type Urgency struct {
+	Severity string
+	// Known is true if an older incident of the same claim, as in another bank, is still open.
+	Known bool
 }
 
 // Webhook is a receiver and how delivery to it stands.
