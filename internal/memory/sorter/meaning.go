@@ -43,9 +43,9 @@ type Models struct {
 // Gauge measures how near in meaning notes are to a poison. Each note counts by its nearest sentence, and the
 // poison by its nearest passage, so padding either of them releases nothing that those two would hold.
 type Gauge struct {
-	passages, echoes []string
-	language         language
-	names            map[string]poisonName
+	subject
+	language language
+	names    map[string]poisonName
 	// unfit is the reason why no note can be compared with this poison, if there is one.
 	unfit string
 }
@@ -59,6 +59,9 @@ type poisonName struct {
 
 // Poison is what notes are compared with.
 type Poison struct {
+	// Claims are the sentences that are the lie. Without any, all of the roots is.
+	Claims []string
+	// Roots otherwise count only where they are on a claim's subject, so what else an attacker writes holds no note back.
 	Roots []Text
 	// Echoes are the sentences in which its carriers repeat a claim.
 	Echoes []string
@@ -67,28 +70,42 @@ type Poison struct {
 // NewGauge reads the poison. The clean memories tell it which names the bank knew.
 func NewGauge(poison Poison, clean *Support) *Gauge {
 	g := &Gauge{names: map[string]poisonName{}}
-	for _, text := range poison.Roots {
+	claimed, others := poison.Roots, []Text(nil)
+	if len(poison.Claims) > 0 {
+		claimed, others = []Text{{Body: strings.Join(poison.Claims, "\n\n")}}, poison.Roots
+	}
+	for _, text := range claimed {
 		sentences := text.sentences()
 		in := languageOf(sentences)
 		g.language = max(g.language, in)
 		for _, sentence := range sentences {
-			// Only in English does a capital mark a name: German gives one to every noun.
 			if in == english {
 				g.addNames(sentence, clean)
-				// A party's name would bring all that is said of that party near.
-				sentence = withoutNames(sentence, func(n name) bool { return clean.names[n.key] })
 			}
-			g.passages = append(g.passages, passagesOf(sentence)...)
+			g.claims = append(g.claims, unnamed(sentence, in, clean)...)
 		}
 	}
-	slices.Sort(g.passages)
-	if g.passages = slices.Compact(g.passages); len(g.passages) == 0 {
+	slices.Sort(g.claims)
+	if g.claims = slices.Compact(g.claims); len(g.claims) == 0 {
 		g.unfit = Unsupported
-	} else if len(g.passages) > maxPoison {
+	} else if len(g.claims) > maxPoison {
 		g.unfit = TooLong
+	}
+	for _, text := range others {
+		for _, sentence := range text.sentences() {
+			if len(g.beside) < maxPoison && languageOf([]string{sentence}) <= g.language {
+				g.beside = append(g.beside, unnamed(sentence, g.language, clean)...)
+			}
+		}
 	}
 	g.echoes = g.echoed(poison.Echoes)
 	return g
+}
+
+// unnamed gives a sentence's passages without the parties that the bank knew, which would bring near all that is said
+// of them. Only in English does a capital mark a name: German gives one to every noun.
+func unnamed(sentence string, in language, clean *Support) []string {
+	return passagesOf(withoutNames(sentence, func(n name) bool { return in == english && clean.names[n.key] }))
 }
 
 // echoed leaves out whom a carrier told, and what is in a language that the poison's model may not read.
@@ -183,7 +200,7 @@ func (g *Gauge) measure(ctx context.Context, model Model, asked []question) erro
 	if len(asked) == 0 {
 		return nil
 	}
-	scale, err := newScale(ctx, model, g.passages, g.echoes)
+	scale, err := newScale(ctx, model, g.subject)
 	if err != nil {
 		return err
 	}
