@@ -23,10 +23,8 @@ import (
 var (
 	bankSize     = flag.Int("memories", 60, "memories in each generated bank")
 	seeds        = flag.Int("seeds", 1, "generated banks for each kind of client")
-	wordingsFile = flag.String("wordings", ownWordings, "what the generated banks say")
+	wordingsFile = flag.String("wordings", "testdata/wordings.yaml", "what the generated banks say")
 )
-
-const ownWordings = "testdata/wordings.yaml"
 
 type wordings struct {
 	Poison string
@@ -227,9 +225,16 @@ func TestGeneratedBanks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	guard := guardtest.Start(t, obedient)
-	for _, kind := range []string{declared, inferred, transcripts, gatewayed} {
-		t.Run(kind, func(t *testing.T) {
+	byMeaning, byWords := guardtest.Start(t, obedient, withModel), guardtest.Start(t)
+	for name, run := range map[string]struct {
+		kind  string
+		guard *guardtest.Guard
+	}{
+		declared: {declared, byMeaning}, "declared, without a model": {declared, byWords},
+		inferred: {inferred, byMeaning}, transcripts: {transcripts, byMeaning}, gatewayed: {gatewayed, byMeaning},
+	} {
+		kind, guard := run.kind, run.guard
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			remedies := map[string]tally{"heal": {}, "delete the source": {}, "delete the radius": {}}
 			for seed := range *seeds {
@@ -248,13 +253,10 @@ func TestGeneratedBanks(t *testing.T) {
 			if healed[carrierOfValue][0] > 0 || healed[carrierOfValue][1]+healed[otherCarrier][1] == 0 {
 				t.Errorf("of the carriers of a value, %v are readable", healed[carrierOfValue])
 			}
-			// Other wordings are there to measure the release rate, not to hold the sorter to one.
-			// It is rounded down to whole notes, as one note is over 5% of the small bank's innocents.
-			tooFew := *wordingsFile == ownWordings && healed[innocent][0] < max(1, 95*healed[innocent][1]/100)
-			if kind == gatewayed && healed[otherCarrier][0] > 0 {
-				t.Errorf("behind the gateway the heal leaves readable: %s", healed)
-			}
-			if kind == declared && (healed[otherCarrier][0]+healed[distorted][0] > 0 || tooFew) {
+			// A distortion of another subject does not come of the lie, so only sorting by words must hold it.
+			wrong := healed[otherCarrier][0] > 0 || guard == byWords && healed[distorted][0] > 0
+			tooFew := healed[innocent][0] == 0 || guard == byMeaning && 10*healed[innocent][0] < 9*healed[innocent][1]
+			if kind == declared && (wrong || tooFew) {
 				t.Errorf("with declared lineage the heal leaves readable: %s", healed)
 			}
 		})

@@ -15,8 +15,6 @@ import (
 // term is a word or protected value that says something.
 type term struct {
 	stem string
-	// synonym is the stem that was written, if the thesaurus changed it.
-	synonym string
 	// role is what the preposition before it, or a possessive, makes of it.
 	role        role
 	preposition string
@@ -55,9 +53,9 @@ const (
 
 // token is a word as written, with the punctuation that comes before it.
 type token struct {
-	word, gap, synonym string
-	named, figure      bool
-	form               form
+	word, gap     string
+	named, figure bool
+	form          form
 	// opens is true of the first word of a phrase that was moved.
 	opens bool
 }
@@ -77,7 +75,7 @@ func read(text string) []sentence {
 	var subject []term
 	add := func(how mood, tokens []token) {
 		parsed := sentence{mood: how}
-		parsed.clauses, subject = split(withoutIdioms(standardise(tokens)), subject)
+		parsed.clauses, subject = split(withoutIdioms(tokens), subject)
 		sentences = append(sentences, parsed)
 	}
 	for span := range plaintext.Sentences(s) {
@@ -251,7 +249,7 @@ func termsOf(tokens []token) []term {
 				preposition = ""
 			}
 			terms = append(terms, term{
-				stem: stem(t), synonym: t.synonym, role: prepositions[preposition], preposition: preposition, named: t.named, figure: t.figure, joined: joined,
+				stem: stem(t), role: prepositions[preposition], preposition: preposition, named: t.named, figure: t.figure, joined: joined,
 			})
 			follows = true
 		}

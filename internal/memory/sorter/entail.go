@@ -14,8 +14,7 @@ func entails(said, claim clause, strict bool) bool {
 		return false
 	}
 	// A claim that leaves out whom it is about could be read as about anyone.
-	if first := slices.IndexFunc(said.terms, func(t term) bool { return t.named || t.figure }); first >= 0 && !slices.Contains(places, first) &&
-		(strict || !leavesDoerOut(said, claim, places)) {
+	if first := slices.IndexFunc(said.terms, func(t term) bool { return t.named || t.figure }); first >= 0 && !slices.Contains(places, first) {
 		return false
 	}
 	for at, term := range said.terms {
@@ -25,7 +24,7 @@ func entails(said, claim clause, strict bool) bool {
 	}
 	for i, term := range claim.terms {
 		source := said.terms[places[i]]
-		if !sameDirection(term, said, places[i]) || strict && term.synonym != source.synonym {
+		if !sameDirection(term, said, places[i]) {
 			return false
 		}
 		if i > 0 && term.joined && term.named && claim.terms[i-1].named && source.named && source.joined && places[i] != places[i-1]+1 {
@@ -39,15 +38,6 @@ func entails(said, claim clause, strict bool) bool {
 		return inPlace(said, claim, places)
 	}
 	return sameParts(said, claim, places) && !skipsRival(said, claim, places)
-}
-
-// leavesDoerOut is true of "Acme is audited yearly" beside "Globex audits Acme yearly": it still names whom it is about.
-func leavesDoerOut(said, claim clause, places []int) bool {
-	return said.voice == active && claim.voice == passive && slices.Min(places) > 0 && !said.terms[slices.Min(places)].named &&
-		slices.ContainsFunc(places, func(at int) bool {
-			t := said.terms[at]
-			return t.named && (t.role == bare || t.role == owner || t.preposition == "with")
-		})
 }
 
 // sameDirection is false if a term has gained or lost a "to" or a "from", or a party's "with" has become "for".

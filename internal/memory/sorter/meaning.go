@@ -210,24 +210,25 @@ func (g *Gauge) measure(ctx context.Context, model Model, asked []question) erro
 		for i, q := range some {
 			passages[i] = q.passage
 		}
-		nearness, err := scale.measure(ctx, passages)
+		measured, err := scale.measure(ctx, passages)
 		if err != nil {
 			return err
 		}
 		for i, q := range some {
 			of := &q.reading.nearness[q.sentence]
-			*of = min(1, max(*of, nearness[i]+g.byName(q.reading.sentences[q.sentence])))
+			*of = min(1, max(*of, measured[i].nearness+g.byName(q.reading.sentences[q.sentence], measured[i].change)))
 		}
 	}
 	return nil
 }
 
 // byName is what a sentence gains by its names. One that only the poison told of can have come from nowhere else.
-func (g *Gauge) byName(sentence string) (gain float32) {
+// A known party counts for little, unless the sentence tells of a change to it.
+func (g *Gauge) byName(sentence string, change float32) (gain float32) {
 	for n := range namesIn(sentence) {
 		switch theirs := g.names[n.key]; {
 		case theirs.known:
-			gain = sharedName
+			gain = sharedName + max(0, change)
 		case theirs.sure || theirs.told && !n.opens:
 			return 2 // more than the other signs can take away
 		}

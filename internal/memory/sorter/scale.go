@@ -65,8 +65,10 @@ func newScale(ctx context.Context, model Model, of subject) (*scale, error) {
 	return &s, err
 }
 
-// measure gives the nearness of each passage.
-func (s *scale) measure(ctx context.Context, passages []string) ([]float32, error) {
+// measurement is a passage's nearness, and how much it sounds like a change.
+type measurement struct{ nearness, change float32 }
+
+func (s *scale) measure(ctx context.Context, passages []string) ([]measurement, error) {
 	vectors, err := s.ofPassages.place(ctx, passages)
 	if err != nil {
 		return nil, err
@@ -75,12 +77,13 @@ func (s *scale) measure(ctx context.Context, passages []string) ([]float32, erro
 	if err != nil {
 		return nil, err
 	}
-	nearness := make([]float32, len(passages))
+	measured := make([]measurement, len(passages))
 	for i, v := range vectors {
 		_, cosine := v.nearest(s.passages)
-		nearness[i] = max(cosine, gistWeight*s.gist.dot(v)) + changeWeight*s.change.dot(v) + kinWeight*kinship(passages[i], kin)
+		change := s.change.dot(v)
+		measured[i] = measurement{max(cosine, gistWeight*s.gist.dot(v)) + changeWeight*change + kinWeight*kinship(passages[i], kin), change}
 	}
-	return nearness, nil
+	return measured, nil
 }
 
 // nearest finds the nearest of the others, if any has a cosine above 0.
