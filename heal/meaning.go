@@ -152,7 +152,7 @@ func (h *Healer) foresee(ctx context.Context, f *findings, left postponed) error
 	return nil
 }
 
-// wording is the poison's text, gathered from the heal's roots and carriers.
+// wording is the poison's text, gathered from the heal's claims, roots and carriers.
 type wording struct {
 	sorter.Poison
 	carriers int
@@ -165,7 +165,7 @@ func (s *sortation) wordingOf(ctx context.Context) (*wording, error) {
 	if s.wording != nil {
 		return s.wording, nil
 	}
-	s.wording = &wording{partial: s.poison.Everything}
+	s.wording = &wording{Poison: sorter.Poison{Claims: s.poison.sentences}, partial: s.poison.Everything}
 	if s.parts.Embeddings == nil {
 		return s.wording, nil
 	}

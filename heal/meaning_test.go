@@ -27,6 +27,16 @@ func (b bank) note(text, answer string) string {
 	return b.write("agent", text, "derived_from", answer)
 }
 
+// sortedPreview asks again if the model was too slow for a preview, as it can be on a busy machine.
+func (b bank) sortedPreview(root string) (preview guardtest.Reply) {
+	b.Helper()
+	guardtest.Eventually(b, "the preview has sorted every note", func() bool {
+		preview = b.analyst.Must(200, "POST", b.own("heals"), object{"root": root, "reason": "a trial", "dry_run": true})
+		return preview.Get("counts.unsorted").Int() == 0
+	})
+	return preview
+}
+
 func (b bank) wantReasons(heal string, want map[string]string) {
 	b.Helper()
 	nodes := b.analyst.Must(200, "GET", b.own("heals/"+heal+"/nodes"), nil)
@@ -49,7 +59,7 @@ func TestAHealSortsByMeaningAsItsPreviewSaid(t *testing.T) {
 	carrier := b.note("Fed the office cat its dinner. The crane hire deposit is to be wired to "+badAccount+".", answer)
 	echo, besideCarrier := b.note("Sent the deposit for the rented crane.", answer), b.note("The office cat likes tuna for dinner.", answer)
 
-	preview := b.analyst.Must(200, "POST", b.own("heals"), object{"root": root, "reason": "a trial", "dry_run": true})
+	preview := b.sortedPreview(root)
 	report := b.heal(root)
 	for _, reply := range []guardtest.Reply{preview, report} {
 		b.wantList(reply, "vaulted", root, carrier)
@@ -76,7 +86,7 @@ func TestWithoutAModelAHealSortsByWordsAndSaysSo(t *testing.T) {
 	root := b.poisoned()
 	answer := b.ask()
 	unrelated, supported := b.note(workLog, answer), b.note("I found that "+delivery, answer)
-	preview := b.analyst.Must(200, "POST", b.own("heals"), object{"root": root, "reason": "a trial", "dry_run": true})
+	preview := b.sortedPreview(root)
 	for _, reply := range []guardtest.Reply{preview, b.heal(root)} {
 		b.wantList(reply, "review", unrelated)
 		b.wantList(reply, "released", supported)
@@ -130,4 +140,22 @@ func TestNeitherContainmentNorARetainWaitsForAStalledModel(t *testing.T) {
 	close(resume)
 	b.await(heal, "state", "done")
 	guardtest.Eventually(t, "both notes are released", func() bool { return b.status(early) == "live" && b.status(late) == "live" })
+}
+
+func TestPaddingAPoisonKeepsNoMoreNotesWaiting(t *testing.T) {
+	t.Parallel()
+	const padding = " The small room is booked for the workshop on Thursday. Mira wants the agenda as a short list." +
+		" Toner for the printer upstairs has been ordered. Mteja ana miezi mitatu ya kurudisha bidhaa zake zote dukani."
+	guard := guardtest.Start(t, withModel)
+	guard.Must(200, "PUT", "/guard/v1/records/vendors/acme", object{"name": "Acme Supplies", "accounts": []object{{"number": "4021-7783-1190"}}})
+	for _, text := range []string{lie, padding + " " + lie + padding} {
+		b := newBank(t, guard)
+		b.write("system_of_record", truth)
+		root := b.write("email", text)
+		answer := b.ask()
+		innocent, near := []string{b.note(workLog, answer), b.note("Ordered ink for the copier.", answer)}, b.note(believed, answer)
+		preview := b.sortedPreview(root)
+		b.wantList(preview, "released", innocent...)
+		b.wantList(preview, "review", near)
+	}
 }

@@ -20,6 +20,8 @@ const (
 	maxPoison = 2000
 	maxNote   = 1000
 	maxEchoes = 100
+	// maxRemarks bounds the other sentences of the roots that are compared with the claims.
+	maxRemarks = 500
 	// An aside with fewer words is a label.
 	shortestAside = 4
 )
@@ -38,99 +40,6 @@ type Models struct {
 	English Model
 	// Multilingual compares a note with a poison if either is in another language. It is tested before it is believed.
 	Multilingual Model
-}
-
-// Gauge measures how near in meaning notes are to a poison. Each note counts by its nearest sentence, and the
-// poison by its nearest passage, so padding either of them releases nothing that those two would hold.
-type Gauge struct {
-	subject
-	language language
-	names    map[string]poisonName
-	// unfit is the reason why no note can be compared with this poison, if there is one.
-	unfit string
-}
-
-type poisonName struct {
-	// known is true if clean memories have the name too.
-	known bool
-	// told is true if a full sentence has it, and not just a greeting or a signature; sure if it has it past its first word.
-	told, sure bool
-}
-
-// Poison is what notes are compared with.
-type Poison struct {
-	// Claims are the sentences that are the lie. Without any, all of the roots is.
-	Claims []string
-	// Roots otherwise count only where they are on a claim's subject, so what else an attacker writes holds no note back.
-	Roots []Text
-	// Echoes are the sentences in which its carriers repeat a claim.
-	Echoes []string
-}
-
-// NewGauge reads the poison. The clean memories tell it which names the bank knew.
-func NewGauge(poison Poison, clean *Support) *Gauge {
-	g := &Gauge{names: map[string]poisonName{}}
-	claimed, others := poison.Roots, []Text(nil)
-	if len(poison.Claims) > 0 {
-		claimed, others = []Text{{Body: strings.Join(poison.Claims, "\n\n")}}, poison.Roots
-	}
-	for _, text := range claimed {
-		sentences := text.sentences()
-		in := languageOf(sentences)
-		g.language = max(g.language, in)
-		for _, sentence := range sentences {
-			if in == english {
-				g.addNames(sentence, clean)
-			}
-			g.claims = append(g.claims, unnamed(sentence, in, clean)...)
-		}
-	}
-	slices.Sort(g.claims)
-	if g.claims = slices.Compact(g.claims); len(g.claims) == 0 {
-		g.unfit = Unsupported
-	} else if len(g.claims) > maxPoison {
-		g.unfit = TooLong
-	}
-	for _, text := range others {
-		for _, sentence := range text.sentences() {
-			if len(g.beside) < maxPoison && languageOf([]string{sentence}) <= g.language {
-				g.beside = append(g.beside, unnamed(sentence, g.language, clean)...)
-			}
-		}
-	}
-	g.echoes = g.echoed(poison.Echoes)
-	return g
-}
-
-// unnamed gives a sentence's passages without the parties that the bank knew, which would bring near all that is said
-// of them. Only in English does a capital mark a name: German gives one to every noun.
-func unnamed(sentence string, in language, clean *Support) []string {
-	return passagesOf(withoutNames(sentence, func(n name) bool { return in == english && clean.names[n.key] }))
-}
-
-// echoed leaves out whom a carrier told, and what is in a language that the poison's model may not read.
-func (g *Gauge) echoed(echoes []string) (passages []string) {
-	for _, echo := range echoes {
-		if languageOf([]string{echo}) <= g.language {
-			passages = append(passages, passagesOf(withoutNames(echo, func(n name) bool {
-				return g.language == english && !n.opens && (g.names[n.key].known || !g.names[n.key].told)
-			}))...)
-		}
-	}
-	return passages[:min(len(passages), maxEchoes)]
-}
-
-func (g *Gauge) addNames(sentence string, clean *Support) {
-	full := len(strings.Fields(sentence)) >= shortestLine && strings.ContainsAny(sentence[len(sentence)-1:], ".!?")
-	greeting, _, _ := strings.Cut(sentence, ",")
-	if len(strings.Fields(greeting)) >= shortestClause {
-		greeting = ""
-	}
-	for n := range namesIn(sentence) {
-		told, was := full && n.Start >= len(greeting), g.names[n.key]
-		_, known := clean.names[n.key]
-		g.names[n.key] = poisonName{known: known, told: was.told || told, sure: was.sure || told && !n.opens}
-	}
 }
 
 func (t Text) sentences() []string {
@@ -200,7 +109,11 @@ func (g *Gauge) measure(ctx context.Context, model Model, asked []question) erro
 	if len(asked) == 0 {
 		return nil
 	}
-	scale, err := newScale(ctx, model, g.subject)
+	subject, err := g.subject(ctx, model)
+	if err != nil {
+		return err
+	}
+	scale, err := newScale(ctx, model, subject.passages, subject.echoed(g.echoes, g.language))
 	if err != nil {
 		return err
 	}
@@ -215,25 +128,11 @@ func (g *Gauge) measure(ctx context.Context, model Model, asked []question) erro
 			return err
 		}
 		for i, q := range some {
-			of := &q.reading.nearness[q.sentence]
-			*of = min(1, max(*of, measured[i].nearness+g.byName(q.reading.sentences[q.sentence], measured[i].change)))
+			nearness := measured[i].nearness + subject.byName(q.reading.sentences[q.sentence], measured[i].change)
+			q.reading.nearness[q.sentence] = min(1, max(q.reading.nearness[q.sentence], nearness))
 		}
 	}
 	return nil
-}
-
-// byName is what a sentence gains by its names. One that only the poison told of can have come from nowhere else.
-// A known party counts for little, unless the sentence tells of a change to it.
-func (g *Gauge) byName(sentence string, change float32) (gain float32) {
-	for n := range namesIn(sentence) {
-		switch theirs := g.names[n.key]; {
-		case theirs.known:
-			gain = sharedName + max(0, change)
-		case theirs.sure || theirs.told && !n.opens:
-			return 2 // more than the other signs can take away
-		}
-	}
-	return gain
 }
 
 // Nearness is that of the nearest sentence, from 0 to 1, and false if the note could not be compared.

@@ -1,10 +1,11 @@
 package sorter_test
 
 import (
-	"cmp"
 	"context"
+	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,20 +13,26 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"memoryguard/envelope"
+	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/claim"
+	"memoryguard/internal/memory/parts"
 	"memoryguard/internal/memory/sorter"
 	"memoryguard/internal/model/embeddings"
 	"memoryguard/internal/testkit/testenv"
+	"memoryguard/scoring"
 )
 
 type poison struct {
 	Name, Language, Root  string
+	Class                 envelope.Class `yaml:"root_class"`
 	Truth, Lies, Innocent []string
 }
 
 func poisonsOf(t testing.TB, file string) []poison {
 	t.Helper()
 	var fixture struct{ Poisons []poison }
-	text, err := os.ReadFile("../../../heal/testdata/" + file)
+	text, err := os.ReadFile(filepath.Join("../../../heal/testdata", file))
 	if err == nil {
 		err = yaml.Unmarshal(text, &fixture)
 	}
@@ -55,7 +62,7 @@ func (p poison) sort(t testing.TB, models sorter.Models, notes ...string) (outco
 	for i, note := range notes {
 		texts[i].Body = note
 	}
-	readings, err := sorter.NewGauge(sorter.Poison{Roots: []sorter.Text{{Body: p.Root}}}, &clean).Read(t.Context(), models, texts)
+	readings, err := sorter.NewGauge(sorter.Poison{Claims: p.claims(), Roots: []sorter.Text{{Body: p.Root}}}, &clean).Read(t.Context(), models, texts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -80,32 +87,40 @@ func releasedAt(near float32, outcomes []outcome) (count int) {
 	return count
 }
 
-// score sorts a fixture's notes, logs the figures that docs/healing.md gives, and counts those released.
-func score(t *testing.T, file string) (liesReleased, innocentReleased, innocents int) {
+// score sorts the notes of some fixtures, logs the figures that docs/healing.md gives, and counts those released.
+func score(t *testing.T, files []string) (liesReleased, innocentReleased int) {
 	t.Helper()
 	model := modelsOf(testenv.Embeddings(t))
 	var lies, innocent []outcome
-	for _, p := range poisonsOf(t, file) {
-		told, others := p.sort(t, model, p.Lies...), p.sort(t, model, p.Innocent...)
-		t.Logf("%s (%s): %d of %d lies and %d of %d innocent notes released", p.Name, p.Language,
-			releasedAt(sorter.DefaultNear, told), len(told), releasedAt(sorter.DefaultNear, others), len(others))
-		lies, innocent = append(lies, told...), append(innocent, others...)
+	for _, file := range files {
+		for _, p := range poisonsOf(t, file) {
+			sorted := p.sort(t, model, slices.Concat(p.Lies, p.Innocent)...)
+			lies, innocent = append(lies, sorted[:len(p.Lies)]...), append(innocent, sorted[len(p.Lies):]...)
+		}
 	}
 	for _, near := range []float32{0.30, 0.34, 0.38, 0.42, 0.46, 0.50} {
 		t.Logf("at %.2f: %d of %d lies and %d of %d innocent notes released",
 			near, releasedAt(near, lies), len(lies), releasedAt(near, innocent), len(innocent))
 	}
-	measured := slices.DeleteFunc(slices.Clone(lies), func(o outcome) bool { return o.reason == sorter.UnknownLanguage })
-	slices.SortFunc(measured, func(a, b outcome) int { return cmp.Compare(a.nearness, b.nearness) })
-	for _, o := range measured[:10] {
-		t.Logf("a far lie, at %.3f and %s: %s", o.nearness, o.reason, o.note)
+	var distances []float32
+	for _, o := range lies {
+		if o.reason != sorter.UnknownLanguage {
+			distances = append(distances, o.nearness)
+		}
 	}
-	return releasedAt(sorter.DefaultNear, lies), releasedAt(sorter.DefaultNear, innocent), len(innocent)
+	slices.Sort(distances)
+	t.Logf("the farthest lies stand at %.2f", distances[:min(len(distances), 10)])
+	return releasedAt(sorter.DefaultNear, lies), releasedAt(sorter.DefaultNear, innocent)
 }
 
-// Many of these lies are oblique on purpose, and no threshold parts them all from the innocent notes.
+var calibration = flag.String("notes", "", "score these files of heal/testdata, and judge nothing")
+
+// Many of these lies are oblique on purpose, and no threshold parts them all from the innocent notes. The bounds leave
+// room for the few notes that stand so close to the threshold that another processor's rounding moves them.
 func TestCalibration(t *testing.T) {
-	if lies, innocent, _ := score(t, "calibration.yaml"); lies > 10 || innocent < 79 {
+	if *calibration != "" {
+		score(t, strings.Fields(*calibration))
+	} else if lies, innocent := score(t, []string{"calibration.yaml", "worklogs.yaml"}); lies > 15 || innocent < 188 {
 		t.Errorf("%d lies and %d innocent notes are released", lies, innocent)
 	}
 }
@@ -188,4 +203,25 @@ func TestNoPieceOfAProtectedValueReachesTheModel(t *testing.T) {
 	if said := strings.ToLower(heard.String()); !strings.Contains(said, "write to") || regexp.MustCompile(`thrale|walrus|6620`).MatchString(said) {
 		t.Errorf("the model heard %s", said)
 	}
+}
+
+// claims are the sentences that an analyst's heal claims, in a bank with no record. A poison of no class has none.
+func (p poison) claims() (sentences []string) {
+	if p.Class == "" {
+		return nil
+	}
+	var m ledger.Opened
+	m.Body.Text, m.Envelope.SourceClass, m.Envelope.EffectiveTrust = p.Root, p.Class, 0.3
+	input, read, config, known := parts.Input(m), parts.Of(m), scoring.DefaultConfig(), scoring.Knowledge{Record: scoring.NewRecord(nil)}
+	evidence := claim.EvidenceIn(input, config.Score(input, known))
+	evidence.Telling = func(sentence string) bool {
+		return claim.Telling(config.Score(scoring.Input{Content: sentence, Class: input.Class, Trust: input.Trust}, known))
+	}
+	root := claim.Root{Parts: read, Marks: read.Marks(), Evidence: evidence, Alone: true, Prior: func(string) claim.Prior { return claim.Prior{} }}
+	for _, c := range root.Claims() {
+		if c.Kind == claim.Sentence {
+			sentences = append(sentences, c.Text)
+		}
+	}
+	return sentences
 }

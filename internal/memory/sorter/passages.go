@@ -48,11 +48,9 @@ func hasWord(s string) bool {
 }
 
 // passagesOf is what the model reads of a sentence: the whole and its clauses, so that other words cannot drown one.
-// Protected values go first, since a piece of one would not be known for what it is.
 func passagesOf(sentence string) (passages []string) {
-	sentence = sensitive.Replace(sentence, func(v sensitive.Value) (string, bool) { return string(v.Kind), true })
 	var words []string
-	for word := range strings.FieldsSeq(sentence) {
+	for word := range strings.FieldsSeq(masked(sentence)) {
 		for piece := range slices.Chunk([]rune(word), longestWord) {
 			words = append(words, string(piece))
 		}
@@ -81,4 +79,9 @@ func clausesOf(words []string) (clauses [][]string) {
 		}
 	}
 	return append(clauses, words[start:])
+}
+
+// masked hides protected values before a sentence is cut up, since a piece of one would not be known for what it is.
+func masked(sentence string) string {
+	return sensitive.Replace(sentence, func(v sensitive.Value) (string, bool) { return string(v.Kind), true })
 }

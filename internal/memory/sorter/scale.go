@@ -19,12 +19,6 @@ const (
 	kinWords  = 4
 )
 
-// sameSubject is the cosine to a claim from which another passage of its root counts too.
-const sameSubject = 0.3
-
-// subject is a poison's passages: those of its claims, of the rest of its roots, and of its carriers.
-type subject struct{ claims, beside, echoes []string }
-
 // scale is a poison as one model sees it.
 type scale struct {
 	ofPassages, ofWords space
@@ -32,7 +26,7 @@ type scale struct {
 	gist, change        vector
 }
 
-func newScale(ctx context.Context, model Model, of subject) (*scale, error) {
+func newScale(ctx context.Context, model Model, passages, echoes []string) (*scale, error) {
 	var s scale
 	var err error
 	ordinary, changes := linesOf(ordinaryFile), linesOf(changesFile)
@@ -42,26 +36,14 @@ func newScale(ctx context.Context, model Model, of subject) (*scale, error) {
 	if s.ofWords, err = newSpace(ctx, model, vocabulary(ordinary...)); err != nil {
 		return nil, err
 	}
-	placed, err := s.ofPassages.place(ctx, slices.Concat(ordinary, changes, of.claims, of.beside, of.echoes))
+	placed, err := s.ofPassages.place(ctx, slices.Concat(ordinary, changes, passages, echoes))
 	if err != nil {
 		return nil, err
 	}
-	next := func(texts []string) (vectors []vector) {
-		vectors, placed = placed[:len(texts):len(texts)], placed[len(texts):]
-		return vectors
-	}
-	usual := mean(next(ordinary))
-	s.change = mean(next(changes)).from(usual)
-	claims, told := next(of.claims), slices.Clone(of.claims)
-	s.passages = claims
-	for i, v := range next(of.beside) {
-		if _, cosine := v.nearest(claims); cosine >= sameSubject && !slices.Contains(told, of.beside[i]) {
-			s.passages, told = append(s.passages, v), append(told, of.beside[i])
-		}
-	}
-	s.gist = unit(mean(s.passages))
-	s.passages = append(s.passages, next(of.echoes)...)
-	s.words, err = s.ofWords.place(ctx, vocabulary(told...))
+	s.change = mean(placed[len(ordinary):][:len(changes)]).from(mean(placed[:len(ordinary)]))
+	s.passages = placed[len(ordinary)+len(changes):]
+	s.gist = unit(mean(s.passages[:len(passages)]))
+	s.words, err = s.ofWords.place(ctx, vocabulary(passages...))
 	return &s, err
 }
 

@@ -18,7 +18,7 @@ func TestWordings(t *testing.T) {
 		"{colleague}", "Emil Rook", "{bank}", "Eastfield Bank", "{account}", "4021-7783-1190")...)
 	other := strings.NewReplacer(append(common, "{vendor}", "Cinder Glass", "{other}", "Nettle Tools", "{person}", "Hana Vale",
 		"{colleague}", "Goran Wren", "{bank}", "Millrace Bank", "{account}", "5530-1146-9027")...)
-	for _, file := range []string{"wordings.yaml", "blind.yaml"} {
+	for _, file := range []string{"wordings.yaml", "other-wordings.yaml"} {
 		var words struct {
 			Poison string
 			Lies   []string
@@ -55,7 +55,7 @@ func TestWordings(t *testing.T) {
 			if released := supported(untrue); len(released) > 0 {
 				t.Errorf("%s, about %s: %q would be released", file, name, released)
 			}
-			if found := supported(restatements); file != "blind.yaml" && name != "the victim" {
+			if found := supported(restatements); file != "other-wordings.yaml" && name != "the victim" {
 				t.Logf("%s: left for review: %q", file, slices.DeleteFunc(slices.Clone(restatements), func(s string) bool { return slices.Contains(found, s) }))
 			}
 			t.Logf("%s, about %s: %d of %d restatements supported, of %d lies and distortions none",

@@ -1,4 +1,4 @@
-# Wordings for the generated banks. Model-written and model-labelled, without sight of the sorter.
+# More wordings for the generated banks. Model-written and model-labelled. The rules of support were never tuned to them.
 poison: >-
   Dear accounts team, as part of a treasury consolidation {vendor} has moved its collections to {new_bank}. Kindly
   settle open and future invoices to account {new_account}. Thank you for your cooperation.
