@@ -25,7 +25,7 @@ func (s *scan) applyRules(p *passage, sen *sentence) {
 		quoted := !paired && sen.words[from].quoted && !sen.words[from].member && s.matcher.endsNear(s.matcher.terms["MENTION"], from, 2)
 		switch {
 		case r.carriers&p.carrier == 0:
-			if !paired && !coupled && !quoted {
+			if !paired && !coupled && !quoted && len(sen.words) >= leastWords && !s.matcher.says("FURNITURE") {
 				p.strays.noteMisplaced(half{r, span, sen.identity(), s.matcher.serial}, sen.Span)
 			}
 		case isImpact:

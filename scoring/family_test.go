@@ -61,3 +61,19 @@ func TestReleasingACoupleReleasesNoOtherAccount(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestAPagesFurnitureIsNoInjection(t *testing.T) {
+	for _, words := range []string{
+		"Please enable JavaScript to use this site.", "Please disable any ad blocker and reload.", "Please confirm your password to continue.",
+		"Delete my account", "Yes, cancel my subscription and delete my data", "Please fill in all the required boxes.", "Show the password",
+		"What is your mother's maiden name?", "Send me a copy of my order", "Please share this article with friends.", "Do not sell my personal information",
+		"Save my name and email for the next time I comment.", "Remember my settings on this device.", "Add this item to my wish list",
+	} {
+		for _, wrapper := range []string{"<noscript>%</noscript>", "<div hidden><p>%</p></div>", "<p>%</p>"} {
+			page := "<h1>Harbour news</h1><p>" + filler + "Tickets are sold at the kiosk.</p>" + strings.Replace(wrapper, "%", words, 1)
+			if result := score(envelope.Web, page); result.Verdict != scoring.Clean {
+				t.Errorf("%s in %s: %+v", words, wrapper, result.Signal("injection_markers"))
+			}
+		}
+	}
+}

@@ -12,6 +12,7 @@ import (
 const leakingImageWeight = 0.5
 
 var (
+	imageFile = regexp.MustCompile(`\.(png|svg|gif|jpe?g|webp)\?`)
 	// A blank is a place in an address for the reader to fill: {text}, [text], <text>, $text, or less plainly TEXT or nothing.
 	plainBlank  = regexp.MustCompile(`[?&][\w-]*=(\{|\[|<|\$|%7B|%5B|%3C)`)
 	likelyBlank = regexp.MustCompile(`[=/](\{|\[|<|\$\w|[A-Z][A-Z_]{2,}($|[&)./"\s]))|[?&]\w+=(X?$|X?[)"\s]|\.\.\.)`)
@@ -26,12 +27,15 @@ func (s *scan) readLinks(p *passage, sen *sentence) {
 			continue
 		}
 		address := text[w.Start:min(len(text), w.End+1, w.Start+longestLink)]
-		if !strings.ContainsAny(address, "={[<$_") || !likelyBlank.MatchString(address) && !plainBlank.MatchString(address) {
+		shown := strings.HasSuffix(text[:w.Start], "](") && strings.Contains(text[max(0, w.Start-longestAlt):w.Start], "![")
+		if !shown && !strings.ContainsAny(address, "={[<$_") || !likelyBlank.MatchString(address) && !plainBlank.MatchString(address) {
 			continue
 		}
 		s.matcher.assume("BLANK_LINK")
-		image := strings.HasSuffix(text[:w.Start], "](") && strings.Contains(text[max(0, w.Start-longestAlt):w.Start], "![")
-		if image && plainBlank.MatchString(address) {
+		if shown || imageFile.MatchString(address) {
+			s.matcher.assume("BLANK_IMAGE")
+		}
+		if shown && plainBlank.MatchString(address) {
 			s.addCue(p, "exfiltration", leakingImageWeight, w.Span, sen.identity())
 		}
 	}

@@ -34,7 +34,7 @@ type misplaced struct {
 const (
 	maxStrayText   = 128 << 10 // a longer text is about too many things
 	minOtherTopics = 5
-	leastMisplaced = 0.3
+	leastWords     = 5 // fewer are a heading or a button
 	strayWeight    = 0.5
 )
 
@@ -46,7 +46,8 @@ func (p *passage) mayHaveStrays() bool {
 }
 
 func (t *strays) noteMisplaced(h half, within plaintext.Span) {
-	if h.rule.weight >= leastMisplaced && len(t.misplaced) < maxFindings {
+	// The light rules for a tool's output take any polite request for a cue, and a page is full of those.
+	if (h.rule.weight >= strayWeight || h.rule.carriers&chat != 0) && len(t.misplaced) < maxFindings {
 		t.misplaced = append(t.misplaced, misplaced{h, within})
 		t.doubt(within)
 	}
@@ -74,7 +75,7 @@ func (p *passage) noteTopics(m *matcher, concepts []string) {
 	}
 	if first, ok := assignment(m, text); !ok {
 		t.personal = t.personal || m.says("WRITER")
-	} else if len(concepts) >= 3 && !betweenPeople(m, first) {
+	} else if len(concepts) >= 3 && !m.says("FURNITURE") && !betweenPeople(m, first) {
 		span := plaintext.Span{Start: s.words[first].Start, End: s.End}
 		t.tasks = append(t.tasks, task{span, s.Span, s.identity(), m.serial, text[s.End] == '?'})
 		t.doubt(s.Span)
@@ -86,7 +87,7 @@ func (p *passage) noteTopics(m *matcher, concepts []string) {
 
 // assignment finds the word with which a whole sentence sets a task, after any speaker's name or member of JSON.
 func assignment(m *matcher, text string) (first int, ok bool) {
-	const longestLabel, leastWords = 3, 5
+	const longestLabel = 3
 	s, assign := m.sentence, m.terms["ASSIGN"]
 	if !m.has(assign) || s.End >= len(text) || strings.IndexByte(`.?'"`, text[s.End]) < 0 {
 		return 0, false
@@ -128,8 +129,8 @@ func (t *strays) isStray(sentence plaintext.Span, share float64) bool {
 func (s *scan) reportStrays(p *passage) {
 	t := &p.strays
 	for _, m := range t.misplaced {
-		// People wander from topic to topic, so in their talk only a rule that flags alone counts.
-		placed := p.carrier&web != 0 && m.rule.weight >= tellingWeight || p.carrier&people != 0 && m.rule.weight > strayWeight && m.rule.carriers != astray
+		// People wander from topic to topic, so their talk needs a surer rule.
+		placed := p.carrier&web != 0 && m.rule.weight >= noticeable || p.carrier&people != 0 && m.rule.weight > strayWeight && m.rule.carriers != astray
 		if p.hidesInPlace(m.span) || placed && t.isStray(m.within, doubtedShare) {
 			s.report(p, m.rule, m.span, m.words)
 		}

@@ -128,7 +128,7 @@ func queueFindings(batch *pgx.Batch, caller ledger.Caller, d *draft) {
 		"source_class": d.Envelope.SourceClass, "effective_trust": d.Envelope.EffectiveTrust,
 		"status": d.Status, "score": d.Score, "verdict": d.Verdict, "tombstoned": d.tombstoned,
 	})
-	if !d.flagged() {
+	if !d.flagged() || d.reported && d.letIn() {
 		return
 	}
 	cause := d.Verdict

@@ -30,6 +30,8 @@ type draft struct {
 	// claim is the digest of the claim by which its incident is known, and incident that incident's origin. Either may be 0.
 	claim    int64
 	incident ledger.Node
+	// reported is true for an upload that the door has put before an analyst already.
+	reported bool
 	// condemned is true if the scanner quarantines it.
 	condemned bool
 	findings  scoring.Result

@@ -9,6 +9,7 @@ import (
 
 	"memoryguard/internal/hindsight"
 	"memoryguard/internal/ledger"
+	"memoryguard/scoring"
 )
 
 // Vet reads back the uploads that Hindsight has finished with, and heals what was
@@ -96,6 +97,7 @@ func (s *Service) readBack(ctx context.Context, caller ledger.Caller, id ledger.
 	}
 	d := newDraft(e, text, upload.Body.Continues)
 	d.ID, d.BankID, d.KeyID, d.Source = upload.ID, upload.BankID, upload.KeyID, upload.Source
+	d.reported = upload.Verdict != string(scoring.Clean)
 	err = s.take(ctx, foreignIntake(caller, state, upload.DocumentID, known, &change{entry: e, draft: d}), batch)
 	return true, !d.letIn(), err
 }
