@@ -55,6 +55,8 @@ var loadOperations = sync.OnceValues(func() (map[string]*operation, error) {
 			if role == "" && !public {
 				return nil, fmt.Errorf("openapi.yaml: %s %s has no x-role", method, path)
 			}
+			// The key is admit's to check. The validator would read the whole body for it, before any limit.
+			declared.Security = openapi3.NewSecurityRequirements()
 			operations[method+" "+prefix+path] = &operation{
 				route:  &routers.Route{Spec: spec, Path: path, PathItem: item, Method: method, Operation: declared},
 				public: public, role: identity.Role(role), grant: identity.Grant(grant),
@@ -159,10 +161,7 @@ func (s *server) validate(w http.ResponseWriter, r *http.Request, op *operation,
 	}
 	err := openapi3filter.ValidateRequest(r.Context(), &openapi3filter.RequestValidationInput{
 		Request: r, PathParams: parameters, Route: op.route,
-		Options: &openapi3filter.Options{
-			ExcludeRequestBody: true, SkipSettingDefaults: true,
-			AuthenticationFunc: func(context.Context, *openapi3filter.AuthenticationInput) error { return nil },
-		},
+		Options: &openapi3filter.Options{ExcludeRequestBody: true, SkipSettingDefaults: true},
 	})
 	if err != nil {
 		return invalid(err)

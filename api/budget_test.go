@@ -39,7 +39,7 @@ func TestLargeRequestsShareABudgetAndLeaveRoomForSmallOnes(t *testing.T) {
 		ended <- reply.Status
 	}()
 	_, _ = rest.Write(large)
-	for _, route := range []string{path, "/guard/v1/keys"} {
+	for _, route := range []string{path, "/guard/v1/keys", "/mcp"} {
 		if reply := user.Must(429, "POST", route, large); reply.Header.Get("Retry-After") == "" {
 			t.Errorf("%s: no Retry-After", route)
 		}
@@ -54,12 +54,31 @@ func TestLargeRequestsShareABudgetAndLeaveRoomForSmallOnes(t *testing.T) {
 	}
 
 	objects := `{"items":[` + strings.Repeat("{},", 100_000) + `{}]}`
-	for _, route := range []string{path, "/guard/v1/keys"} {
+	for _, route := range []string{path, "/guard/v1/keys", "/mcp"} {
 		if reply := user.Must(413, "POST", route, []byte(objects)); !strings.Contains(reply.Raw, "in_flight_bytes") {
 			t.Errorf("%s: %s", route, reply.Body)
 		}
 	}
 	user.Retain(bank, "The same as text costs no more than other text: "+objects[:30_000])
+}
+
+func TestNoRouteReadsABodyPastItsLimit(t *testing.T) {
+	t.Parallel()
+	const limit = 1 << 20
+	g := guardtest.Start(t, func(_ testing.TB, c *config.Config) { c.Limits.BodyBytes = limit })
+	handler, err := api.New(g.Service)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, route := range []string{"POST /guard/v1/keys", "GET /guard/v1/me", "POST /mcp/b", "POST " + hindsight.BankPath("b", "memories")} {
+		method, path, _ := strings.Cut(route, " ")
+		body := &io.LimitedReader{R: rand.Reader, N: 8 * limit}
+		header := http.Header{"Accept": {"application/json, text/event-stream"}}
+		_, err := client.InProcess(handler, g.Key).Do(t.Context(), method, path, body, header)
+		if read := 8*limit - body.N; err != nil || read > limit+1 {
+			t.Errorf("%s read %d bytes: %v", route, read, err)
+		}
+	}
 }
 
 func TestAnUploadArrivesWhole(t *testing.T) {

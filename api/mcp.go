@@ -1,9 +1,12 @@
 package api
 
 import (
+	"bytes"
 	"cmp"
+	"io"
 	"net/http"
 	"strings"
+	"sync"
 
 	"memoryguard/internal/client/proven"
 	"memoryguard/internal/gateway"
@@ -21,11 +24,23 @@ func (s *server) serveMCP(w http.ResponseWriter, r *http.Request) {
 		parameters["bank"] = bank
 	}
 	caller, err := s.authenticate(r, parameters, false)
+	var body []byte
+	if err == nil {
+		body, err = readJSON(w, r, s.Config.Limits.BodyBytes)
+	}
 	if err != nil {
 		s.fail(w, r, err)
 		return
 	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	// A tool's own request holds the same text, and takes over the share of the budget.
+	handOver := sync.OnceFunc(exchangeOf(r).share.release)
+	defer handOver()
+	routes := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		handOver()
+		s.routes.ServeHTTP(w, r)
+	})
 	s.mcp.Serve(w, r, mcpserver.Session{
-		Guard: proven.Client(s.routes, caller.Key.ID), Bank: cmp.Or(caller.Bank.Name, gateway.OnlyBank(caller.Key), gateway.DefaultBank), Fixed: inPath != "",
+		Guard: proven.Client(routes, caller.Key.ID), Bank: cmp.Or(caller.Bank.Name, gateway.OnlyBank(caller.Key), gateway.DefaultBank), Fixed: inPath != "",
 	})
 }
