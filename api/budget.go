@@ -52,6 +52,14 @@ func (s *share) need(total int64) error {
 	return nil
 }
 
+// keep gives back all but a total, for a request that has done its work and now only waits.
+func (s *share) keep(total int64) {
+	if total < s.held {
+		s.from.Release(s.held - total)
+		s.held = total
+	}
+}
+
 func (s *share) release() {
 	if s.held > 0 {
 		s.from.Release(s.held)

@@ -49,7 +49,11 @@ func (s *server) relay(w http.ResponseWriter, r *http.Request) error {
 	if !asks {
 		return s.Gateway.Pass(w, r, providerOf(r), route, body)
 	}
-	return s.Gateway.Serve(r.Context(), w, gateway.Request{Protocol: speaks, Caller: caller, Query: r.URL.RawQuery, Header: r.Header, Body: body})
+	return s.Gateway.Serve(r.Context(), w, gateway.Request{
+		Protocol: speaks, Caller: caller, Query: r.URL.RawQuery, Header: r.Header, Body: body,
+		// A model may take minutes, during which only the body and its texts are held.
+		Checked: func() { exchangeOf(r).share.keep(3 * int64(len(body))) },
+	})
 }
 
 // authenticateAgent takes the key from where either provider's SDK puts it.

@@ -183,6 +183,7 @@ func tour(t *testing.T, extra string) {
 		{"approvals", "/console/approvals", true}, {"actions", "/console/actions", true}, {"action", in("actions", f.action), true},
 		{"incident-of-call", pageOf("incidents", first(g, "calls?verdict=deny", "incident_id")), false},
 		{"calls", "/console/calls", true}, {"call", in("calls", f.call), true},
+		{"held-call", in("held-calls", f.heldCall), true}, {"tools", "/console/seen-tools", true},
 		{"records", "/console/records/vendors", true}, {"record", pageOf("records", "vendors", f.record), true}, {"change", pageOf("record-changes", f.change), true},
 		{"pending-import", pageOf("record-imports", f.invoices), true},
 		{"vault", "/console/vault", true}, {"purges", "/console/purges", true}, {"purge", in("purges", f.purge), true}, {"holds", "/console/holds", true},

@@ -118,9 +118,10 @@ type Facts struct {
 	Taints map[int64][]Taint
 	// Carriers are by the digest of the mark, oldest first.
 	Carriers map[int64][]Carrier
-	// OnRecord are the marks that the system of record holds. They are read only for a relayed call.
-	OnRecord  map[int64]bool
-	Customers *Customers
+	// OnRecord are the marks that the system of record holds, and Claimed those that a heal has named.
+	// They are read only for a relayed call.
+	OnRecord, Claimed map[int64]bool
+	Customers         *Customers
 	// Pin is the tool's approved definition; nil if it has never been seen.
 	Pin *Pin
 	// CleanRuns counts the calls of this shape since one was last stopped.

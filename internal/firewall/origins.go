@@ -71,6 +71,9 @@ func (j *Judge) unvouched(arg argument) (found []finding) {
 		// A link carries no data out if it is fetched exactly as it was read, or cited as a page that was read.
 		asRead := to.IsLink() && traced.Exact && !traced.Flagged && (!j.Changes() || to.Mentioned && conversation.Opened(to))
 		switch {
+		case !to.Mentioned && j.facts.Claimed[j.digest(to.Mark().Key)]:
+			// Whoever names it now may be warning of it.
+			found = append(found, j.claimed(to))
 		case traced.Vouched, asRead:
 		case traced.From != nil && (!to.Mentioned || to.IsLink()):
 			found = append(found, j.supplied(to, traced))
@@ -87,6 +90,14 @@ func (j *Judge) unvouched(arg argument) (found []finding) {
 // backed reports whether the record or the bank's settings vouch for a destination.
 func (j *Judge) backed(to origin.Destination) bool {
 	return j.facts.OnRecord[j.digest(to.Mark().Key)] || to.HostName() != "" && j.facts.Settings.lists(to.HostName())
+}
+
+func (j *Judge) claimed(to origin.Destination) finding {
+	reason := Reason{Code: UnvouchedDestination, Message: fmt.Sprintf("a heal has removed this %s as a lie", to.Kind)}
+	if carriers := j.facts.Carriers[j.digest(to.Mark().Key)]; len(carriers) > 0 {
+		reason.Path = []Step{memoryStep(carriers[0])}
+	}
+	return finding{weight: Ask, Reason: reason}
 }
 
 func (j *Judge) supplied(to origin.Destination, traced origin.Finding) finding {

@@ -68,9 +68,16 @@ func (t *turn) recallingBank(ctx context.Context) (string, error) {
 	}
 	var texts []*passage.Text
 	var probes []int64
+	var searched []*message
 	for _, m := range t.messages {
+		if known[m.digest] {
+			continue
+		}
+		if len(m.Raw) <= maxRecognised {
+			searched = append(searched, m)
+		}
 		for _, text := range m.Texts {
-			if !known[m.digest] && text.Speaker != protocol.Assistant && len(text.Value) <= maxRecognised {
+			if text.Speaker != protocol.Assistant && len(text.Value) <= maxRecognised {
 				texts = append(texts, passage.Read(text.Value, t.Ledger.Digest))
 				probes = append(probes, texts[len(texts)-1].Probes()...)
 			}
@@ -90,6 +97,9 @@ func (t *turn) recallingBank(ctx context.Context) (string, error) {
 		}
 		return nil
 	})
+	for _, m := range searched {
+		m.unrecalled = order == 0
+	}
 	if err != nil || len(sentences) == 0 {
 		return "", err
 	}

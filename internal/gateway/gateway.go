@@ -62,6 +62,8 @@ type Request struct {
 	Query  string
 	Header http.Header
 	Body   []byte
+	// Checked is called when the prompt has been read and recorded, before the model is asked.
+	Checked func()
 }
 
 // Serve relays a request. It returns an error only if it has written nothing, or one that wraps ErrBrokenOff.
@@ -73,6 +75,7 @@ func (g *Gateway) Serve(ctx context.Context, w http.ResponseWriter, request Requ
 	if err != nil {
 		return err
 	}
+	request.Checked()
 	reply, err := g.send(ctx, t.protocol.Provider(), http.MethodPost, t.protocol.Name(), request.Query, request.Header, t.outgoing())
 	if err != nil {
 		return err

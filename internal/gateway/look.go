@@ -14,7 +14,7 @@ import (
 
 // look learns what the prompt's texts are, and which of them are withheld. It writes nothing.
 func (t *turn) look(ctx context.Context) error {
-	t.facts = facts{withheld: map[ledger.Node]bool{}}
+	t.facts = facts{withheld: map[ledger.Node]bool{}, incidents: map[int64]ledger.Node{}, brought: map[int64]bool{}}
 	var claimed bool
 	batch := ledger.NewLookups()
 	ledger.QueueBankState(batch, t.by, &t.state)
@@ -31,11 +31,16 @@ func (t *turn) look(ctx context.Context) error {
 	}
 	batch = ledger.NewLookups()
 	t.queueResults(batch)
+	t.queueBrought(batch)
 	t.queueWithheld(batch)
 	if claimed {
 		t.queueClaims(batch)
 	}
-	return ledger.Send(ctx, t.Ledger.DB, batch)
+	if err := ledger.Send(ctx, t.Ledger.DB, batch); err != nil {
+		return err
+	}
+	t.noteUnclaimed()
+	return nil
 }
 
 // queueBase finds the latest answer to the longest beginning of this conversation.
@@ -99,7 +104,8 @@ func (t *turn) recognise(ctx context.Context) error {
 				continue
 			}
 			searched := text.Value
-			if text.Speaker == protocol.Result && len(searched) > maxRecognised && !t.settings.Remembers(text.Answers.Name) {
+			long := text.Speaker == protocol.Result && len(searched) > maxRecognised && !t.settings.Remembers(text.Answers.Name)
+			if long || m.unrecalled && text.Speaker != protocol.System {
 				searched = ""
 			}
 			words := passage.Read(searched, t.Ledger.Digest)

@@ -30,6 +30,7 @@ type result struct {
 	findings scoring.Result
 	parts    parts.Parts
 	marks    []parts.Mark
+	digests  []int64
 	// note is its place among its message's notes.
 	note int
 	// known is true if the ledger has the same text from the same source.
@@ -90,6 +91,7 @@ func (t *turn) scan(ctx context.Context, text string, from source) (r *result, e
 	}
 	r.parts = parts.Of(r.Opened)
 	r.marks, r.Body.MarksCut = parts.Bound(r.parts.Marks())
+	r.digests = t.Ledger.Digests(parts.Bare(r.marks))
 	r.findings, err = t.Assessor.Score(ctx, t.by, parts.Input(r.Opened))
 	r.Score, r.Verdict = r.findings.Score, string(r.findings.Verdict)
 	return r, err
@@ -192,15 +194,35 @@ func (t *turn) queueResult(ctx context.Context, batch *pgx.Batch, r *result) err
 	}
 	t.Ledger.QueueMemory(batch, r.Memory, r.Body, r.findings)
 	ledger.QueueDeleted(batch, []ledger.Node{r.ID}, true)
-	batch.Queue(`INSERT INTO marks (bank_id, digest, trust, memory, origin)
-		SELECT $1, digest, $2, $3, NOT backed AND (SELECT true FROM marks WHERE bank_id = $1 AND digest = m.digest AND origin LIMIT 1) IS NULL
-		FROM unnest($4::bigint[], $5::boolean[]) AS m (digest, backed) ON CONFLICT DO NOTHING`,
-		r.BankID, r.Envelope.EffectiveTrust, r.ID, t.Ledger.Digests(marks), backed)
-	ledger.QueueEdges(batch, r.ID, []ledger.Node{r.Source}, nil)
-	if r.findings.Verdict != scoring.Clean {
-		ledger.QueueIncident(batch, t.by, r.ID, r.ID, r.Verdict)
+	held := make([]ledger.HeldMark, len(marks))
+	for i, digest := range r.digests {
+		origin := !backed[i] && !t.brought[digest]
+		held[i] = ledger.HeldMark{Digest: digest, Trust: r.Envelope.EffectiveTrust, Origin: origin, Own: r.marks[i].Voice >= parts.Person}
+		t.brought[digest] = t.brought[digest] || origin
 	}
-	return nil
+	ledger.QueueMarks(batch, r.BankID, r.ID, held)
+	ledger.QueueEdges(batch, r.ID, []ledger.Node{r.Source}, nil)
+	return t.queueIncident(ctx, batch, r, backed)
+}
+
+func (t *turn) queueBrought(batch *pgx.Batch) {
+	var digests []int64
+	for _, r := range t.results() {
+		digests = append(digests, r.digests...)
+	}
+	if len(digests) == 0 {
+		return
+	}
+	batch.Queue(`SELECT digest FROM unnest($2::bigint[]) d (digest)
+		WHERE (SELECT true FROM marks WHERE bank_id = $1 AND digest = d.digest AND origin LIMIT 1)`, t.by.Bank.ID, digests).
+		Query(func(rows pgx.Rows) error {
+			var digest int64
+			_, err := pgx.ForEachRow(rows, []any{&digest}, func() error {
+				t.brought[digest] = true
+				return nil
+			})
+			return err
+		})
 }
 
 // learnSecrets tells the firewall what the new results held.

@@ -56,6 +56,9 @@ type facts struct {
 	inherited int
 	withheld  map[ledger.Node]bool
 	claims    claims
+	// brought are the marks of new results that something else has brought into the bank, and incidents the origins by claim.
+	brought   map[int64]bool
+	incidents map[int64]ledger.Node
 }
 
 // message is one of a prompt's, with what is known of it.
@@ -68,6 +71,8 @@ type message struct {
 	// results are the sources that it is the first to show, and own the passages of its system text.
 	results []*result
 	own     []passageRow
+	// unrecalled is true if the search for its bank found no recalled text in it.
+	unrecalled bool
 	// reported is true once the firewall has learnt from its results.
 	reported bool
 }

@@ -12,6 +12,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash"
+	"sync"
 
 	"github.com/jackc/pgx/v5"
 
@@ -29,7 +31,9 @@ const (
 // Keyring encrypts and digests with keys derived from one random root key. The
 // master key only wraps that root, so rotating it rewrites one row.
 type Keyring struct {
-	root, data, digest []byte
+	root, data []byte
+	// digesters are HMACs under the key for digests. Setting one up costs more than a short text does.
+	digesters sync.Pool
 }
 
 func openKeyring(ctx context.Context, db Querier, masterKey string) (string, *Keyring, error) {
@@ -49,7 +53,9 @@ func openKeyring(ctx context.Context, db Querier, masterKey string) (string, *Ke
 		return "", nil, errWrongMasterKey
 	}
 	keyring := &Keyring{root: root}
-	keyring.data, keyring.digest = keyring.Subkey("data"), keyring.Subkey("digest")
+	keyring.data = keyring.Subkey("data")
+	forDigests := keyring.Subkey("digest")
+	keyring.digesters.New = func() any { return hmac.New(sha256.New, forDigests) }
 	return id, keyring, nil
 }
 
@@ -67,7 +73,11 @@ func (k *Keyring) Subkey(purpose string) []byte { return mac(k.root, purpose) }
 
 // Digest is the keyed, searchable stand-in for a mark's key.
 func (k *Keyring) Digest(key string) int64 {
-	return int64(binary.BigEndian.Uint64(mac(k.digest, key)))
+	digester, _ := k.digesters.Get().(hash.Hash)
+	defer k.digesters.Put(digester)
+	digester.Reset()
+	digester.Write([]byte(key))
+	return int64(binary.BigEndian.Uint64(digester.Sum(nil)))
 }
 
 // Seal encrypts a value's JSON for storage. It panics on a value that has none.

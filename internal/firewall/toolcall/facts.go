@@ -7,6 +7,7 @@ import (
 
 	"memoryguard/internal/firewall"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/claim"
 )
 
 // entry is a call with its facts and its nodes.
@@ -42,6 +43,10 @@ func (s *Service) load(ctx context.Context, by ledger.Caller, reading *firewall.
 	if reading.Relay != nil {
 		s.queueHold(batch, by, reading.Call, &e.hold)
 		queueOnRecord(batch, reading.Marks(), &e.facts)
+		e.facts.Claimed = map[int64]bool{}
+		s.Ledger.QueueTombstonesMet(batch, by.Bank.ID, reading.Marks(), func(met ledger.Tombstone) {
+			e.facts.Claimed[met.Digest] = e.facts.Claimed[met.Digest] || claim.Kind(met.Kind) == claim.Value
+		})
 	}
 	var pins []ToolPin
 	if reading.Definition != nil {
