@@ -77,7 +77,7 @@ type question struct {
 }
 
 // questions are the answers that were served withheld text: those that led to an action or a
-// stopped call first, then the newest. A request that was repeated to no effect counts once.
+// stopped call first, then turns that read something new, then the newest. A request that was repeated to no effect counts once.
 func (h *Healer) questions(ctx context.Context, j job) ([]question, error) {
 	limit := h.parts.Config.ReplayLimit
 	rows, err := h.books.DB.Query(ctx, `
@@ -88,7 +88,8 @@ func (h *Healer) questions(ctx context.Context, j job) ([]question, error) {
 			LATERAL (SELECT EXISTS (SELECT FROM edges JOIN calls c ON c.id = dst WHERE src = a.id AND c.flagged) AS stopped) asked
 		WHERE q.heal_id = $1 AND a.route IN ('recall', 'reflect', 'gateway') AND a.request IS NOT NULL
 			AND EXISTS (SELECT FROM quarantine WHERE node = ANY(a.served) AND heal_id = $1 AND state <> 'released')
-		ORDER BY led.action IS NULL, NOT asked.stopped, a.text IS NULL, a.id DESC LIMIT $2`, j.id, 10*limit)
+		ORDER BY led.action IS NULL, NOT asked.stopped, a.text IS NULL,
+			NOT EXISTS (SELECT FROM unnest(a.served) node WHERE NOT node`+ledger.IsAnswer+`), a.id DESC LIMIT $2`, j.id, 10*limit)
 	if err != nil {
 		return nil, err
 	}
