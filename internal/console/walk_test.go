@@ -128,6 +128,7 @@ func tour(t *testing.T, extra string) {
 	t.Parallel()
 	g := guardtest.Start(t, gullible)
 	f := furnish(t, g, extra)
+	g.Must(201, "POST", client.Guard("watches"), object{"sender": "orders.example" + extra, "reason": "A look-alike." + extra})
 	b := openBrowser(t, g)
 	var seen []string
 	check := func(name string, quotes bool) {
@@ -168,7 +169,9 @@ func tour(t *testing.T, extra string) {
 
 	b.open("/console/sign-in?next=" + strings.TrimPrefix(pageOf(extra), "/console/"))
 	check("sign-in", false)
-	b.signIn(g.NewKey("admin", object{"name": "Ana Example" + extra}).Key)
+	admin := g.NewKey("admin", object{"name": "Ana Example" + extra})
+	admin.Must(201, "POST", "/guard/v1/webhooks", object{"url": g.URL + "/nobody", "types": []string{"master_key"}})
+	b.signIn(admin.Key)
 	in := func(segments ...string) string { return pageOf(append([]string{"banks", f.bank}, segments...)...) }
 	for _, stop := range []struct {
 		name, path string
@@ -179,7 +182,7 @@ func tour(t *testing.T, extra string) {
 		{"answers", "/console/answers", true}, {"answer", in("answers", f.answer), true},
 		{"radius", in("lineage", f.source, "blast-radius"), true}, {"preview", in("lineage", f.source, "heal"), true},
 		{"heals", "/console/heals", true}, {"heal", in("heals", f.heal), true}, {"report", in("heals", f.heal, "report"), true},
-		{"reviews", "/console/reviews", false},
+		{"reviews", "/console/reviews", false}, {"watches", "/console/watches", true},
 		{"approvals", "/console/approvals", true}, {"actions", "/console/actions", true}, {"action", in("actions", f.action), true},
 		{"incident-of-call", pageOf("incidents", first(g, "calls?verdict=deny", "incident_id")), false},
 		{"calls", "/console/calls", true}, {"call", in("calls", f.call), true},
@@ -187,6 +190,8 @@ func tour(t *testing.T, extra string) {
 		{"records", "/console/records/vendors", true}, {"record", pageOf("records", "vendors", f.record), true}, {"change", pageOf("record-changes", f.change), true},
 		{"pending-import", pageOf("record-imports", f.invoices), true},
 		{"vault", "/console/vault", true}, {"purges", "/console/purges", true}, {"purge", in("purges", f.purge), true}, {"holds", "/console/holds", true},
+		{"people", "/console/people", true}, {"person", pageOf("people", first(g, "people?q=ira+example", "id")), true},
+		{"keys", "/console/keys", true}, {"webhooks", "/console/webhooks", true},
 		{"audit", "/console/audit", true}, {"error", pageOf("incidents", "inc_0"+extra), true}, {"playground", "/console/playground", false},
 	} {
 		b.open(stop.path)
@@ -201,10 +206,11 @@ func tour(t *testing.T, extra string) {
 	b.shows("suspicious", "block")
 	check("run", true)
 
-	carrier := g.Must(200, "GET", client.Guard("banks", f.bank, "heals", f.heal), nil).Get("vaulted.1").Str
-	b.open(in("memories", carrier))
+	fraud := g.NewFraud()
+	healed := g.Heal(fraud, "forged")
+	b.open(pageOf("banks", fraud.Bank, "memories", fraud.Echo))
 	b.press("[value=release]")
-	b.shows("Give the lie back", f.heal)
+	b.shows("Give the lie back", healed)
 	check("release", false)
 
 	b.open("/console/audit")
