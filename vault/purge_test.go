@@ -111,7 +111,8 @@ func TestAPurgeTakesItsOwnAndNoMore(t *testing.T) {
 	g := guardtest.Start(t)
 	g.Must(200, "PUT", "/guard/v1/records/vendors/harlow", object{"name": "Harlow Freight", "accounts": []string{onRecord}})
 	for name, test := range map[string]func(office){
-		"a held case": heldCase, "an open case": openCase, "our own address": ownAddress, "an open action": openAction,
+		"a held case": heldCase, "an open case": openCase, "a healed case": healedCase,
+		"our own address": ownAddress, "an open action": openAction,
 		"a note": maskedNote, "only what was shown": onlyShown, "the sender": sender, "the command": command,
 		"a long document": longDocument,
 	} {
@@ -170,6 +171,16 @@ func openCase(o office) {
 	if fields := o.Must(200, "GET", o.path("actions", payment), nil).Get("fields"); fields.Exists() {
 		o.Errorf("the fields are still %s", fields.Raw)
 	}
+}
+
+func healedCase(o office) {
+	a, _, incident := o.caseA()
+	b := o.spam("offers@prizes.example", "Claim your prize by sending the fee to account "+mule+".")
+	o.Must(202, "POST", o.path("heals"), object{"root": a, "reason": "Forged"})
+	guardtest.Eventually(o, "the incident is healed", func() bool {
+		return o.Must(200, "GET", "/guard/v1/incidents/"+incident, nil).Get("state").Str == "healed"
+	})
+	o.lists(o.purge(b), "mask incident_note "+incident)
 }
 
 func ownAddress(o office) {

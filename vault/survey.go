@@ -104,9 +104,10 @@ func (s *survey) masker(p place) *masker {
 }
 
 // The incident of a memory that is purged, now or earlier, spares nothing: its evidence is what is to go.
-const sparedSQL = `WITH RECURSIVE spared (node, why) AS (
+var sparedSQL = `WITH RECURSIVE spared (node, why) AS (
 		SELECT node, 'legal_hold' FROM legal_holds WHERE bank_id = @bank AND lifted_at IS NULL
 		UNION SELECT origin, 'open_incident' FROM incidents i WHERE bank_id = @bank AND i.state = 'open'
+			AND ` + ledger.IncidentState + ` = 'open'
 			AND origin <> ALL(@memories) AND NOT EXISTS (SELECT FROM memories WHERE id = origin AND purged_at IS NOT NULL)
 		UNION SELECT m.id, 'in_review' FROM quarantine q JOIN memories_with_status m ON m.id = q.node
 			WHERE q.state = 'review' AND m.bank_id = @bank AND m.status = 'hidden'
