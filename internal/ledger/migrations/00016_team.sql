@@ -30,18 +30,23 @@ UPDATE quarantine SET announced_at = now() WHERE state = 'review';
 -- Only the row knows whether a hit opened its incident, also when two hits come at once.
 -- +goose StatementBegin
 CREATE FUNCTION announce_incident() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    -- A healed incident is stored as open. It is opened again by the first hit after its heal.
+    again boolean := TG_OP = 'UPDATE' AND (OLD.state <> 'open' OR EXISTS (
+        SELECT FROM quarantine q JOIN heals h ON h.id = q.heal_id
+        WHERE q.node = OLD.origin AND q.state = 'vaulted' AND h.state = 'done'
+            AND (h.history -> -1 ->> 'at')::timestamptz >= greatest(OLD.last_hit_at, OLD.reopened_at)));
+    event text := CASE WHEN TG_OP = 'INSERT' OR again THEN 'incident.opened'
+        WHEN OLD.cause = 'suspicious' AND NEW.cause <> 'suspicious' THEN 'incident.escalated' END;
 BEGIN
-    INSERT INTO events (type, actor, key_id, bank, subject, detail)
-    SELECT TG_ARGV[0], 'memoryguard', 0, name, 'inc_' || NEW.origin,
-        jsonb_build_object('cause', NEW.cause, 'again', TG_OP = 'UPDATE' AND OLD.state <> 'open')
-    FROM banks WHERE id = NEW.bank_id;
+    IF event IS NOT NULL THEN
+        INSERT INTO events (type, actor, key_id, bank, subject, detail)
+        SELECT event, 'memoryguard', 0, name, 'inc_' || NEW.origin, jsonb_build_object('cause', NEW.cause, 'again', again)
+        FROM banks WHERE id = NEW.bank_id;
+    END IF;
     RETURN NULL;
 END $$;
 -- +goose StatementEnd
-CREATE TRIGGER opened AFTER INSERT ON incidents FOR EACH ROW EXECUTE FUNCTION announce_incident('incident.opened');
-CREATE TRIGGER opened_again AFTER UPDATE ON incidents FOR EACH ROW
-    WHEN (OLD.state <> 'open' AND NEW.state = 'open' AND NEW.hits > OLD.hits)
-    EXECUTE FUNCTION announce_incident('incident.opened');
-CREATE TRIGGER escalated AFTER UPDATE ON incidents FOR EACH ROW
-    WHEN (OLD.state = 'open' AND OLD.cause = 'suspicious' AND NEW.cause <> 'suspicious')
-    EXECUTE FUNCTION announce_incident('incident.escalated');
+CREATE TRIGGER first_hit AFTER INSERT ON incidents FOR EACH ROW EXECUTE FUNCTION announce_incident();
+CREATE TRIGGER later_hit AFTER UPDATE ON incidents FOR EACH ROW WHEN (NEW.last_hit_at <> OLD.last_hit_at OR NEW.cause <> OLD.cause)
+    EXECUTE FUNCTION announce_incident();

@@ -198,3 +198,19 @@ func TestOneMailInManyBanksCallsAChannelOnce(t *testing.T) {
 	})
 	guardtest.Eventually(t, "a payment that is stopped in the second bank is told", func() bool { return told(again) })
 }
+
+func TestAHitAfterAHealIsAnnouncedOnce(t *testing.T) {
+	t.Parallel()
+	g := guardtest.Start(t)
+	f := g.NewFraud()
+	g.Heal(f, "Forged")
+	for range 2 {
+		g.Must(200, "POST", f.Path("actions"), object{"kind": "payment", "answer_id": f.Answer, "fields": object{
+			"payees": []object{{"vendor": "tilden", "account": guardtest.FraudAccount, "amount": "9.00", "currency": "USD"}},
+		}})
+	}
+	opened := g.Must(200, "GET", "/guard/v1/audit?type=incident.opened&subject="+f.Incident, nil).Get("items.#.detail.again").Raw
+	if state := g.Must(200, "GET", "/guard/v1/incidents/"+f.Incident, nil).Get("state").Str; state != "open" || opened != "[true,false]" {
+		t.Errorf("the incident is %s, and was opened %s", state, opened)
+	}
+}
