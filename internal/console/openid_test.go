@@ -1,8 +1,10 @@
 package console_test
 
 import (
+	"html"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -110,7 +112,7 @@ func TestSignInThroughAProvider(t *testing.T) {
 	for name, test := range map[string]func(company){
 		"groups give rights": groupsGiveRights, "rights follow the groups": rightsFollowGroups,
 		"a reply is bound to its attempt": boundToAttempt, "one person on keys too": onePersonOnKeys,
-		"namesakes": namesakes, "a disabled person": disabledPerson,
+		"namesakes": namesakes, "a disabled person": disabledPerson, "a form outlives its session": formOutlivesSession,
 	} {
 		t.Run(name, func(t *testing.T) { test(company{t, g, provider}) })
 	}
@@ -240,6 +242,22 @@ func disabledPerson(c company) {
 	}
 	key.Must(401, "GET", "/guard/v1/me", nil)
 }
+
+func formOutlivesSession(c company) {
+	idle := c.signIn(staff("noa", "Noa Example", "platform"))
+	if _, err := c.g.Service.Ledger.DB.Exec(c.Context(), `UPDATE console_sessions SET seen_at = now() - interval '31 min'`); err != nil {
+		c.Fatal(err)
+	}
+	sent := idle.post("/console/keys", "from", "/console/keys", "name", "nightly export", "role", "agent")
+	offered := providerLink.FindStringSubmatch(idle.get(sent.Header.Get("Location")).text)
+	start, _ := url.Parse(html.UnescapeString(offered[1]))
+	back, reply := c.atProvider("noa", start.Query().Get("next"), nil).finish()
+	if page := back.get(reply.Header.Get("Location")).text; !strings.Contains(page, `value="nightly export"`) {
+		c.Errorf("what was typed is lost: %s", page)
+	}
+}
+
+var providerLink = regexp.MustCompile(`id="provider" href="([^"]+)"`)
 
 func TestTwoPeopleSignInAndOneSecondsTheOther(t *testing.T) {
 	t.Parallel()
