@@ -46,7 +46,6 @@ func memoriesCommand() *cobra.Command {
 func readMemoryCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "read BANK ID", Short: "Print a memory's text; audited if it is withheld", Args: cobra.ExactArgs(2),
-		Example: "  memoryguard memories read payments mem_51 --parts",
 	}
 	byPart := command.Flags().Bool("parts", false, "print each message, turn and attachment decoded, and not the text as it was stored")
 	return remote(command, oneCall[triage.Text](http.MethodGet, route("banks", "*", "memories", "*", "text"), nil),
