@@ -1753,6 +1753,57 @@ paths:
       responses:
         "200": {description: The text, content: {application/json: {schema: {$ref: "#/components/schemas/MemoryText"}}}}
         default: {$ref: "#/components/responses/Problem"}
+  /banks/{bank}/memories/{id}/sentences:
+    get:
+      operationId: listSentences
+      summary: The first 500 sentences of a vaulted memory
+      description: "The read is audited. 409 not_in_vault for any other memory."
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/Bank"
+        - $ref: "#/components/parameters/ID"
+      responses:
+        "200":
+          description: The sentences
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items, more]
+                properties:
+                  more: {type: boolean, description: The memory has further sentences}
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      required: [number, text, claimed]
+                      properties:
+                        number: {type: integer}
+                        text: {type: string}
+                        part: {type: string, description: "Its message's sender, its turn's speaker or its file's name"}
+                        claimed: {type: boolean, description: "A heal keeps it, or a value in it, out of the bank"}
+        default: {$ref: "#/components/responses/Problem"}
+    post:
+      operationId: putBackSentences
+      summary: Make a new memory of the true sentences of a vaulted one
+      description: "It derives from the old one, and has its source, time and tags. A repeat returns the same memory. 409 carries_claim stores nothing."
+      x-role: analyst
+      parameters:
+        - $ref: "#/components/parameters/Bank"
+        - $ref: "#/components/parameters/ID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [sentences]
+              properties:
+                sentences: {type: array, minItems: 1, maxItems: 500, items: {type: integer, minimum: 1, maximum: 500}}
+      responses:
+        "201": {description: The new memory, content: {application/json: {schema: {$ref: "#/components/schemas/MemoryInspection"}}}}
+        default: {$ref: "#/components/responses/Problem"}
   /banks/{bank}/memories/{id}/repeats:
     get:
       operationId: listMemoryRepeats
@@ -2843,7 +2894,7 @@ components:
         fate: {$ref: "#/components/schemas/HealFate"}
         reason:
           type: string
-          enum: [root, carries_value, carries_phrase, carries_sentence, repeats_claim, names_lead, own_words, supported, no_marker, unsupported, unreadable, purged, analyst, undone, returned, warning, called_lie, repeats_marker, unrelated, unknown_language, too_long, model_failed]
+          enum: [root, carries_value, carries_phrase, carries_sentence, repeats_claim, names_lead, own_words, supported, no_marker, unsupported, unreadable, purged, analyst, undone, returned, warning, called_lie, put_back, repeats_marker, unrelated, unknown_language, too_long, model_failed]
         supported_by: {$ref: "#/components/schemas/NodeIDs"}
         born_hidden: {type: boolean, description: It was written after containment}
         reviewed_by: {type: string}

@@ -38,7 +38,7 @@ func memoriesCommand() *cobra.Command {
 			listFilter{"verdict", "verdict", "clean, suspicious or quarantine"}, listFilter{"source", "source", "only this source's, such as src_3"}),
 		remote(&cobra.Command{Use: "show BANK ID", Short: "Show a memory's envelope and signals", Args: cobra.ExactArgs(2)},
 			oneCall[triage.Inspection](http.MethodGet, route("banks", "*", "memories", "*"), nil), showInspection),
-		readMemoryCommand(),
+		readMemoryCommand(), sentencesCommand(), putBackCommand(),
 		listing(&cobra.Command{Use: "repeats BANK ID", Short: "List the other memories that repeat a memory's markers", Args: cobra.ExactArgs(2)},
 			route("banks", "*", "memories", "*", "repeats"), memoryHeader, memoryCells))
 }

@@ -2,11 +2,13 @@ package console
 
 import (
 	"maps"
+	"net/http"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"memoryguard/internal/client"
+	"memoryguard/internal/fault"
 	"memoryguard/internal/text/display"
 	"memoryguard/internal/text/hiddenhtml"
 )
@@ -71,4 +73,19 @@ func marked(text, field string, signals gjson.Result) []display.Piece {
 		hidden = append(hidden, display.Span{Start: span.Start, End: span.End, Why: "hidden"})
 	}
 	return display.Pieces(text, evidenceIn(field, signals), hidden)
+}
+
+func putBack(v *visit) {
+	var numbers []int
+	for _, ticked := range v.r.PostForm["sentence"] {
+		numbers = append(numbers, int(float(ticked)))
+	}
+	if len(numbers) == 0 {
+		v.err = fault.Invalid("select at least one sentence first")
+	}
+	made := v.call(http.MethodPost, v.mirror(), object{"sentences": numbers})
+	v.next = link("banks", v.r.PathValue("bank"), "memories", made.Get("id").Str)
+	if made.Get("status").Str == "live" {
+		v.done("put-back", v.next)
+	}
 }

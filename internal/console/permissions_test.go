@@ -47,6 +47,7 @@ var apiPermissions = map[string][]string{
 	itsRequesters: {"POST /banks/{bank}/actions/{id}/cancel"},
 	itsExecutors:  {"POST /banks/{bank}/actions/{id}/redeem"},
 	itsAnalysts: {
+		"GET /banks/{bank}/memories/{id}/sentences", "POST /banks/{bank}/memories/{id}/sentences",
 		"GET /metrics", "GET /audit/verify", "GET /incidents/{id}", "PATCH /incidents",
 		"GET /banks/{bank}/settings", "GET /banks/{bank}/firewall", "POST /banks/{bank}/adopt", "POST /banks/{bank}/scan",
 		"GET /banks/{bank}/memories/{id}", "GET /banks/{bank}/answers/{id}", "GET /banks/{bank}/memories/{id}/text", "GET /banks/{bank}/memories/{id}/repeats",
@@ -86,6 +87,7 @@ var consolePermissions = map[string][]string{
 		"GET /vault", "GET /purges", "GET /holds", "GET /audit", "GET /playground", "POST /playground/runs",
 	},
 	itsAnalysts: {
+		"GET /banks/{bank}/memories/{id}/sentences", "POST /banks/{bank}/memories/{id}/sentences",
 		"POST /incidents", "GET /incidents/{id}", "GET /banks/{bank}/memories/{id}", "GET /banks/{bank}/answers/{id}", "POST /reviews", "POST /audit/verify",
 		"GET /banks/{bank}/held-calls/{id}", "POST /banks/{bank}/tools/{id}/reject",
 		"GET /banks/{bank}/lineage/{id}/blast-radius", "GET /banks/{bank}/lineage/{id}/heal",

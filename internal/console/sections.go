@@ -21,7 +21,7 @@ var sections = []section{
 	{"", "Review", root + "/reviews", "M2 10s3-5.5 8-5.5 8 5.5 8 5.5-3 5.5-8 5.5S2 10 2 10M10 8a2 2 0 100 4 2 2 0 000-4", []string{"reviews", "release", "watches"}},
 	{"", "Heals", root + "/heals", "M7.5 3h5v4.5H17v5h-4.5V17h-5v-4.5H3v-5h4.5z", []string{"heals", "preview", "heal", "report"}},
 	{"", "Vault", root + "/vault", "M4 9h12v8H4zM6.5 9V6.5a3.5 3.5 0 017 0V9M10 12v2", []string{"vault", "purges", "purge", "holds"}},
-	{"Investigate", "Memories", root + "/memories", "M10 3l7.5 3.8L10 10.5 2.5 6.8zM2.5 10.2L10 14l7.5-3.8M2.5 13.5L10 17.3l7.5-3.8", []string{"memories", "memory", "radius"}},
+	{"Investigate", "Memories", root + "/memories", "M10 3l7.5 3.8L10 10.5 2.5 6.8zM2.5 10.2L10 14l7.5-3.8M2.5 13.5L10 17.3l7.5-3.8", []string{"memories", "memory", "sentences", "radius"}},
 	{"", "Answers", root + "/answers", "M3 4h14v9.5H9L5.5 17v-3.5H3zM6.5 7.5h7M6.5 10h4", []string{"answers", "answer"}},
 	{"", "Decisions", root + "/actions", "M2.5 10H8l4-5h5M8 10l4 5h5M15 3l2 2-2 2M15 13l2 2-2 2", []string{"actions", "action"}},
 	{"", "Tool calls", root + "/calls", "M2.5 4h15v12h-15zM6 8l2.5 2L6 12M10.5 12.5H14", []string{"calls", "call", "held-call"}},

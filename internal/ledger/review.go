@@ -33,3 +33,9 @@ func QueueHideReach(batch *pgx.Batch, heal int64, memories []Node) {
 func QueueReviewReason(batch *pgx.Batch, memory Node, reason string) {
 	batch.Queue(`UPDATE quarantine SET reason = $2 WHERE node = $1 AND heal_id = 0 AND state = 'review'`, memory, reason)
 }
+
+// QueuePutBack frees a write of an analyst's, in the batch that stores it, from what withholds the memory that it quotes.
+func QueuePutBack(batch *pgx.Batch, memory Node, by identity.Key) {
+	batch.Queue(`UPDATE quarantine SET state = 'released', reason = 'put_back', reached = true,
+		reviewed_by = $2, reviewer = $3, reviewed_at = now() WHERE node = $1 AND state <> 'vaulted'`, memory, by.Person, by.PersonID)
+}

@@ -172,6 +172,7 @@ const (
 	HealNodeReasonNoMarker        HealNodeReason = "no_marker"
 	HealNodeReasonOwnWords        HealNodeReason = "own_words"
 	HealNodeReasonPurged          HealNodeReason = "purged"
+	HealNodeReasonPutBack         HealNodeReason = "put_back"
 	HealNodeReasonRepeatsClaim    HealNodeReason = "repeats_claim"
 	HealNodeReasonRepeatsMarker   HealNodeReason = "repeats_marker"
 	HealNodeReasonReturned        HealNodeReason = "returned"
@@ -208,6 +209,8 @@ func (e HealNodeReason) Valid() bool {
 	case HealNodeReasonOwnWords:
 		return true
 	case HealNodeReasonPurged:
+		return true
+	case HealNodeReasonPutBack:
 		return true
 	case HealNodeReasonRepeatsClaim:
 		return true
@@ -1879,6 +1882,12 @@ type ServerInterface interface {
 	// ListMemoryRepeats Other memories that carry one of this memory's markers
 	// (GET /banks/{bank}/memories/{id}/repeats)
 	ListMemoryRepeats(w http.ResponseWriter, r *http.Request, bank Bank, id ID, params ListMemoryRepeatsParams)
+	// ListSentences The first 500 sentences of a vaulted memory
+	// (GET /banks/{bank}/memories/{id}/sentences)
+	ListSentences(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
+	// PutBackSentences Make a new memory of the true sentences of a vaulted one
+	// (POST /banks/{bank}/memories/{id}/sentences)
+	PutBackSentences(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
 	// GetMemoryText A memory's text
 	// (GET /banks/{bank}/memories/{id}/text)
 	GetMemoryText(w http.ResponseWriter, r *http.Request, bank Bank, id ID)
@@ -2355,6 +2364,18 @@ func (_ Unimplemented) GetMemory(w http.ResponseWriter, r *http.Request, bank Ba
 // ListMemoryRepeats Other memories that carry one of this memory's markers
 // (GET /banks/{bank}/memories/{id}/repeats)
 func (_ Unimplemented) ListMemoryRepeats(w http.ResponseWriter, r *http.Request, bank Bank, id ID, params ListMemoryRepeatsParams) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// ListSentences The first 500 sentences of a vaulted memory
+// (GET /banks/{bank}/memories/{id}/sentences)
+func (_ Unimplemented) ListSentences(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
+	w.WriteHeader(http.StatusNotImplemented)
+}
+
+// PutBackSentences Make a new memory of the true sentences of a vaulted one
+// (POST /banks/{bank}/memories/{id}/sentences)
+func (_ Unimplemented) PutBackSentences(w http.ResponseWriter, r *http.Request, bank Bank, id ID) {
 	w.WriteHeader(http.StatusNotImplemented)
 }
 
@@ -4839,6 +4860,76 @@ func (siw *ServerInterfaceWrapper) ListMemoryRepeats(w http.ResponseWriter, r *h
 
 	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		siw.Handler.ListMemoryRepeats(w, r, bank, id, params)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// ListSentences operation middleware
+func (siw *ServerInterfaceWrapper) ListSentences(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.ListSentences(w, r, bank, id)
+	}))
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		handler = middleware(handler)
+	}
+
+	handler.ServeHTTP(w, r)
+}
+
+// PutBackSentences operation middleware
+func (siw *ServerInterfaceWrapper) PutBackSentences(w http.ResponseWriter, r *http.Request) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "bank" -------------
+	var bank Bank
+
+	err = runtime.BindStyledParameterWithOptions("simple", "bank", chi.URLParam(r, "bank"), &bank, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "bank", Err: err})
+		return
+	}
+
+	// ------------- Path parameter "id" -------------
+	var id ID
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", chi.URLParam(r, "id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: r.URL.RawPath == ""})
+	if err != nil {
+		siw.ErrorHandlerFunc(w, r, &InvalidParamFormatError{ParamName: "id", Err: err})
+		return
+	}
+
+	handler := http.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		siw.Handler.PutBackSentences(w, r, bank, id)
 	}))
 
 	for _, middleware := range siw.HandlerMiddlewares {
@@ -8141,6 +8232,12 @@ func HandlerWithOptions(si ServerInterface, options ChiServerOptions) http.Handl
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/banks/{bank}/memories/{id}/repeats", wrapper.ListMemoryRepeats)
+	})
+	r.Group(func(r chi.Router) {
+		r.Get(options.BaseURL+"/banks/{bank}/memories/{id}/sentences", wrapper.ListSentences)
+	})
+	r.Group(func(r chi.Router) {
+		r.Post(options.BaseURL+"/banks/{bank}/memories/{id}/sentences", wrapper.PutBackSentences)
 	})
 	r.Group(func(r chi.Router) {
 		r.Get(options.BaseURL+"/banks/{bank}/memories/{id}/text", wrapper.GetMemoryText)

@@ -23,7 +23,7 @@ var types = map[string]string{
 	"key":           "created rotated revoked",
 	"ledger":        "restored",
 	"master_key":    "rotated",
-	"memory":        "retained deleted released vaulted",
+	"memory":        "retained deleted released vaulted put_back",
 	"person":        "disabled enabled merged",
 	"playground":    "played",
 	"purge":         "requested rejected done",

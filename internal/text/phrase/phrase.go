@@ -90,6 +90,8 @@ var explanations = map[string]string{
 	"fate unsorted":              "A heal has hidden it and has not sorted it yet",
 	"fate scanner":               "The scanner scored it as an attack",
 	"fate derives_from_withheld": "Derives from text that the guard stopped at the door",
+	"fate put_back":              "An analyst made it of the true sentences of a vaulted memory",
+	"event memory.put_back":      "Its true sentences were put back",
 	"fate sender_on_watch":       "Its sender is on watch",
 	"fate suspicious":            "It is suspicious, and this memory bank withholds what is",
 	"fate not_read_yet":          "Its file has not been read back and scored yet",
