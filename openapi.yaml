@@ -1659,6 +1659,7 @@ paths:
     get:
       operationId: listIncidents
       summary: The incident queue of the key's banks, last hit first
+      description: "A claim has one row, however many banks it is in. The row is its most pressing incident, with the hits of all."
       x-role: analyst
       parameters:
         - $ref: "#/components/parameters/OnlyBank"
@@ -1678,7 +1679,7 @@ paths:
     patch:
       operationId: updateIncidents
       summary: Close, dismiss, reopen, assign or annotate incidents
-      description: "All or none. No memory changes its status. A new hit reopens an incident."
+      description: "All or none. It applies to the same claim in the key's other banks too; a change of state, only where the state is the same. No memory changes its status. A new hit reopens an incident."
       x-role: analyst
       requestBody:
         required: true
@@ -2819,6 +2820,7 @@ components:
                   bank: {type: string}
                   memories: {type: integer}
                   covered: {type: boolean, description: The request's banks match it}
+            suggested_banks: {type: array, description: "Patterns or names that would cover also_in, to give as banks", items: {type: string}}
             rebuild:
               type: object
               description: Without a cost if Hindsight did not answer
@@ -2883,6 +2885,7 @@ components:
                   id: {type: string}
                   bank: {type: string}
                   state: {$ref: "#/components/schemas/HealState"}
+                  waits_for: {type: string, description: approval or rate_limit}
                   verified: {type: boolean}
             still_withheld: {type: array, description: What an undo could not give back, items: {$ref: "#/components/schemas/HealWithholder"}}
     HealNode:
@@ -3063,6 +3066,8 @@ components:
         last_hit_at: {type: string, format: date-time}
         summary: {type: string, description: What happened in a sentence}
         stopped_actions: {type: integer, description: "GET /actions?incident= lists them"}
+        banks: {type: array, description: "In the queue, the first 20 banks that have its claim and pass the filter", items: {type: string}}
+        bank_count: {type: integer, description: "In the queue, how many there are"}
         targets:
           type: array
           description: Whom and where the latest stopped actions would have reached; at most five
@@ -3105,6 +3110,13 @@ components:
                   note: {type: string}
             reach: {type: object, description: The origin's blast radius by kind, additionalProperties: {type: integer}}
             heals: {type: array, description: Those that reached the origin, items: {type: string}}
+            elsewhere:
+              type: array
+              description: The first 200 incidents of the same claim in the key's other banks
+              items:
+                type: object
+                required: [id, bank, state]
+                properties: {id: {type: string}, bank: {type: string}, state: {$ref: "#/components/schemas/IncidentState"}}
             allowed_count: {type: integer}
             allowed_actions:
               type: array

@@ -26,7 +26,7 @@ var backlogs = []struct{ name, help, sql string }{
 	{"dirty_documents", "Documents that wait to be rebuilt in Hindsight.", `SELECT count(*) FROM documents WHERE dirty`},
 	{"banks_on_hold", "Banks whose derived text or writes are on hold.", `SELECT count(DISTINCT bank_id) FROM bank_holds WHERE lifted_at IS NULL`},
 	{"open_incidents", "Incidents that wait for an analyst.",
-		`SELECT count(*) FROM incidents i WHERE state = 'open' AND ` + ledger.IncidentState + ` = 'open'`},
+		`SELECT count(DISTINCT ` + ledger.IncidentKey + `) FROM incidents i WHERE state = 'open' AND ` + ledger.IncidentState + ` = 'open'`},
 	{"waiting_reviews", "Memories that stay hidden until an analyst decides.", `SELECT count(*)` + ledger.Undecided},
 	{"oldest_review_seconds", "How long the oldest of them has waited.",
 		age("announced_at") + ` FROM quarantine WHERE state = 'review' AND node IN (SELECT m.id` + ledger.Undecided + `)`},

@@ -99,6 +99,7 @@ type bankPart struct {
 	ID       healID `json:"id"`
 	Bank     string `json:"bank"`
 	State    string `json:"state"`
+	WaitsFor string `json:"waits_for,omitempty"`
 	Verified bool   `json:"verified"`
 }
 
@@ -107,7 +108,7 @@ const hasWork = `EXISTS (SELECT FROM quarantine WHERE heal_id = h.id)`
 
 // partsOf lists the parts that have found the lie, in the banks that the caller reaches.
 func (h *Healer) partsOf(ctx context.Context, whole job) ([]bankPart, error) {
-	rows, err := h.books.DB.Query(ctx, `SELECT h.id, b.name, h.state, `+ledger.HealVerified+` FROM heals h JOIN banks b ON b.id = h.bank_id
+	rows, err := h.books.DB.Query(ctx, `SELECT h.id, b.name, h.state, h.waits_for, `+ledger.HealVerified+` FROM heals h JOIN banks b ON b.id = h.bank_id
 		WHERE h.parent_id = $1 AND b.name LIKE ANY($2) AND (`+hasWork+` OR `+ledger.HealNeedsAnalyst+`) ORDER BY b.name LIMIT $3`,
 		whole.id, whole.by.Key.BankPatterns(), listedBanks)
 	if err != nil {

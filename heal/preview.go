@@ -18,6 +18,8 @@ type Preview struct {
 	Claims []Claim `json:"claims"`
 	// AlsoIn are the other banks in the key's reach that serve a claim.
 	AlsoIn []bankCarriers `json:"also_in"`
+	// SuggestedBanks are patterns that would cover them.
+	SuggestedBanks []string `json:"suggested_banks"`
 	findings
 	Rebuild previewedRebuild `json:"rebuild"`
 }
@@ -56,6 +58,7 @@ func (h *Healer) Preview(ctx context.Context, by ledger.Caller, request Request)
 	if preview.AlsoIn, err = h.alsoIn(ctx, p); err != nil {
 		return Preview{}, err
 	}
+	preview.SuggestedBanks = suggestBanks(by.Key, by.Bank.Name, preview.AlsoIn)
 	if p.withheldRoot {
 		batch := &pgx.Batch{}
 		ledger.QueueEvent(batch, by, "vault.read", p.root.String(), map[string]any{"part": "claims"})

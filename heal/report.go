@@ -221,6 +221,7 @@ func (h *Healer) summaries(ctx context.Context, where string, args ...any) ([]Su
 
 // stepsOf gives the time spent in each state, and when the heal ended if it has.
 func stepsOf(history []moment) (steps []step, ended *time.Time) {
+	steps = []step{}
 	for _, m := range history {
 		if last := len(steps) - 1; last >= 0 && steps[last].FinishedAt == nil {
 			steps[last].FinishedAt = &m.At

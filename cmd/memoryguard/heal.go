@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -27,47 +26,34 @@ func healCommand() *cobra.Command {
 		oneHealCommand("undo", "Release all that a heal withholds", http.MethodPost, "undo"),
 		oneHealCommand("retry", "Start a failed heal again", http.MethodPost, "retry"),
 		oneHealCommand("approve", "Let a heal's rebuild start now, whatever its size", http.MethodPost, "approve-rebuild"),
-		undecidedCommand(), releaseCommand(), vaultMemoriesCommand(),
+		claimsCommand(), undecidedCommand(), releaseCommand(), vaultMemoriesCommand(),
 		judgeSparedCommand("warning", "Say that spared memories only warn of the lie, and leave them live"),
 		judgeSparedCommand("lie", "Say that spared memories are the lie, and heal them too"))
 }
 
-// healRequest adds the flag --since to a command, and returns what makes its request.
-func healRequest(command *cobra.Command) func(root string) (map[string]any, error) {
-	since := command.Flags().String("since", "", "spare what the source wrote before this date (UTC) or RFC 3339 time")
-	return func(root string) (map[string]any, error) {
-		request := map[string]any{"root": root}
-		for _, layout := range []string{time.DateOnly, time.RFC3339} {
-			if at, err := time.Parse(layout, *since); err == nil {
-				request["since"] = at
-			}
-		}
-		if *since != "" && request["since"] == nil {
-			return nil, errors.New("--since takes a date such as 2026-03-01, or a time such as 2026-03-01T09:00:00Z")
-		}
-		return request, nil
-	}
-}
-
 func startHealCommand() *cobra.Command {
-	command := &cobra.Command{Use: "start BANK ROOT", Short: "Heal from an incident, a memory or a source", Args: cobra.ExactArgs(2)}
+	command := &cobra.Command{
+		Use: "start BANK ROOT", Short: "Heal from an incident, a memory or a source", Args: cobra.ExactArgs(2),
+		Example: `  memoryguard heal start payments inc_706 --reason "The vendor denies the change" --wait
+  memoryguard heal start user-17 inc_706 --reason forged --banks 'user-*' --drop "Net 30" --claim "Zephyr Couriers"`,
+	}
 	reason := command.Flags().String("reason", "", "why the bank is healed (required)")
 	wait := command.Flags().Bool("wait", false, "return when the heal has ended or needs an analyst, and fail if it failed")
-	requestFor := healRequest(command)
-	return remote(command, func(ctx context.Context, guard client.Client, args []string) (report json.RawMessage, err error) {
-		request, err := requestFor(args[1])
+	scope := newHealScope(command)
+	return remote(command, func(ctx context.Context, guard client.Client, args []string) (reply json.RawMessage, err error) {
+		request, err := scope.request(ctx, guard, args[0], args[1])
 		if err != nil {
 			return nil, err
 		}
 		request["reason"] = *reason
 		var started struct{ ID string }
 		for err = guard.Call(ctx, http.MethodPost, client.Guard("banks", args[0], "heals"), request, &started); err == nil; time.Sleep(500 * time.Millisecond) {
-			err = guard.Call(ctx, http.MethodGet, client.Guard("banks", args[0], "heals", started.ID), nil, &report)
-			switch heal := gjson.ParseBytes(report); {
+			err = guard.Call(ctx, http.MethodGet, client.Guard("banks", args[0], "heals", started.ID), nil, &reply)
+			switch heal := gjson.ParseBytes(reply); {
 			case heal.Get("state").Str == "failed":
 				return nil, fmt.Errorf("%s failed: %s", started.ID, heal.Get("error").Str)
-			case !*wait || heal.Get("finished_at").Exists() || heal.Get("waits_for").Exists():
-				return report, err
+			case !*wait || heal.Get("finished_at").Exists() && !report.PartsUnderWay(heal) || heal.Get("waits_for").Exists():
+				return reply, err
 			}
 		}
 		return nil, err
@@ -76,9 +62,9 @@ func startHealCommand() *cobra.Command {
 
 func previewHealCommand() *cobra.Command {
 	command := &cobra.Command{Use: "preview BANK ROOT", Short: "Show what a heal from an incident, a memory or a source would do", Args: cobra.ExactArgs(2)}
-	requestFor := healRequest(command)
+	scope := newHealScope(command)
 	return remote(command, func(ctx context.Context, guard client.Client, args []string) (preview json.RawMessage, err error) {
-		request, err := requestFor(args[1])
+		request, err := scope.request(ctx, guard, args[0], args[1])
 		if err == nil {
 			request["dry_run"] = true
 			err = guard.Call(ctx, http.MethodPost, client.Guard("banks", args[0], "heals"), request, &preview)
@@ -128,11 +114,12 @@ func textsOf(list gjson.Result) (texts []string) {
 // showHeal shows a report or a preview.
 func showHeal(w io.Writer, reply json.RawMessage) {
 	heal := gjson.ParseBytes(reply)
-	for _, field := range []string{"id", "root", "state", "verified", "waits_for", "error", "started_by", "started_at", "undone_by", "finished_at"} {
+	for _, field := range []string{"id", "root", "part_of", "state", "verified", "waits_for", "error", "started_by", "started_at", "undone_by", "finished_at"} {
 		if value := heal.Get(field); value.Exists() {
 			row(w, field, value)
 		}
 	}
+	showScope(w, heal)
 	counts := heal.Get("counts")
 	row(w, "radius", fmt.Sprintf("%s memories (%s unsorted), %s answers, %s actions", counts.Get("memories"), counts.Get("unsorted"), counts.Get("answers"), counts.Get("actions")))
 	for _, list := range []string{"vaulted", "released", "review", "spared", "returned", "allowed_actions"} {

@@ -49,7 +49,11 @@ func overviewCommand() *cobra.Command {
 const incidentHeader = "ID BANK STATE SEVERITY ORIGIN HITS LAST_HIT ASSIGNEE SUMMARY CONCERNS"
 
 func incidentCells(i triage.Incident) []any {
-	return []any{i.ID, i.Bank, i.State, i.Severity, i.Origin, i.Hits, utc(i.LastHitAt), i.Assignee, i.Summary, concerns(i)}
+	bank := i.Bank
+	if i.BankCount > 1 {
+		bank += fmt.Sprint("+", i.BankCount-1)
+	}
+	return []any{i.ID, bank, i.State, i.Severity, i.Origin, i.Hits, utc(i.LastHitAt), i.Assignee, i.Summary, concerns(i)}
 }
 
 func concerns(i triage.Incident) string {
@@ -96,6 +100,9 @@ func incidentAct(action, short string) *cobra.Command {
 func showStory(w io.Writer, story triage.Story) {
 	row(w, story.Summary, concerns(story.Incident))
 	row(w, fmt.Sprintf("%s in bank %s is %s. Its origin is %s.", story.ID, story.Bank, story.State, story.Origin))
+	for _, other := range story.Elsewhere {
+		row(w, fmt.Sprintf("The same claim is in bank %s, as %s, which is %s.", other.Bank, other.ID, other.State))
+	}
 	row(w)
 	printRows(w, "TIME EVENT SUBJECT BY NOTE", func(m triage.Moment) []any { return []any{utc(m.At), m.Type, m.Subject, m.Actor, m.Note} }, story.Timeline...)
 	row(w)

@@ -17,17 +17,23 @@ func showHeal(v *visit) {
 	heal := v.load("heal", v.mirror())
 	running := !slices.Contains([]string{"done", "failed", "undone"}, heal.Get("state").Str)
 	// One that waits may do so for days, and an analyst can review or undo it meanwhile.
-	busy := running && !heal.Get("waits_for").Exists()
+	partsBusy := report.PartsUnderWay(heal)
+	busy := running && !heal.Get("waits_for").Exists() || partsBusy
+	v.data["parts_busy"] = partsBusy
 	v.data["running"], v.data["busy"], v.data["steps"] = running, busy, progress(heal)
 	if busy {
 		v.data["stalled"] = time.Since(heal.Get("steps|@reverse|0.started_at").Time()) > patience && v.hindsightIsDown()
 		return
 	}
-	nodes := v.radius(v.r.PathValue("bank"), heal.Get("root").Str, v.id(), nil).Nodes
-	has := func(status string) bool {
-		return slices.ContainsFunc(nodes, func(n node) bool { return n.Status == status })
+	v.load("claims", v.mirror()+"/claims")
+	// A heal's part in a bank that did not have the lie has no root there.
+	if !heal.Get("part_of").Exists() || heal.Get("steps.0.name").Str == "containing" {
+		nodes := v.radius(v.r.PathValue("bank"), heal.Get("root").Str, v.id(), nil).Nodes
+		has := func(status string) bool {
+			return slices.ContainsFunc(nodes, func(n node) bool { return n.Status == status })
+		}
+		v.data["purged"] = has("purged") && !has("vaulted")
 	}
-	v.data["purged"] = has("purged") && !has("vaulted")
 	for name, fate := range map[string]string{"undecided": "review", "spared": "spared"} {
 		nodes := v.get(with(v.mirror()+"/nodes", "fate", fate, "limit", text(textsAtOnce)))
 		v.data[name] = v.openEach(v.r.PathValue("bank"), nodes.Get("items"))

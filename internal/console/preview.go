@@ -10,8 +10,12 @@ import (
 // healRequest is the scope of a heal as the preview's form gives it, so that what is started is what was typed.
 func (v *visit) healRequest(root string) object {
 	request, day := object{"root": root}, v.query("since")
+	// The page of a refused form is got with that form's fields, and must not fail on them again.
 	if v.r.Method == http.MethodPost {
-		day = v.field("since")
+		day, request["banks"] = v.field("since"), v.lines("banks")
+		if claims := v.chosenClaims(); claims != nil {
+			request["claims"] = claims
+		}
 	}
 	if day != "" {
 		at, err := time.Parse(time.DateOnly, day)
@@ -31,6 +35,8 @@ func previewHeal(v *visit) {
 	request := v.healRequest(v.id())
 	request["dry_run"] = true
 	preview := v.show("preview", v.call(http.MethodPost, v.inBank("heals"), request))
+	v.showClaims(preview, request["claims"] != nil)
+	v.data["banks_given"] = request["banks"] != nil
 	fates := map[string]string{}
 	for _, fate := range []string{"vaulted", "released", "review"} {
 		for _, id := range preview.Get(fate).Array() {

@@ -7,20 +7,20 @@ import (
 	"memoryguard/internal/client"
 )
 
-// patterns reads a field that lists banks, with commas or line breaks between them.
-func (v *visit) patterns(name string) []string {
-	patterns := []string{}
-	for pattern := range strings.FieldsFuncSeq(v.field(name), func(r rune) bool { return r == ',' || r == '\n' }) {
-		if pattern = strings.TrimSpace(pattern); pattern != "" {
-			patterns = append(patterns, pattern)
+// lines reads a field that has one entry to a line.
+func (v *visit) lines(name string) []string {
+	entries := []string{}
+	for line := range strings.Lines(v.field(name)) {
+		if entry := strings.TrimSpace(line); entry != "" {
+			entries = append(entries, entry)
 		}
 	}
-	return patterns
+	return entries
 }
 
 func placeWatch(v *visit) {
 	request := v.fields("sender", "reason")
-	request["banks"] = v.patterns("banks")
+	request["banks"] = v.lines("banks")
 	v.call(http.MethodPost, v.mirror(), request)
 	v.done("watched", link("watches"))
 }

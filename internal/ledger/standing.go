@@ -44,6 +44,9 @@ var IncidentState = `CASE WHEN i.state <> 'open' THEN i.state WHEN EXISTS (
 			AND (h.history -> -1 ->> 'at')::timestamptz >= greatest(i.last_hit_at, i.reopened_at) AND ` + HealVerified + `)
 	THEN 'healed' ELSE 'open' END`
 
+// IncidentKey is equal for the rows i that are one incident: those of the same claim, in whichever bank.
+const IncidentKey = `coalesce(i.claim, i.origin)`
+
 // Withholding is one reason why agents cannot read a memory.
 type Withholding struct {
 	// Heal is empty if the guard decided by itself, at the door.

@@ -733,6 +733,9 @@ type Heal struct {
 		ID       string    `json:"id"`
 		State    HealState `json:"state"`
 		Verified bool      `json:"verified"`
+
+		// WaitsFor approval or rate_limit
+		WaitsFor *string `json:"waits_for,omitempty"`
 	} `json:"parts,omitempty"`
 	Reason      string       `json:"reason"`
 	RebuildCost *RebuildCost `json:"rebuild_cost,omitempty"`

@@ -59,6 +59,7 @@ func Gather(ctx context.Context, guard client.Client, bank, id string) (r Report
 		Counts   map[string]int        `json:"counts"`
 		Allowed  []string              `json:"allowed_actions"`
 		Withheld []wire.HealWithholder `json:"still_withheld"`
+		Parts    []part                `json:"parts"`
 	}
 	path := client.Guard("banks", bank, "heals", id)
 	if err := guard.Call(ctx, http.MethodGet, path, nil, &heal); err != nil {
@@ -93,12 +94,13 @@ func Gather(ctx context.Context, guard client.Client, bank, id string) (r Report
 	}
 	r.Audit, err = client.All[Entry](ctx, guard, client.Guard("audit"), url.Values{"bank": {bank}, "subject": {heal.ID}, "type": {"heal"}})
 	slices.Reverse(r.Audit)
-	r.Verified, r.Conclusion = heal.Verified, conclude(r.Heal, r.Counts, heal.Withheld)
+	r.Verified, r.Conclusion = heal.Verified, conclude(r.Heal, r.Counts, heal.Withheld, heal.Parts)
 	return r, err
 }
 
 // conclude claims no more than is true now, and names what is left to do.
-func conclude(heal wire.HealSummary, counts map[string]int, withheld []wire.HealWithholder) string {
+func conclude(heal wire.HealSummary, counts map[string]int, withheld []wire.HealWithholder, parts []part) string {
+	unverified := unverifiedParts(parts)
 	var said []string
 	say := func(format string, args ...any) { said = append(said, fmt.Sprintf(format, args...)) }
 	sayOf := func(count, format string) {
@@ -113,8 +115,16 @@ func conclude(heal wire.HealSummary, counts map[string]int, withheld []wire.Heal
 		say("%s went to the vault, and a direct check of Hindsight found the poison gone.", phrase.Count(counts["vaulted"], "memory"))
 	case counts["returned"]+counts["spared"] > 0:
 		say("Agents can still recall text that repeats the lie.")
+	case heal.State == wire.HealStateDone && len(heal.Checks) > 0 && heal.Banks != nil:
+		say("The poison is gone from this bank, but not every bank that the heal covers is verified.")
 	default:
 		say("The poison is hidden from agents, but its removal from Hindsight has not been verified.")
+	}
+	if len(parts) > 0 {
+		say("It also found the lie in %s, each with a report of its own.", phrase.Count(len(parts), "other bank"))
+	}
+	if len(unverified) > 0 && heal.State != wire.HealStateUndone {
+		say("Not verified there: %s.", strings.Join(unverified, ", "))
 	}
 	for _, other := range withheld {
 		say("%s", StillWithheld(other))

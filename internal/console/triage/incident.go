@@ -14,7 +14,7 @@ import (
 	"memoryguard/scoring"
 )
 
-// Incident is all the trouble that one origin has caused.
+// Incident is all the trouble that one claim has caused in a bank, known by the memory that brought it.
 type Incident struct {
 	ID        string      `json:"id"`
 	Bank      string      `json:"bank"`
@@ -30,6 +30,9 @@ type Incident struct {
 	Summary string `json:"summary"`
 	// StoppedActions counts the actions that hit it.
 	StoppedActions int64 `json:"stopped_actions"`
+	// Banks are the first of those in which its claim has turned up, and BankCount is of all. Only the queue has them.
+	Banks     []string `json:"banks,omitempty"`
+	BankCount int      `json:"bank_count,omitempty"`
 	// Targets are whom and where those actions would have reached, newest first.
 	Targets []Target `json:"targets"`
 	// Contradiction is what the origin says against the record. It quotes the text, so a withheld origin has none.
@@ -42,6 +45,8 @@ type Incident struct {
 	Score       float64       `json:"score"`
 
 	actionKind string
+	// place is its place in the queue.
+	place place
 	// onlyRead is true if the origin is a tool's result, which was never in memory.
 	onlyRead bool
 	// text is the origin's, and trail is what the actions and the notes say. Only a search reads them.

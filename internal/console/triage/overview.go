@@ -59,7 +59,7 @@ func (d *Desk) Overview(ctx context.Context, by ledger.Caller, bank string, days
 		count                  int64
 	)
 	batch, patterns := &pgx.Batch{}, by.Key.BankPatterns()
-	batch.Queue(`SELECT (SELECT count(*) FROM incidents i WHERE state = 'open' AND`+ofBanks+`AND `+ledger.IncidentState+` = 'open'),
+	batch.Queue(`SELECT (SELECT count(DISTINCT `+ledger.IncidentKey+`) FROM incidents i WHERE state = 'open' AND`+ofBanks+`AND `+ledger.IncidentState+` = 'open'),
 		(SELECT count(*)`+ledger.Undecided+` AND`+ofBanks+`),
 		(SELECT count(*) FROM heals h WHERE`+ofBanks+`AND `+ledger.HealNeedsAnalyst+`),
 		(SELECT count(*) FROM actions WHERE state = 'held' AND`+ofBanks+`),

@@ -24,6 +24,8 @@ type Story struct {
 	// Reach counts the origin's blast radius by kind.
 	Reach map[ledger.Kind]int `json:"reach"`
 	Heals []string            `json:"heals"`
+	// Elsewhere is the first of the incidents of the same claim in the key's other banks.
+	Elsewhere []Member `json:"elsewhere"`
 	// Allowed are the newest actions in the radius that went through, and AllowedCount is of all.
 	Allowed      []Allowed `json:"allowed_actions"`
 	AllowedCount int       `json:"allowed_count"`
@@ -66,6 +68,12 @@ func (d *Desk) Story(ctx context.Context, by ledger.Caller, id string) (Story, e
 		return Story{}, err
 	}
 	story := Story{Incident: found[0], Reach: map[ledger.Kind]int{}}
+	members, err := d.members(ctx, by, origin)
+	if err != nil {
+		return Story{}, err
+	}
+	members = slices.DeleteFunc(members, func(m Member) bool { return m.origin == origin })
+	story.Elsewhere = members[:min(len(members), storyLength)]
 	var actions []ledger.Node
 	for _, node := range radius {
 		if story.Reach[node.ID.Kind()]++; node.ID.Kind() == ledger.ActionNode {

@@ -25,7 +25,7 @@ var incidentActs = map[string]struct{ event, state string }{
 	"assign": {event: "incident.assigned"}, "note": {event: "incident.noted"},
 }
 
-// Update changes all of the incidents or, if one is not the key's to see, none.
+// Update changes all of the incidents, in each of the key's banks that has their claims or, if one is not the key's to see, none.
 func (d *Desk) Update(ctx context.Context, by ledger.Caller, update IncidentUpdate) (page ledger.Page[Incident], err error) {
 	act, known := incidentActs[update.Action]
 	switch update.Note, update.Assignee = strings.TrimSpace(update.Note), strings.TrimSpace(update.Assignee); {
@@ -55,32 +55,42 @@ func (d *Desk) Update(ctx context.Context, by ledger.Caller, update IncidentUpda
 			return page, fault.NotFound("there is no incident %q", update.IDs[i])
 		}
 	}
-	if err := ledger.Retry(ctx, func() error {
-		batch := &pgx.Batch{}
-		if act.state != "" {
-			ledger.QueueIncidentState(batch, origins, act.state)
-		}
-		if update.Action == "assign" {
-			ledger.QueueAssignee(batch, origins, update.Assignee)
-		}
-		if update.Note != "" {
-			batch.Queue(`INSERT INTO incident_notes (origin, bank_id, type, person, note)
-				SELECT origin, bank_id, $2, $3, $4 FROM incidents WHERE origin = ANY($1)`, origins, act.event, by.Key.Person, d.Ledger.Seal(update.Note))
-		}
-		detail := map[string]any{}
-		if update.Action == "assign" {
-			detail["assignee"] = update.Assignee
-		}
-		for _, incident := range page.Items {
-			by.Bank.Name = incident.Bank
-			ledger.QueueEvent(batch, by, act.event, incident.ID, detail)
-		}
-		return ledger.Send(ctx, d.Ledger.DB, batch)
-	}); err != nil {
+	members, err := d.members(ctx, by, origins...)
+	if err != nil {
+		return page, err
+	}
+	if act.state != "" {
+		members = standingWith(members, origins)
+	}
+	if err := ledger.Retry(ctx, func() error { return ledger.Send(ctx, d.Ledger.DB, d.updating(by, update, members)) }); err != nil {
 		return page, err
 	}
 	err = read()
 	return page, err
+}
+
+func (d *Desk) updating(by ledger.Caller, update IncidentUpdate, members []Member) *pgx.Batch {
+	act, batch, detail := incidentActs[update.Action], &pgx.Batch{}, map[string]any{}
+	origins := make([]ledger.Node, len(members))
+	for i, member := range members {
+		origins[i] = member.origin
+	}
+	if act.state != "" {
+		ledger.QueueIncidentState(batch, origins, act.state)
+	}
+	if update.Action == "assign" {
+		ledger.QueueAssignee(batch, origins, update.Assignee)
+		detail["assignee"] = update.Assignee
+	}
+	if update.Note != "" {
+		batch.Queue(`INSERT INTO incident_notes (origin, bank_id, type, person, note)
+			SELECT origin, bank_id, $2, $3, $4 FROM incidents WHERE origin = ANY($1)`, origins, act.event, by.Key.Person, d.Ledger.Seal(update.Note))
+	}
+	for _, member := range members {
+		by.Bank.Name = member.Bank
+		ledger.QueueEvent(batch, by, act.event, member.ID, detail)
+	}
+	return batch
 }
 
 // Assignee is a person who can work incidents.

@@ -96,6 +96,15 @@ var explanations = map[string]string{
 	"fate suspicious":            "It is suspicious, and this memory bank withholds what is",
 	"fate not_read_yet":          "Its file has not been read back and scored yet",
 
+	"claim denied_by_record": "The system of record contradicts it",
+	"claim stopped_action":   "The gate stopped an action for it",
+	"claim destination":      "A marked instruction sends something there",
+	"claim new_account":      "This memory brought the account in",
+	"claim evidence":         "The scanner holds it against the memory",
+	"claim holds_value":      "It holds a claimed value",
+	"claim first_said_here":  "No other source said it first",
+	"claim analyst":          "An analyst added it",
+
 	"method callback": "The agent itself answered again, from the cleaned bank.",
 	"method model":    "The configured model answered again, not the agent itself.",
 	"method evidence": "No new answer was made: only what recall returns was compared.",
