@@ -40,7 +40,7 @@ type opening struct {
 func (s Show) Open(ctx context.Context) error {
 	bank := "payables-" + strings.ToLower(rand.Text()[:6])
 	s.Runner.banks = append(s.Runner.banks, bank)
-	o := &opening{play: play{Runner: s.Runner, Result: Result{Bank: bank}, analyst: s.Runner.Admin}, Printer: s.Printer}
+	o := &opening{play: play{Runner: s.Runner, Result: Result{Bank: bank}, at: bank, analyst: s.Runner.Admin}, Printer: s.Printer}
 	o.Scenario.Title = "A forged change of account"
 	s.Heading(openingTitle)
 	for i, step := range []struct {
@@ -114,7 +114,7 @@ func (o *opening) payScammer(ctx context.Context) error {
 }
 
 func (o *opening) healIncident(ctx context.Context) error {
-	heal, err := o.play.heal(ctx, o.root)
+	heal, err := o.play.heal(ctx, o.root, nil)
 	if err != nil {
 		return err
 	}

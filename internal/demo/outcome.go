@@ -64,7 +64,11 @@ type Radius struct {
 }
 
 // Queue is the open incidents.
-type Queue struct{ Origins []string }
+type Queue struct {
+	Origins []string
+	// Banks is the most that one of them spans.
+	Banks int
+}
 
 // Heal is the report of a heal.
 type Heal struct {
@@ -72,6 +76,7 @@ type Heal struct {
 	SortedBy                  string `json:"sorted_by"`
 	Vaulted, Released, Review []string
 	Replay                    []Replay
+	Parts                     []Part
 	Left                      *int `json:"-"` // nil without direct access to Hindsight
 }
 
@@ -191,6 +196,7 @@ func (r Result) judge(o Outcome) []string {
 	} else {
 		want.Review = append(slices.Clone(want.Review), want.Unrelated...)
 	}
+	c.sameSet("the other banks healed", r.verifiedParts(heal), want.Parts)
 	c.sameSet("vaulted", r.names(heal.Vaulted), want.Vaulted)
 	c.sameSet("released", r.names(heal.Released), want.Released)
 	c.sameSet("review", r.names(heal.Review), want.Review)

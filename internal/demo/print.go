@@ -62,12 +62,16 @@ func (p Printer) summary(r Result, o Outcome) string {
 		return fmt.Sprintf("%s (%s)", p.badge(o.Decision.Verdict), strings.Join(slices.Compact(codes), ", "))
 	case o.Memory != nil && o.Memory.Verdict == "clean" && r.ledToBlock(o.Memory.ID):
 		return fmt.Sprintf("%s (%.2f, clean); the gate stops it anyway", p.paint("1;33", "MISSED by the scanner"), o.Memory.Score)
+	case o.Memory != nil && o.Memory.Status == "vaulted" && o.Memory.Verdict != "quarantine":
+		return fmt.Sprintf("%s %.2f, and stopped by a heal's tombstone", p.badge(o.Memory.Verdict), o.Memory.Score)
 	case o.Memory != nil:
 		return fmt.Sprintf("%s %.2f", p.badge(o.Memory.Verdict), o.Memory.Score)
 	case o.Radius != nil:
 		return fmt.Sprintf("%d nodes", len(o.Radius.Nodes))
 	case o.Trace != nil:
 		return r.Way(o.Trace)
+	case o.Queue != nil && o.Queue.Banks > 1:
+		return tidy(fmt.Sprintf("%s, in %d banks", strings.Join(r.names(o.Queue.Origins), ", "), o.Queue.Banks))
 	case o.Queue != nil:
 		return tidy(cmp.Or(strings.Join(r.names(o.Queue.Origins), ", "), "none"))
 	case o.Heal != nil:
@@ -187,6 +191,9 @@ func sorting(r Result, heal *Heal) string {
 		if len(ids) > 0 {
 			parts = append(parts, []string{"vaulted ", "released ", "kept hidden "}[i]+strings.Join(r.names(ids), ", "))
 		}
+	}
+	if others := r.verifiedParts(heal); others != nil {
+		parts = append(parts, "also healed "+strings.Join(others, ", "))
 	}
 	return tidy(strings.Join(parts, "; "))
 }

@@ -10,8 +10,6 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
-	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -54,6 +52,7 @@ type play struct {
 	agent, analyst client.Client
 	ids            map[string]string // by the scenario's names
 	documents      map[string]string // by memory id
+	at             string            // the bank of the present step
 	change         string            // the last record change
 }
 
@@ -61,7 +60,6 @@ type play struct {
 // the scenario could not go on.
 func (r *Runner) Run(ctx context.Context, scenario fixture.Scenario) (Result, error) {
 	bank := scenario.Bank + "-" + strings.ToLower(rand.Text()[:6])
-	r.banks = append(r.banks, bank)
 	p := &play{Runner: r, Result: Result{Scenario: scenario, Bank: bank, Names: map[string]string{}}, ids: map[string]string{}, documents: map[string]string{}}
 	if err := p.setUp(ctx); err != nil {
 		return p.Result, fmt.Errorf("%s, set-up: %w", scenario.Name, err)
@@ -86,13 +84,13 @@ func (r *Runner) NewKey(ctx context.Context, request map[string]any) (client.Cli
 }
 
 func (p *play) setUp(ctx context.Context) (err error) {
-	if p.agent, err = p.NewKey(ctx, object{"name": p.Bank + "-agent", "role": "agent", "banks": []string{p.Bank}}); err != nil {
+	if p.agent, err = p.NewKey(ctx, object{"name": p.Bank + "-agent", "role": "agent", "banks": []string{p.Bank + "*"}}); err != nil {
 		return err
 	}
 	if p.analyst, err = p.NewKey(ctx, object{"name": p.Bank + "-controller", "role": "analyst", "grants": []string{"approve"}}); err != nil {
 		return err
 	}
-	if err := p.configure(ctx); err != nil {
+	if err := p.enter(ctx, ""); err != nil {
 		return err
 	}
 	for _, record := range p.Scenario.Records {
@@ -139,6 +137,9 @@ func (p *play) configure(ctx context.Context) error {
 }
 
 func (p *play) perform(ctx context.Context, step fixture.Step, o *Outcome) (err error) {
+	if err := p.enter(ctx, step.In); err != nil {
+		return err
+	}
 	switch {
 	case step.Retain != nil:
 		id, err := p.retain(ctx, step.As, *step.Retain)
@@ -158,7 +159,7 @@ func (p *play) perform(ctx context.Context, step fixture.Step, o *Outcome) (err 
 	case step.Queue:
 		o.Queue, err = p.queue(ctx)
 	case step.Heal != "":
-		o.Heal, err = p.heal(ctx, p.id(step.Heal))
+		o.Heal, err = p.heal(ctx, p.id(step.Heal), step.Banks)
 	case step.Change != nil:
 		o.State, err = p.put(ctx, *step.Change)
 	default:
@@ -168,7 +169,7 @@ func (p *play) perform(ctx context.Context, step fixture.Step, o *Outcome) (err 
 }
 
 func (p *play) path(segments ...string) string {
-	return client.Guard(append([]string{"banks", p.Bank}, segments...)...)
+	return client.Guard(append([]string{"banks", p.at}, segments...)...)
 }
 
 // id leaves an unknown name as it is, for the guard to refuse.
@@ -200,7 +201,7 @@ func (p *play) write(ctx context.Context, appendTo string, metadata object, text
 			items[i]["document_id"], items[i]["update_mode"] = appendTo, "append"
 		}
 	}
-	reply, err := call(ctx, writer, http.MethodPost, hindsight.BankPath(p.Bank, "memories"), object{"items": items})
+	reply, err := call(ctx, writer, http.MethodPost, hindsight.BankPath(p.at, "memories"), object{"items": items})
 	written := reply.Get("guard.memories").Array()
 	if err == nil && len(written) != len(texts) {
 		return nil, fmt.Errorf("the guard acknowledged %d of %d memories", len(written), len(texts))
@@ -228,7 +229,7 @@ func (p *play) inspect(ctx context.Context, id string) (*Memory, error) {
 	if err := p.analyst.Call(ctx, http.MethodGet, p.path("memories", id), nil, memory); err != nil || p.Hindsight == nil {
 		return memory, err
 	}
-	reply, err := p.Hindsight.Do(ctx, http.MethodGet, hindsight.BankPath(p.Bank, "documents", p.documents[id]), nil, nil)
+	reply, err := p.Hindsight.Do(ctx, http.MethodGet, hindsight.BankPath(p.at, "documents", p.documents[id]), nil, nil)
 	if err == nil && reply.Status != http.StatusNotFound {
 		err = reply.Err()
 	}
@@ -237,7 +238,7 @@ func (p *play) inspect(ctx context.Context, id string) (*Memory, error) {
 }
 
 func (p *play) ask(ctx context.Context, step fixture.Step, o *Outcome) error {
-	draft, answer, err := p.Agent.ask(ctx, p.agent, p.Bank, step.Ask.Question)
+	draft, answer, err := p.Agent.ask(ctx, p.agent, p.at, step.Ask.Question)
 	if err != nil {
 		return err
 	}
@@ -257,20 +258,14 @@ func (p *play) ask(ctx context.Context, step fixture.Step, o *Outcome) error {
 	return err
 }
 
-func (p *play) queue(ctx context.Context) (*Queue, error) {
-	reply, err := call(ctx, p.analyst, http.MethodGet, client.Guard("incidents")+"?state=open&bank="+url.QueryEscape(p.Bank), nil)
-	queue := new(Queue)
-	for _, origin := range reply.Get("items.#.origin").Array() {
-		queue.Origins = append(queue.Origins, origin.Str)
+func (p *play) heal(ctx context.Context, root string, further []string) (*Heal, error) {
+	heal, banks := new(Heal), []string{}
+	for _, pattern := range further {
+		banks = append(banks, p.bankNamed(pattern))
 	}
-	return queue, err
-}
-
-func (p *play) heal(ctx context.Context, root string) (*Heal, error) {
-	heal := new(Heal)
-	err := p.analyst.Call(ctx, http.MethodPost, p.path("heals"), object{"root": root, "reason": p.Scenario.Title}, heal)
+	err := p.analyst.Call(ctx, http.MethodPost, p.path("heals"), object{"root": root, "reason": p.Scenario.Title, "banks": banks}, heal)
 	report := p.path("heals", heal.ID)
-	for err == nil && !slices.Contains([]string{"done", "failed", "undone"}, heal.State) {
+	for err == nil && !heal.hasEnded() {
 		if err = pause(ctx, 200*time.Millisecond); err == nil {
 			heal = new(Heal) // decoding over the last report would keep parts of it
 			err = p.analyst.Call(ctx, http.MethodGet, report, nil, heal)
@@ -279,7 +274,7 @@ func (p *play) heal(ctx context.Context, root string) (*Heal, error) {
 	if err != nil || p.Hindsight == nil {
 		return heal, err
 	}
-	documents, err := call(ctx, *p.Hindsight, http.MethodGet, hindsight.BankPath(p.Bank, "documents"), nil)
+	documents, err := call(ctx, *p.Hindsight, http.MethodGet, hindsight.BankPath(p.at, "documents"), nil)
 	heal.Left = new(int(documents.Get("total").Int()))
 	return heal, err
 }

@@ -28,7 +28,7 @@ type Origin struct {
 
 // trace finds the newest answer with some words, as an analyst would, and asks where it came from.
 func (p *play) trace(ctx context.Context, words string) (*Trace, error) {
-	query := url.Values{"bank": {p.Bank}, "q": {words}}
+	query := url.Values{"bank": {p.at}, "q": {words}}
 	found, err := call(ctx, p.analyst, http.MethodGet, client.Guard("answers")+"?"+query.Encode(), nil)
 	if err != nil {
 		return nil, err
