@@ -183,6 +183,7 @@ func tour(t *testing.T, extra string) {
 		{"radius", in("lineage", f.source, "blast-radius"), true}, {"preview", in("lineage", f.source, "heal"), true},
 		{"heals", "/console/heals", true}, {"heal", in("heals", f.heal), true}, {"report", in("heals", f.heal, "report"), true},
 		{"reviews", "/console/reviews", false}, {"watches", "/console/watches", true},
+		{"sentences", in("memories", f.vaulted, "sentences"), false},
 		{"approvals", "/console/approvals", true}, {"actions", "/console/actions", true}, {"action", in("actions", f.action), true},
 		{"incident-of-call", pageOf("incidents", first(g, "calls?verdict=deny", "incident_id")), false},
 		{"calls", "/console/calls", true}, {"call", in("calls", f.call), true},
