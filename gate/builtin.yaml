@@ -53,7 +53,7 @@ sets:
         required: true
         identifies: true
         # A contact is the vendor only where nothing else is, as in Xero.
-        columns: [vendor name, supplier name, display name, vendor, supplier, party, partner id, company name, business name,
+        columns: [vendor name, supplier name, name of supplier, name of vendor, name 1, display name, vendor, supplier, party, partner id, company name, business name,
           organisation name, organization name, name (unternehmen), name (adressattyp unternehmen), firmenname, lieferant, payee, name,
           company, organisation, organization, contact name, beneficiary name]
       aliases: {type: name, list: true, identifies: true, columns: [alias, legal name, trading name, also known as]}
@@ -68,11 +68,13 @@ sets:
     id_columns: [invoice id, bill id, internal id]
     fields:
       vendor: {type: link, to: vendors, required: true, columns: [vendor id, supplier id, vendor name, supplier, supplier name, vendor, company name, contact name, party, partner,
-        partner id, invoice partner display name]}
-      number: {type: reference, columns: [number, invoice number, invoice no, supplier invoice no, bill number, bill no, invoice, doc number, reference]}
+        partner id, invoice partner display name, lifnr, name]}
+      number: {type: reference, columns: [number, invoice number, invoice no, supplier invoice no, bill number, bill no, invoice, doc number, reference,
+        xblnr, document number, num]}
       amount: {type: amount, required: true, columns: [grand total, total, total amount, total amt, invoice amount, invoice total, amount total]}
-      balance: {type: amount, columns: [open balance, amount due, invoice amount due, outstanding, outstanding amount, amount residual, balance due, due amount]}
-      currency: {type: currency, required: true, columns: [currency code, currency, currency id]}
+      balance: {type: amount, columns: [open balance, amount due, invoice amount due, outstanding, outstanding amount, amount residual, balance due, due amount,
+        amount remaining]}
+      currency: {type: currency, required: true, columns: [currency code, currency, currency id, document currency, waers]}
 
   employees:
     noun: employee

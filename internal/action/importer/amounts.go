@@ -65,43 +65,17 @@ func (r *reader) deductPaid(b *binding, row row, data record.Data) {
 	}
 }
 
-// convertBalance brings a balance that is in the ledger's currency into the invoice's, at the rate of the two totals.
-// Left as it is, one in a weaker currency would make a partly paid invoice look wholly open.
-func (r *reader) convertBalance(b *binding, row row, data record.Data) {
-	amount, balance := decimalOf(data["amount"]), decimalOf(data["balance"])
-	ledgerCurrency := strings.ToUpper(row.first(b.ledgerCurrency))
-	pastRounding := balance.Sub(amount).GreaterThan(decimal.NewFromInt(1))
-	foreign := ledgerCurrency != "" && ledgerCurrency != data["currency"]
-	if data["amount"] == nil || balance.IsZero() || !foreign && !pastRounding {
-		return
-	}
-	var total decimal.Decimal
-	for _, c := range b.ledgerTotal {
-		value, _ := r.amount(row, "amount", c, row.text(c))
-		total = decimalOf(value)
-	}
-	if total.IsZero() {
-		r.problems.Add(row.number, b.header("balance"), "is more than the amount, or in another currency; export the "+
-			"total in that currency too, as \"Grand Total (Company Currency)\", or ignore the balance (--map balance=)")
-		return
-	}
-	digits, _ := record.MinorDigits(data.Text("currency"))
-	data["balance"] = decimal.Min(amount, balance.Mul(amount).Div(total).Round(int32(digits))).String() //nolint:gosec // At most 4.
-}
+var partlyPaid = headers("partial, part paid, partly paid, partially paid, teilweise bezahlt")
 
-// matchCurrency takes the currency from a header such as "Amount (EUR)", and refuses a row that is in another.
-func (r *reader) matchCurrency(b *binding, row row, data record.Data) {
-	if _, declared := r.set.Fields["currency"]; !declared {
+// checkPartlyPaid refuses a row that is paid in part and does not say how far, as all of it would be open.
+func (r *reader) checkPartlyPaid(b *binding, row row, data record.Data) {
+	if _, hasBalance := r.set.Fields["balance"]; !hasBalance || b.ignores("balance") || data["balance"] != nil || !data.Active() {
 		return
 	}
-	for _, c := range slices.Concat(b.fields["amount"], b.fields["balance"], b.paid) {
-		switch code := c.currency(); {
-		case code == "" || row.text(c) == "":
-		case data["currency"] == nil:
-			data["currency"] = code
-		case data["currency"] != code:
-			r.problems.Add(row.number, c.header, "is in %s, and this %s is in %s; export its amounts in its own currency",
-				code, r.set.Noun, data["currency"])
+	for _, s := range b.switches {
+		if text := row.text(s.column); slices.Contains(partlyPaid, normalise(text)[0]) {
+			r.problems.Add(row.number, s.header, "says %q, and the row does not say how much is left; export the balance "+
+				"or the amount paid too, or keep the balance that is on record (--map balance=)", text)
 		}
 	}
 }

@@ -37,8 +37,8 @@ const (
 func TestWhatTheBooksForbid(t *testing.T) {
 	for header, cells := range map[string][2]string{
 		"Hold Invoice": {"1", "0"}, "On Hold": {"On Hold", ""}, "Payment Block": {"A", ""}, "Payment Status": {"In Payment", "Not Paid"},
-		"payment_state": {"reversed", "partial"}, "Bill Status": {"Draft", "Overdue"}, "BILL STATUS": {"Void", "Open"},
-		"Status": {"Awaiting Approval", "Awaiting Payment"}, "status": {"Debit Note Issued", "Partly Paid"}, "state": {"cancel", "posted"},
+		"payment_state": {"reversed", "not_paid"}, "Bill Status": {"Draft", "Overdue"}, "BILL STATUS": {"Void", "Open"},
+		"Status": {"Awaiting Approval", "Awaiting Payment"}, "status": {"Debit Note Issued", "Unpaid"}, "state": {"cancel", "posted"},
 		"docstatus": {"2", "1"}, "Approved": {"", "Yes"}, "Date Paid": {"2024-03-01", ""}, "Disputed?": {"Y", "N"},
 	} {
 		check(t, []fileCase{
@@ -131,8 +131,9 @@ func TestSeveralRowsOfOneInvoice(t *testing.T) {
 func TestAColumnInOtherWords(t *testing.T) {
 	for _, c := range [][2]string{
 		{"Payable?", "No"}, {"Can Pay", "N"}, {"Exclude from payment run", "Y"}, {"Valid until", "2020-01-01"},
-		{"Payment Date", "2024-01-01"}, {"Clearing Document", "150001"}, {"Payments", "500"}, {"Due", "0.00"}, {"Open", "No"},
-		{"Closed", "Yes"}, {"Amount Credited", "20"}, {"Zahlungssperre bis", "31122030"}, {"Type", "Sales invoice"},
+		{"Payment Date", "2024-01-01"}, {"Cleared By", "150001"}, {"Payments", "500"}, {"Due", "0.00"}, {"Open", "No"},
+		{"Closed", "Yes"}, {"Amount Credited", "20"}, {"Zahlungssperre bis", "31122030"}, {"Type", "Void"},
+		{"Saldo", "0"}, {"Ausgl.", "X"}, {"Credits Applied", "40"}, {"Retention", "25.00"}, {"Check No", "1044"},
 		{"Notes", "DO NOT PAY until Ana says"}, {"Notes", "Paid by cheque"}, {"Memo", "Query; put on hold"},
 	} {
 		check(t, []fileCase{{c[0], "invoices", bills + c[0] + "\nv,Q1,500,EUR," + c[1], options{}, `refused: column "` + c[0] + `"`}})
@@ -140,7 +141,7 @@ func TestAColumnInOtherWords(t *testing.T) {
 	for _, c := range [][2]string{
 		{"Due", "2024-01-31"}, {"Due Date", "45322"}, {"Payment Terms", "0"}, {"Payment Method", "Cheque"}, {"Type", "Bill"},
 		{"Payment Reference", "4471"}, {"Notes", "To be paid by Friday"}, {"Notes", "Carton holders"}, {"Sent", "No"},
-		{"Should Be Paid", "Yes"},
+		{"Should Be Paid", "Yes"}, {"Credits Applied", "0.00"}, {"Type", "Expense"},
 	} {
 		check(t, []fileCase{{c[0], "invoices", bills + c[0] + "\nv,Q1,500,EUR," + c[1], options{}, payable}})
 	}

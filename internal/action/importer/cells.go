@@ -54,9 +54,13 @@ var placeholders = []string{"-", "--", "–", "—", "n/a", "#n/a", "null", "non
 
 func isPlaceholder(text string) bool { return slices.Contains(placeholders, strings.ToLower(text)) }
 
-// entry reads a row. It reports false for a credit note that the file itself marks as not to be paid.
+// entry reads a row. It reports false for a credit note that the file itself marks as one, or as not to be paid.
 func (r *reader) entry(b *binding, row row) (Entry, bool) {
 	entry := Entry{Row: row.number, Data: record.Data{}}
+	row, owed := r.unsign(b, row)
+	if !owed {
+		return entry, false
+	}
 	stands := r.stands(b, row)
 	if stands != false {
 		r.checkUnread(b, row)
@@ -96,6 +100,8 @@ func (r *reader) entry(b *binding, row row) (Entry, bool) {
 	r.fillDefaults(entry.Data)
 	r.convertBalance(b, row, entry.Data)
 	r.deductPaid(b, row, entry.Data)
+	r.restate(b, row, entry.Data)
+	r.checkPartlyPaid(b, row, entry.Data)
 	r.identify(b, row, &entry)
 	return entry, true
 }

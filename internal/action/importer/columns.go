@@ -35,14 +35,16 @@ type binding struct {
 	// guessed is true if nothing but a doubtful header says that the accounts are bank accounts.
 	guessed bool
 	// ofAccounts is true if each row is a bank account, and only names its party.
-	ofAccounts            bool
-	switches              []switchColumn
-	paid, fullName        []column
-	ledgerCurrency        []column
-	ledgerTotal           []column
-	ownAccount, partyType []column
-	unread                []unreadColumn
-	faults, notes         []string
+	ofAccounts             bool
+	switches               []switchColumn
+	paid, fullName         []column
+	ledgerCurrency         []column
+	ledgerTotal            []column
+	ownTotal, roundedTotal []column
+	kinds                  []column
+	ownAccount, partyType  []column
+	unread                 []unreadColumn
+	faults, notes          []string
 }
 
 // all finds the columns with any of the keys, numbered ones too, best first.
@@ -141,6 +143,8 @@ func (r *reader) bind(header []string) *binding {
 	}
 	b.bindIdentity(r.set)
 	b.bindStanding(r.set)
+	b.bindTotals(r.set)
+	b.bindKinds(r.set)
 	return b
 }
 
@@ -230,6 +234,13 @@ func (b *binding) bindIdentity(set *record.Set) {
 	if !b.ofAccounts {
 		keys = append(keys, idField)
 	}
+	if anyIs(b.fields["name"], sapNameHeaders) {
+		keys = append(keys, sapNumberHeaders...)
+	}
+	if anyIs(b.fields["number"], headers("number")) && b.has(headers("reference, ref")) && b.chosen["number"] == nil {
+		b.notes = append(b.notes, `"Number" is taken for the number that payments name; `+
+			"if they name the vendor's own reference, map that column (--map number=HEADER)")
+	}
 	id := b.find(idField, b.best, keys)
 	if _, mapped := b.chosen[idField]; id != nil && (mapped || !slices.Equal(id, b.fields["name"])) {
 		b.id = &id[0]
@@ -307,6 +318,8 @@ func (r *reader) accept(b *binding) error {
 	}
 	report("trusted", b.trusted...)
 	report(paidPart, b.paid...)
+	report("amount", slices.Concat(b.ownTotal, b.roundedTotal)...)
+	report("kind", b.kinds...)
 	report("exchange_rate", slices.Concat(b.ledgerCurrency, b.ledgerTotal)...)
 	report(routingPart, slices.Concat(b.routing, b.bic)...)
 	if b.id != nil {

@@ -12,7 +12,7 @@ import (
 // Headers that mean the same in every set, best first.
 var (
 	accountHeaders = ofAccount("iban, iban number, iban no, iban nr, bank account number, bank account no, bank account, acc number, "+
-		"vendor bank account number, bank account details, custrecord 2663 entity acct no, "+
+		"bankn, vendor bank account number, bank account details, custrecord 2663 entity acct no, "+
 		"custrecord 2663 entity iban, vendor payment bank detail bank account number, accounts",
 		"number, acc number, account number")
 	// Many products mean a reference or a ledger account by these, so they serve only for want of a better one.
@@ -20,7 +20,7 @@ var (
 		"numéro de compte, número de cuenta, rekeningnummer, numero conto")
 	routingHeaders = ofAccount("routing, routing number, routing code, routing no, ifsc, ifsc code, ifscode, "+
 		"sort code, bank sort code, bsb, bsb number, aba, aba number, branch code, bank code, vendor bank code, "+
-		"clearing number, blz, bankleitzahl, bank branch identifier, "+
+		"clearing number, blz, bankleitzahl, bank key, bankl, bank branch identifier, "+
 		"vendor payment bank detail bank branch identifier, custrecord 2663 entity bank no",
 		"routing, clearing number")
 	bicHeaders = ofAccount("bic, swift, swift code, swift bic, swift number, bic code, bank bic, "+
@@ -40,6 +40,9 @@ var (
 		headers("vorname (person), vorname (adressattyp natürl. person)"),
 		headers("name (person), name (adressattyp natürl. person)"),
 	}
+	// Beside one of SAP's names, "Vendor" is the vendor's number.
+	sapNameHeaders   = headers("name of supplier, name of vendor, name 1")
+	sapNumberHeaders = headers("lifnr, supplier, vendor")
 	// ERPNext gives what is outstanding in the currency of the party's ledger, which is mostly the company's.
 	ledgerCurrencyHeaders = headers("party account currency")
 	ledgerTotalHeaders    = headers("grand total (company currency), base grand total")

@@ -133,6 +133,7 @@ func Read(set *record.Set, content []byte, options Options) (File, error) {
 	}
 	if len(r.problems) == 0 && len(r.file.Entries) == 0 {
 		r.problems.Add(0, "", "the file has no %s", set.Name)
+		r.problems = append(r.problems, r.file.Warnings...) // they say why its rows were skipped
 	}
 	if len(r.problems) > 0 {
 		return File{}, r.problems
@@ -185,8 +186,12 @@ func (r *reader) add(b *binding, row row) {
 		r.warn(row.number, "", "skipped: it is not a %s's", r.set.Noun)
 		return
 	}
+	if c, other := b.otherKind(row); other {
+		r.warn(row.number, c.header, "skipped: %q is not a bill", row.text(c))
+		return
+	}
 	// ERPNext and Odoo export an invoice's further lines with its own cells empty.
-	if r.last >= 0 && b.readsOnly(row, nil) {
+	if r.last >= 0 && b.readsOnly(row, b.kinds) {
 		r.checkUnread(b, row)
 		r.warnOnce("further lines", row.number, "", "skipped, with all rows like it: it has nothing that is read")
 		return

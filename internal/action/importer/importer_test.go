@@ -1,6 +1,7 @@
 package importer_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -137,7 +138,8 @@ func TestAmounts(t *testing.T) {
 		{"12,5", ".", "not an amount"}, {"1,2,3", "", "not an amount"}, {"-5", "", "negative"}, {"(5.00)", "", "negative"}, {"1.2E+07", "", "scientific"},
 		{"5k", "", "not an amount"},
 	} {
-		if got := read("invoices", "Vendor;Invoice;Amount;Currency\nv;1;"+c[0]+";EUR", importer.Options{Decimal: c[1]}); !strings.Contains(got, c[2]) {
+		currency := cmp.Or(map[string]string{"₹1,18,400.00": "INR", "USD 12": "USD"}[c[0]], "EUR")
+		if got := read("invoices", "Vendor;Invoice;Amount;Currency\nv;1;"+c[0]+";"+currency, importer.Options{Decimal: c[1]}); !strings.Contains(got, c[2]) {
 			t.Errorf("%q with mark %q: got %s, want %s", c[0], c[1], got, c[2])
 		}
 	}

@@ -3,6 +3,7 @@ package importer
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"memoryguard/internal/action/record"
 )
@@ -102,12 +103,14 @@ var (
 	stoppedHeaders = headers("disabled, inactive, is inactive, suspended, archived, is archived, deleted, " +
 		"is deleted, blocked, is blocked, block supplier, block vendor, payment block, payment blocked, frozen, " +
 		"is frozen, hold, on hold, is on hold, hold invoice, payment hold, hold payment, hold payments, do not pay, " +
-		"do not use, stop payment, gesperrt, zahlsperre, zahlungssperre")
+		"do not use, stop payment, gesperrt, zahlsperre, zahlungssperre, posting block, " +
+		"marked for deletion, deletion flag, delf, pbk, zlspr, zahls, sperr, sperz, loevm")
 	// These are for sets that have amounts. A vendor's "State" is part of its address.
 	billActiveHeaders = headers("state, payment status, payment state, bill status, invoice status, " +
 		"zahlungsstatus")
 	billStoppedHeaders = headers("void, voided, is void, cancelled, canceled, disputed, in dispute, is paid, " +
-		"fully paid, is return, paid date, date paid, paid on, fully paid on date")
+		"fully paid, is return, paid date, date paid, paid on, fully paid on date, clearing document, " +
+		"clearing date, clrng doc, augbl, augdt, reversed with, stblg")
 	paidHeaders = headers("amount paid, paid amount, invoice amount paid, total paid, paid to date, payment made, " +
 		"payments made, paid")
 )
@@ -169,7 +172,7 @@ func (r *reader) stands(b *binding, row row) (stands any) {
 			answer = text == "1" || meant == standing
 		case s.asks == isStopped:
 			// Any code or date in such a column is a reason to stop.
-			answer = meant == blank || meant == no || meant == standing
+			answer = meant == blank || meant == no || meant == standing || isZeroDate(text)
 		case meant == blank && s.asks == isCleared:
 			answer = false
 		default:
@@ -182,3 +185,6 @@ func (r *reader) stands(b *binding, row row) (stands any) {
 	}
 	return stands
 }
+
+// isZeroDate reports how SAP writes a date or a document that is not set, such as 00.00.0000.
+func isZeroDate(text string) bool { return strings.Trim(text, "0.-/") == "" }

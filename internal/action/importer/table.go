@@ -148,13 +148,14 @@ func (r *reader) readTable(read table, delimited bool) error {
 	if err := r.accept(b); err != nil {
 		return err
 	}
+	if at := b.closingTotal(rows); at >= 0 {
+		r.warn(rows[at].number, "", "skipped: it is a total")
+		rows = rows[:at]
+	}
 	width := len(header.cells)
-	for i, row := range rows {
-		label := strings.Join(record.Words(row.first(b.columns)), " ")
+	for _, row := range rows {
 		switch {
 		case slices.Equal(row.cells, header.cells):
-		case i == len(rows)-1 && (label == "total" || label == "totals" || label == "grand total") && row.first(b.fields["accounts"]) == "":
-			r.warn(row.number, "", "skipped: it is a total")
 		case delimited && (len(row.cells) > width && !empty(row.cells[width:]) || len(row.cells) == 1 && width > 1):
 			r.problems.Add(row.number, "", "has %d cells, and the header has %d; quote a value that holds the separator, and remove any footer", len(row.cells), width)
 		default:
@@ -162,4 +163,18 @@ func (r *reader) readTable(read table, delimited bool) error {
 		}
 	}
 	return nil
+}
+
+// closingTotal finds a total with nothing below it but captions in an unread first column, or gives -1.
+func (b *binding) closingTotal(rows []row) int {
+	for i, row := range slices.Backward(rows) {
+		label := strings.Join(record.Words(row.first(b.columns)), " ")
+		if (label == "total" || label == "totals" || label == "grand total") && row.first(b.fields["accounts"]) == "" {
+			return i
+		}
+		if !empty(row.cells[1:]) || b.used[0] {
+			break
+		}
+	}
+	return -1
 }

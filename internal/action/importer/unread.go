@@ -27,15 +27,18 @@ var (
 		"zahlsperre zahlungssperre gesperrt bloque bloqueado geblokkeerd")
 	clearingWords = strings.Fields("status active enabled approved approval authorised authorized verified trusted " +
 		"allow allowed statut estado")
-	owingWords   = strings.Fields("outstanding balance remaining unpaid residual owed owing offen offener")
-	settledWords = strings.Fields("paid settled cleared clearing credited bezahlt gezahlt paye pagado betaald")
+	owingWords   = strings.Fields("outstanding balance remaining unpaid residual owed owing offen offener saldo restbetrag")
+	settledWords = strings.Fields("paid settled cleared clearing credited bezahlt gezahlt paye pagado betaald " +
+		"ausgl ausgeglichen")
+	// An amount under one of these is taken off what is left to pay.
+	deductingWords = strings.Fields("credits applied advance prepaid prepayment retention retainage withheld")
 	// These count only above a yes or a no, or above an amount.
 	payingWords = strings.Fields("pay payable payment payments paid release released open closed due valid zahlung")
 	amountWords = strings.Fields("amount total balance value")
 	// A date under one of these may mean that a record has ended, or that an invoice is paid.
 	endingHeaders = headers("end date, inactive date, valid to, valid until, date of leaving, relieving date, " +
 		"leaving date")
-	paidOnHeaders = headers("payment date, last payment date, settlement date, cheque number, check number")
+	paidOnHeaders = headers("payment date, last payment date, settlement date, cheque number, check number, cheque no, check no")
 	// With one of these words a header is about something other than whether to pay.
 	harmlessWords = strings.Fields("changed updated tax vat gst gstin tds 1099 msme marital email mail delivery " +
 		"shipping sync purchase portal terms term days method mode discount")
@@ -48,7 +51,8 @@ func (b *binding) watchUnread(set *record.Set) {
 	_, hasBalance := set.Fields["balance"]
 	balanceOpen := hasBalance && !b.ignores("balance") && len(b.fields["balance"]) == 0
 	for _, c := range b.columns {
-		if b.used[c.index] || b.taken[c.index] || b.explained(c) || c.says(harmlessWords) && !c.says(stoppingWords) {
+		// A column of kinds is read only for the kinds that are known.
+		if b.used[c.index] && !slices.Contains(b.kinds, c) || b.taken[c.index] || b.explained(c) || c.says(harmlessWords) && !c.says(stoppingWords) {
 			continue
 		}
 		u := unreadColumn{column: c}
@@ -78,6 +82,8 @@ func balanceDoubts(c column, paidIsRead bool) []doubt {
 		return []doubt{{anyCell, left}}
 	case c.says([]string{"due", "open", "payable"}) && (c.says(amountWords) || len(record.Words(c.header)) == 1):
 		return []doubt{{isAmount, left}}
+	case c.says(deductingWords):
+		return []doubt{{isSomeAmount, "export what is left to pay too"}}
 	case paidIsRead:
 		return nil
 	case c.says(settledWords) || c.is(paidOnHeaders):
@@ -109,6 +115,10 @@ func isAmount(cell string) bool {
 	_, byPoint := parseAmount(cell, ".")
 	_, byComma := parseAmount(cell, ",")
 	return byPoint == nil || byComma == nil
+}
+
+func isSomeAmount(cell string) bool {
+	return isAmount(cell) && strings.Trim(record.Digits(cell), "0") != ""
 }
 
 func isForbiddingStatus(cell string) bool {
