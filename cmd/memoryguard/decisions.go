@@ -21,8 +21,8 @@ import (
 func init() { commands = append(commands, decisionsCommand) }
 
 func decisionsCommand() *cobra.Command {
-	show := remote(&cobra.Command{Use: "show BANK ID", Short: "Show a decision with its reasons", Args: cobra.ExactArgs(2)},
-		oneCall[action.Action](http.MethodGet, route("banks", "*", "actions", "*"), nil), showDecision)
+	show := remote(&cobra.Command{Use: "show BANK ID", Short: "Show a decision with its reasons and facts", Args: cobra.ExactArgs(2)},
+		fetchBriefed, showBriefed)
 	cancel := &cobra.Command{Use: "cancel BANK ID", Short: "Cancel an action and free what it reserved", Args: cobra.ExactArgs(2)}
 	reason := cancel.Flags().String("reason", "", "why, for the decision log")
 	remote(cancel, oneCall[action.Action](http.MethodPost, route("banks", "*", "actions", "*", "cancel"),

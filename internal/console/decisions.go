@@ -10,6 +10,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"memoryguard/internal/action"
 	"memoryguard/internal/action/record"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/text/phrase"
@@ -58,20 +59,7 @@ func showAction(v *visit) {
 	v.data["banks"] = banks
 }
 
-// money is an amount with its digits grouped and its currency's decimals, as in "EUR 10,200.00".
-func money(amount, currency any) string {
-	plain, err := record.Amount.Canonical(text(amount), "")
-	if err != nil {
-		return strings.TrimSpace(text(currency) + " " + text(amount))
-	}
-	code := strings.ToUpper(text(currency))
-	digits, _ := record.MinorDigits(code)
-	_, fraction, _ := strings.Cut(plain, ".")
-	if fraction += strings.Repeat("0", max(0, digits-len(fraction))); fraction != "" {
-		fraction = "." + fraction
-	}
-	return strings.TrimSpace(code + " " + phrase.Number(int(decimal.RequireFromString(plain).IntPart())) + fraction)
-}
+func money(amount, currency any) string { return action.Money(text(amount), text(currency)) }
 
 // sums is the API's totals by currency, as in "EUR 10.00 + GBP 5.00".
 func sums(totals object) string {
