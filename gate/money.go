@@ -22,6 +22,8 @@ type charge struct {
 	references []string
 	// unbooked is true if there is no record to settle it against, nor a number to look for.
 	unbooked bool
+	// line is the first that adds to the charge.
+	line item
 }
 
 // amountOf reads a canonical amount; one that is absent is zero.
@@ -76,7 +78,7 @@ func (e *evaluation) checkBalance(c check) {
 			i = len(charges)
 			charges = append(charges, &charge{
 				Reservation: Reservation{Scope: scope, Number: reference.canonical},
-				set:         set, owner: owner, reference: reference, amountPath: amount.path, unbooked: unbooked,
+				set:         set, owner: owner, reference: reference, amountPath: amount.path, unbooked: unbooked, line: it,
 			})
 		}
 		charges[i].Amount = charges[i].Amount.Add(amountOf(amount.canonical))
@@ -85,10 +87,12 @@ func (e *evaluation) checkBalance(c check) {
 	}
 	for _, ch := range charges {
 		if ch.unbooked {
-			e.holdRepeats(ch)
+			e.holdRepeats(ch, ch.Scope, "")
 		} else {
 			e.settle(ch)
+			e.holdRepeats(ch, set.OwnerKey(ch.owner.ID)+amountSuffix(c, ch.line), ", which names no "+set.Noun)
 		}
+		e.holdPaidToTwin(c, ch)
 		e.decision.Reserve = append(e.decision.Reserve, ch.Reservation)
 	}
 	e.charges = append(e.charges, charges...)
@@ -97,7 +101,7 @@ func (e *evaluation) checkBalance(c check) {
 func (e *evaluation) settle(ch *charge) {
 	what := fmt.Sprintf("%s %s", ch.set.Noun, ch.reference.raw)
 	var same, near []Reservation
-	for _, r := range e.earlier(ch) {
+	for _, r := range e.earlier(ch.Scope) {
 		if r.Number == ch.Number {
 			same = append(same, r)
 		} else {
@@ -122,6 +126,10 @@ func (e *evaluation) settle(ch *charge) {
 			}
 			if paidOf(r.Data).IsPositive() {
 				near = append(near, Reservation{Number: r.Label()})
+			} else if !r.Data.Active() && ch.equals(r.Data) {
+				// Books with no balance column say "paid" by a status alone.
+				e.hold(codeNearDuplicate, ch.reference.path, "%s is close to %q, which is for the same amount and is %s",
+					what, r.Label(), notPayable)
 			}
 		}
 	}
@@ -162,6 +170,14 @@ func (e *evaluation) settle(ch *charge) {
 	e.holdAfter(same, codeNearDuplicate, ch.reference.path, func(r Reservation) string {
 		return fmt.Sprintf("%s on %s is already %s", r.Amount, what, taken(r))
 	})
+}
+
+// notPayable is what an inactive invoice may be; the record does not keep which.
+const notPayable = "paid, on hold, unapproved or void"
+
+// equals reports whether a record is for just the amount that is asked.
+func (ch *charge) equals(data record.Data) bool {
+	return amountOf(data.Text("amount")).Equal(ch.Amount) && data.Text("currency") == ch.currencies[0].canonical
 }
 
 // taken says "paid" only of what the record shows so: the guard cannot know that an action it let through was carried out.
@@ -209,7 +225,7 @@ func (ch *charge) fault(what string, data record.Data, same []Reservation) *Reas
 	case !open.IsPositive():
 		return reason(codeDuplicate, ch.reference.path, "the record shows %s as paid", what)
 	case !data.Active():
-		return reason(codeInactiveRecord, ch.reference.path, "the record shows %s as not to be paid: it is on hold, unapproved, void or closed", what)
+		return reason(codeInactiveRecord, ch.reference.path, "the record shows %s as not to be paid: it is %s", what, notPayable)
 	case ch.Amount.GreaterThan(open):
 		return reason(codeOverBalance, ch.amountPath, "%s is more than the %s %s open on %s", ch.Amount, open, data.Text("currency"), what)
 	}

@@ -207,9 +207,11 @@ func (r *Request) Query() record.Query {
 				parties[c.Field] = set
 				q.Keys = append(q.Keys, r.partyKeys(set, c.Field, it)...)
 			case "balance":
-				for _, key := range r.partyKeys(parties[c.Of], c.Of, it) {
+				keys := r.partyKeys(parties[c.Of], c.Of, it)
+				for _, key := range keys {
 					q.Owned = append(q.Owned, record.Owned{PartyKey: key, Prefix: set.OwnerKey(""), Suffix: scopeSuffix(c, it)})
 				}
+				q.Owned = append(q.Owned, record.Owned{PartyKey: keys[0], Prefix: set.OwnerKey(""), Suffix: amountSuffix(c, it)})
 			}
 		}
 		for _, name := range append([]string{c.Staff}, c.Sets...) {

@@ -20,19 +20,21 @@ type desk struct {
 	*testing.T
 	admin, agent, approver, executor guardtest.User
 	bank, vendor                     string
+	// account is the vendor's alone: vendors that share one are suspected of being the same.
+	account string
 }
-
-const account = "4021-7783-1190"
 
 var vendors atomic.Int64
 
 func newDesk(t *testing.T, g *guardtest.Guard) desk {
 	t.Helper()
+	n := vendors.Add(1)
 	d := desk{
-		T: t, admin: g.In(t), agent: g.NewKey("agent").In(t), bank: g.NewBank(), vendor: fmt.Sprint("vendor-", vendors.Add(1)),
+		T: t, admin: g.In(t), agent: g.NewKey("agent").In(t), bank: g.NewBank(), vendor: fmt.Sprint("vendor-", n),
+		account:  fmt.Sprintf("4021-7783-%04d", n),
 		approver: g.NewKey("analyst", object{"grants": []string{"approve"}}).In(t), executor: g.NewKey("agent", object{"grants": []string{"redeem"}}).In(t),
 	}
-	d.setAccount(account)
+	d.setAccount(d.account)
 	return d
 }
 
@@ -94,10 +96,10 @@ func TestActions(t *testing.T) {
 
 func reservation(d desk) {
 	d.invoice("INV/0042", "1000")
-	full := d.fields(account, "1000.00", "INV/0042")
+	full := d.fields(d.account, "1000.00", "INV/0042")
 	first := d.pay("allow", "verified", full)
 	d.pay("block", "duplicate", full)
-	d.pay("hold", "near_duplicate", d.fields(account, "1000", "inv 42"))
+	d.pay("hold", "near_duplicate", d.fields(d.account, "1000", "inv 42"))
 	d.refuses(d.agent.As(d.admin.Must(201, "POST", "/guard/v1/keys", object{"name": "other", "role": "agent"}).Get("key").Str), 403, "grant_missing", first, "cancel", nil)
 	d.agent.Must(200, "POST", d.path(first, "cancel"), nil)
 	d.refuses(d.executor, 409, "action_cancelled", first, "redeem", object{"fields": full})
@@ -105,21 +107,21 @@ func reservation(d desk) {
 
 	// Deleting the invoices does not switch the check off.
 	d.admin.Must(200, "DELETE", "/guard/v1/records/invoices/"+url.PathEscape(d.vendor+"/INV/0042"), nil)
-	d.pay("hold", "missing_reference", d.fields(account, "5", ""))
+	d.pay("hold", "missing_reference", d.fields(d.account, "5", ""))
 	d.pay("block", "duplicate", full)
 }
 
 func recordCatchesUp(d desk) {
 	d.invoice("7", "1000")
-	d.pay("allow", "verified", d.fields(account, "400", "7"))
+	d.pay("allow", "verified", d.fields(d.account, "400", "7"))
 	d.invoice("7", "1000", "600")
-	d.pay("block", "over_balance", d.fields(account, "600.01", "7"))
-	d.pay("allow", "verified", d.fields(account, "600", "7"))
+	d.pay("block", "over_balance", d.fields(d.account, "600.01", "7"))
+	d.pay("allow", "verified", d.fields(d.account, "600", "7"))
 }
 
 func idempotency(d desk) {
 	d.invoice("A1", "50")
-	request := object{"kind": "payment", "fields": d.fields(account, "50", "A1")}
+	request := object{"kind": "payment", "fields": d.fields(d.account, "50", "A1")}
 	ids := make([]string, 8)
 	var all sync.WaitGroup
 	for i := range ids {
@@ -132,13 +134,13 @@ func idempotency(d desk) {
 	if ids = slices.Compact(ids); len(ids) != 1 || ids[0][:5] != "allow" {
 		d.Fatalf("retries gave %v", ids)
 	}
-	d.agent.Must(409, "POST", d.path(), object{"kind": "payment", "fields": d.fields(account, "49", "A1")}, "Idempotency-Key", "k1")
+	d.agent.Must(409, "POST", d.path(), object{"kind": "payment", "fields": d.fields(d.account, "49", "A1")}, "Idempotency-Key", "k1")
 	d.agent.Must(409, "POST", d.path(), object{"kind": "grant_admin", "fields": request["fields"]}, "Idempotency-Key", "k1")
 }
 
 func approval(d desk) {
 	d.invoice("A1", "50")
-	fields := d.fields(account, "70", "B2")
+	fields := d.fields(d.account, "70", "B2")
 	id, twin := d.pay("hold", "unknown_reference", fields), d.pay("hold", "unknown_reference", fields)
 	d.refuses(d.executor, 409, "action_held", id, "redeem", object{"fields": fields})
 
@@ -158,7 +160,7 @@ func approval(d desk) {
 	if seen := d.agent.Must(200, "GET", d.path(id), nil); seen.Get("state").Str != "approved" || seen.Get("fields").Exists() {
 		d.Fatalf("the agent sees %s", seen.Body)
 	}
-	d.refuses(d.executor, 409, "fields_differ", id, "redeem", object{"fields": d.fields(account, "700", "B2")})
+	d.refuses(d.executor, 409, "fields_differ", id, "redeem", object{"fields": d.fields(d.account, "700", "B2")})
 	d.executor.Must(200, "POST", d.path(id, "redeem"), object{"fields": fields})
 	d.refuses(d.approver, 409, "action_blocked", d.pay("block", "duplicate", fields), "approve", nil)
 }
@@ -166,7 +168,7 @@ func approval(d desk) {
 func redeem(d desk) {
 	d.invoice("A1", "100")
 	for _, amount := range []string{"10", "20", "30"} {
-		fields := d.fields(account, amount, "A1")
+		fields := d.fields(d.account, amount, "A1")
 		id := d.pay("allow", "verified", fields)
 		d.refuses(d.agent, 403, "grant_missing", id, "redeem", object{"fields": fields})
 		var wins atomic.Int32
@@ -186,7 +188,7 @@ func redeem(d desk) {
 
 func recheck(d desk) {
 	d.invoice("A1", "100")
-	half := d.fields(account, "50", "A1")
+	half := d.fields(d.account, "50", "A1")
 	first, second := d.pay("allow", "verified", half), d.pay("hold", "near_duplicate", half)
 	d.approver.Must(200, "POST", d.path(second, "approve"), nil)
 	d.executor.Must(200, "POST", d.path(first, "redeem"), object{"fields": half})
@@ -206,14 +208,14 @@ func ownChange(d desk) {
 
 func dryRun(d desk) {
 	d.invoice("A1", "50")
-	fields := d.fields(account, "50", "A1")
+	fields := d.fields(d.account, "50", "A1")
 	id := d.expect("allow", "verified", object{"kind": "payment", "fields": fields, "dry_run": true}).Get("id").Str
 	d.refuses(d.executor, 409, "action_dry_run", id, "redeem", object{"fields": fields})
 	d.pay("allow", "verified", fields)
 }
 
 func malformed(d desk) {
-	payee := fmt.Sprintf(`"vendor":%q,"amount":"1","currency":"EUR","account":%q`, d.vendor, account)
+	payee := fmt.Sprintf(`"vendor":%q,"amount":"1","currency":"EUR","account":%q`, d.vendor, d.account)
 	for _, body := range []string{
 		`{"kind":"payment","fields":{"payees":[{"account":"917466203381",` + payee + `}]}}`,
 		`{"kind":"payment","fields":{"payees":[{` + payee + `,"Account":"917466203381"}]}}`,
@@ -233,7 +235,7 @@ func malformed(d desk) {
 }
 
 func decisionLog(d desk) {
-	allowed, blocked := d.pay("allow", "verified", d.fields(account, "1", "")), d.pay("block", "account_mismatch", d.fields("55667788", "1", ""))
+	allowed, blocked := d.pay("allow", "verified", d.fields(d.account, "1", "")), d.pay("block", "account_mismatch", d.fields("55667788", "1", ""))
 	for query, want := range map[string]string{
 		"": fmt.Sprintf("[%q,%q]", blocked, allowed), "&verdict=allow": fmt.Sprintf("[%q]", allowed), "&code=account_mismatch": fmt.Sprintf("[%q]", blocked),
 		"&state=held": "[]", "&state=blocked&kind=payment": fmt.Sprintf("[%q]", blocked), "&until=2001-01-01T00:00:00Z": "[]", "&limit=1": fmt.Sprintf("[%q]", blocked),
@@ -257,7 +259,7 @@ func decisionLog(d desk) {
 func TestApprovalExpires(t *testing.T) {
 	d := newDesk(t, guardtest.Start(t, func(_ testing.TB, c *config.Config) { c.Gate.ApprovalTTL = time.Millisecond }))
 	d.invoice("A1", "50")
-	fields := d.fields(account, "50", "B2")
+	fields := d.fields(d.account, "50", "B2")
 	id := d.pay("hold", "unknown_reference", fields)
 	d.approver.Must(200, "POST", d.path(id, "approve"), nil)
 	guardtest.Eventually(t, "the approval expires", func() bool { return d.agent.Must(200, "GET", d.path(id), nil).Get("state").Str == "expired" })

@@ -20,6 +20,8 @@ func TestTheControllersMonth(t *testing.T) {
 	for name, test := range map[string]func(desk){
 		"an unknown invoice again": unknownInvoiceAgain, "a repeat": repeatWithNoInvoices, "a near name": nearName,
 		"a batch's brief": briefOfABatch, "an auditor's question": auditorsQuestion,
+		"an invoice keyed twice": keyedTwice, "a vendor keyed twice": vendorKeyedTwice, "an invoice that comes late": lateInvoice,
+		"a decision in the terminal": decisionInTheTerminal,
 	} {
 		t.Run(name, func(t *testing.T) { test(newDesk(t, g)) })
 	}
@@ -38,25 +40,25 @@ func (d desk) names(earlier, code string, fields object) string {
 
 func unknownInvoiceAgain(d desk) {
 	d.invoice("A1", "50")
-	first := d.pay("hold", "unknown_reference", d.fields(account, "900", "INV-9001"))
-	twin := d.pay("hold", "unknown_reference", d.fields(account, "901", "INV-9001"))
+	first := d.pay("hold", "unknown_reference", d.fields(d.account, "900", "INV-9001"))
+	twin := d.pay("hold", "unknown_reference", d.fields(d.account, "901", "INV-9001"))
 	d.approver.Must(200, "POST", d.path(first, "approve"), nil)
 	d.refuses(d.approver, 409, "facts_changed", twin, "approve", nil)
-	d.names(first, "near_duplicate", d.fields(account, "950", "INV-9001"))
+	d.names(first, "near_duplicate", d.fields(d.account, "950", "INV-9001"))
 
-	refused := d.pay("hold", "unknown_reference", d.fields(account, "70", "INV-9002"))
+	refused := d.pay("hold", "unknown_reference", d.fields(d.account, "70", "INV-9002"))
 	d.approver.Must(200, "POST", d.path(refused, "reject"), object{"note": "No such order."})
-	again := d.names(refused, "rejected_before", d.fields(account, "70", "INV-9002"))
+	again := d.names(refused, "rejected_before", d.fields(d.account, "70", "INV-9002"))
 	other := d.approver.Must(200, "GET", d.path(again, "brief"), nil).Get("others.0.[action.id,action.note,same_reference]")
 	if other.Raw != fmt.Sprintf(`[%q,"No such order.",true]`, refused) {
 		d.Errorf("the approver first sees %s", other.Raw)
 	}
 	d.invoice("INV-9002", "70")
-	d.pay("allow", "verified", d.fields(account, "70", "INV-9002"))
+	d.pay("allow", "verified", d.fields(d.account, "70", "INV-9002"))
 }
 
 func repeatWithNoInvoices(d desk) {
-	fields := d.fields(account, "310", "")
+	fields := d.fields(d.account, "310", "")
 	first := d.pay("allow", "verified", fields)
 	second := d.names(first, "near_duplicate", fields)
 	d.approver.Must(200, "POST", d.path(second, "approve"), nil)
@@ -65,7 +67,7 @@ func repeatWithNoInvoices(d desk) {
 	}
 	d.names(second, "near_duplicate", fields)
 
-	other := d.fields(account, "311", "")
+	other := d.fields(d.account, "311", "")
 	d.agent.Must(200, "POST", d.path(d.pay("allow", "verified", other), "cancel"), nil)
 	d.pay("allow", "verified", other)
 }
@@ -93,7 +95,7 @@ func batch(lines ...object) object {
 
 func briefOfABatch(d desk) {
 	d.invoice("A1", "12000", "10200")
-	id := d.pay("hold", "unknown_reference", batch(d.fields(account, "10200", "A1"), d.fields(account, "0.50", "B2")))
+	id := d.pay("hold", "unknown_reference", batch(d.fields(d.account, "10200", "A1"), d.fields(d.account, "0.50", "B2")))
 	d.invoice("A1", "12000", "0")
 	brief := d.approver.Must(200, "GET", d.path(id, "brief"), nil)
 	for part, want := range map[string]string{
@@ -113,8 +115,8 @@ func auditorsQuestion(d desk) {
 	other.vendor += "-other"
 	other.setAccount(number)
 	d.invoice("A1", "50")
-	alone := d.pay("allow", "verified", d.fields(account, "50", "A1"))
-	both := d.pay("hold", "unknown_reference", batch(d.fields(account, "7", "B2"), other.fields(number, "1200.50", "")))
+	alone := d.pay("allow", "verified", d.fields(d.account, "50", "A1"))
+	both := d.pay("hold", "unknown_reference", batch(d.fields(d.account, "7", "B2"), other.fields(number, "1200.50", "")))
 	d.approver.Must(200, "POST", d.path(both, "approve"), object{"note": note})
 	d.approver.Must(200, "POST", d.path(both, "cancel"), object{"reason": "Paid by cheque."})
 
@@ -163,5 +165,57 @@ func auditorsQuestion(d desk) {
 	wanted("xlsx", rows, err, note)
 	if earlier := read("actions/export", d.vendor, "&until=2001-01-01T00:00:00Z").Body; bytes.Count(earlier, []byte("\n")) != 1 {
 		d.Errorf("an empty period has %s", earlier)
+	}
+}
+
+func keyedTwice(d desk) {
+	d.admin.Must(200, "PUT", "/guard/v1/records/invoices/"+d.vendor+"-paid",
+		object{"vendor": d.vendor, "number": "INV-100", "amount": "500", "currency": "EUR", "active": false})
+	d.invoice("INV-100A", "500")
+	d.pay("hold", "near_duplicate", d.fields(d.account, "500", "INV-100A"))
+	d.invoice("INV-100B", "450")
+	d.pay("allow", "verified", d.fields(d.account, "450", "INV-100B"))
+}
+
+func vendorKeyedTwice(d desk) {
+	const shared = "7700123456"
+	twin := d
+	twin.vendor += "-twin"
+	d.vendor += "-first"
+	d.setAccount(shared)
+	twin.setAccount(shared)
+	d.invoice("T-1", "700")
+	d.invoice("T-2", "80", "0")
+	fields := d.fields(shared, "700", "T-1")
+	first := d.pay("allow", "verified", fields)
+	second := twin.names(first, "near_duplicate", twin.fields(shared, "700", "T 1"))
+	twin.pay("hold", "near_duplicate", twin.fields(shared, "80", "T-2"))
+	twin.pay("allow", "verified", twin.fields(shared, "81", "T-2"))
+	d.approver.Must(200, "POST", d.path(second, "approve"), nil)
+	d.executor.Must(200, "POST", d.path(first, "redeem"), object{"fields": fields})
+}
+
+func lateInvoice(d desk) {
+	d.invoice("A1", "50")
+	early := d.pay("hold", "missing_reference", d.fields(d.account, "333", ""))
+	d.approver.Must(200, "POST", d.path(early, "approve"), nil)
+	d.invoice("L-7", "333")
+	d.names(early, "near_duplicate", d.fields(d.account, "333", "L-7"))
+	d.pay("allow", "verified", d.fields(d.account, "50", "A1"))
+}
+
+func decisionInTheTerminal(d desk) {
+	d.invoice("A1", "12000", "10200")
+	refused := d.pay("hold", "unknown_reference", d.fields(d.account, "0.50", "B2"))
+	d.approver.Must(200, "POST", d.path(refused, "reject"), object{"note": "No such order."})
+	id := d.pay("hold", "unknown_reference", batch(d.fields(d.account, "10200", "A1"), d.fields(d.account, "0.50", "B2")))
+	printed, err := d.approver.Run("", "decisions", "show", d.bank, id)
+	for _, want := range []string{"EUR 10,200.50", "line 2", "Supplier " + d.vendor, "A1 is for EUR 12,000.00", refused, "No such order."} {
+		if err != nil || !strings.Contains(printed, want) {
+			d.Errorf("%q is not in %s (%v)", want, printed, err)
+		}
+	}
+	if printed, err = d.agent.Run("", "decisions", "show", d.bank, id); err != nil || strings.Contains(printed, "12,000") {
+		d.Errorf("the requester sees %s (%v)", printed, err)
 	}
 }

@@ -20,14 +20,14 @@ func TestAKeyThatEndedAfterItsLastActionIsRefused(t *testing.T) {
 		},
 	} {
 		for name, request := range map[string]func(desk) any{
-			"payment":     func(d desk) any { return object{"kind": "payment", "fields": d.fields(account, "10", "A-1")} },
+			"payment":     func(d desk) any { return object{"kind": "payment", "fields": d.fields(d.account, "10", "A-1")} },
 			"bad request": func(desk) any { return object{"kind": 5} },
 		} {
 			t.Run(reason+"/"+name, func(t *testing.T) {
 				d := newDesk(t, g)
 				ending := g.NewKey("agent", object{"name": "ending"}).In(t)
 				for _, user := range []guardtest.User{ending, d.agent, ending, d.agent} {
-					user.Must(200, "POST", d.path(), object{"kind": "payment", "fields": d.fields(account, "10", "A-1"), "dry_run": true})
+					user.Must(200, "POST", d.path(), object{"kind": "payment", "fields": d.fields(d.account, "10", "A-1"), "dry_run": true})
 				}
 				d.invoice("A-1", "10")
 				end(d, ending.Must(200, "GET", "/guard/v1/me", nil).Get("id").Str)
@@ -37,7 +37,7 @@ func TestAKeyThatEndedAfterItsLastActionIsRefused(t *testing.T) {
 					}
 				}
 				// The other key still works, and finds the invoice unreserved.
-				d.pay("allow", "verified", d.fields(account, "10", "A-1"))
+				d.pay("allow", "verified", d.fields(d.account, "10", "A-1"))
 			})
 		}
 	}

@@ -3,6 +3,7 @@ package action
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -99,6 +100,10 @@ func (h *hearing) queueReservations(batch *pgx.Batch, query record.Query) {
 			}
 			return nil
 		})
+		if h.ownFirst && len(h.owned) > 0 {
+			// What other scopes held was weighed when the action took its place, and the rest came after it.
+			maps.DeleteFunc(h.facts.Reserved, func(scope string, _ []gate.Reservation) bool { return !h.owned[scope] })
+		}
 		return err
 	})
 }

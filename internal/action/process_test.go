@@ -29,7 +29,7 @@ func TestFiftyPaymentsOverTwoProcessesAllowOne(t *testing.T) {
 		for i := range 50 {
 			all.Go(func() {
 				<-start
-				reply := replicas[i%2].As(d.agent.Key).Try("POST", d.path(), object{"kind": "payment", "fields": d.fields(account, "118400.00", invoice)})
+				reply := replicas[i%2].As(d.agent.Key).Try("POST", d.path(), object{"kind": "payment", "fields": d.fields(d.account, "118400.00", invoice)})
 				mutex.Lock()
 				defer mutex.Unlock()
 				verdicts[reply.Get("verdict").Str+" "+reply.Get("reasons.0.code").Str]++
@@ -83,7 +83,7 @@ func TestCommands(t *testing.T) {
 	d.expect("block", "over_balance", refundOf("100"))
 
 	// Replay sees each decision's own records, though they have changed since.
-	paid := d.pay("allow", "verified", d.fields(account, "5", ""))
+	paid := d.pay("allow", "verified", d.fields(d.account, "5", ""))
 	d.pay("block", "account_mismatch", d.fields("917466203381", "5", ""))
 	change := d.setAccount("917466203381").Get("change_id").Str
 	early := d.pay("hold", "change_pending", d.fields("917466203381", "5", ""))
