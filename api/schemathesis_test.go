@@ -69,11 +69,12 @@ func TestSchemathesis(t *testing.T) {
 	}
 }
 
-// confined turns every URL that the guard would dial into the sink's, and keeps the caller's key from being revoked.
+// confined turns every URL that the guard would dial into the sink's, and keeps the caller's key from being
+// revoked or rotated.
 func confined(guard http.Handler, sink, key string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodDelete && strings.HasSuffix(r.URL.Path, "/"+key) {
-			r.URL.Path, r.URL.RawPath = r.URL.Path+"000", ""
+		if strings.Contains(r.URL.Path+"/", "/keys/"+key+"/") {
+			r.URL.Path, r.URL.RawPath = strings.Replace(r.URL.Path, key, key+"000", 1), ""
 		}
 		body, _ := io.ReadAll(r.Body)
 		var fields map[string]json.RawMessage
@@ -151,7 +152,10 @@ func seed(g *guardtest.Guard, sink string) string {
 	bind("", "body.assignee", "")
 	bind("", "body.called", "")
 	bind("", "body.source_class", "email")
+	spare := []string{me(g.NewKey("analyst"), "person_id"), me(g.NewKey("analyst"), "person_id")}
+	bind("", "body.into", spare...)
 	bind("/keys/", "id", made(201, "/guard/v1/keys", object{"name": "spare", "role": "agent"}))
+	bind("/people/", "id", spare...)
 	bind("/answers/", "id", f.Answer, g.Recall(f.Bank, "paper").AnswerID())
 	bind("/webhooks/", "id", made(201, "/guard/v1/webhooks", object{"url": sink}), made(201, "/guard/v1/webhooks", object{"url": sink}))
 	bind("/heals/", "id", heal)

@@ -118,7 +118,8 @@ func rotateKey(v *visit) {
 		request["overlap_seconds"] = seconds
 	}
 	if me, _ := v.data["me"].(object); me["id"] == v.id() && request["overlap_seconds"] == 0 {
-		v.err = fault.Invalid("you signed in with this key, so you would be signed out before you saw its new secret; choose an overlap")
+		v.err = fault.Invalid("you signed in with this key, so you would be signed out before you saw its new secret; " +
+			"choose an overlap")
 	}
 	key := v.call(http.MethodPost, v.mirror(), request)
 	ends := key.Get("overlap_ends_at").Time()
@@ -158,7 +159,8 @@ func createWebhook(v *visit) {
 		v.tell("The webhook is made. Send a test to see that it reaches the channel.", v.from)
 		return
 	}
-	v.reveal(secret{Of: hook.Get("id").Str, Value: hook.Get("secret").Str, Advice: "The receiver checks signatures with it."})
+	const advice = "The receiver checks signatures with it."
+	v.reveal(secret{Of: hook.Get("id").Str, Value: hook.Get("secret").Str, Advice: advice})
 }
 
 func testWebhook(v *visit) {

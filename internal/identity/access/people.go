@@ -42,7 +42,8 @@ func (p Person) checkEnabled() error {
 func people(ctx context.Context, db ledger.Querier, where string, args ...any) ([]Person, error) {
 	rows, err := db.Query(ctx, `SELECT p.id, coalesce(s.name, p.name), p.disabled_at,
 		(SELECT count(*) FROM api_keys k WHERE person_id = p.id AND NOT sign_in AND `+keyUsable+`),
-		array(SELECT DISTINCT 'person_' || coalesce(o.same_as, o.id) FROM people own JOIN people o ON o.spellings && own.spellings
+		array(SELECT DISTINCT 'person_' || coalesce(o.same_as, o.id)
+			FROM people own JOIN people o ON o.spellings && own.spellings
 			WHERE p.id IN (own.id, own.same_as) AND coalesce(o.same_as, o.id) <> p.id),
 		coalesce(s.issuer, ''), coalesce(s.subject, ''), coalesce(s.email, ''), s.groups,
 		(SELECT jsonb_build_object('role', role, 'banks', banks, 'grants', grants) FROM api_keys k
@@ -73,8 +74,9 @@ func (s *Store) Person(ctx context.Context, id identity.PersonID) (Person, error
 
 // People lists those with the text in a name or an address, in the order in which the ledger met them.
 func (s *Store) People(ctx context.Context, text string, page ledger.PageRequest) (ledger.Page[Person], error) {
-	found, err := people(ctx, s.Ledger.DB, `p.id > $1 AND p.id IN (SELECT coalesce(same_as, id) FROM people, unnest(spellings) spelling
-		WHERE strpos(spelling, $3) > 0) ORDER BY p.id LIMIT $2`, page.After, page.Limit+1, identity.Named(text).Subject)
+	found, err := people(ctx, s.Ledger.DB, `p.id > $1 AND p.id IN (
+			SELECT coalesce(same_as, id) FROM people, unnest(spellings) spelling WHERE strpos(spelling, $3) > 0)
+		ORDER BY p.id LIMIT $2`, page.After, page.Limit+1, identity.Named(text).Subject)
 	return ledger.NewPage(found, page, func(p Person) int64 { return int64(p.ID) }), err
 }
 

@@ -23,7 +23,8 @@ type Rotation struct {
 
 // RotateKey gives a key a new secret. The key keeps its id, and so its sources and their legal holds.
 // The secret that it had works until the overlap ends, and any older one stops now.
-func (s *Store) RotateKey(ctx context.Context, by ledger.Caller, id identity.KeyID, r Rotation) (identity.Key, string, error) {
+func (s *Store) RotateKey(ctx context.Context, by ledger.Caller, id identity.KeyID, r Rotation,
+) (identity.Key, string, error) {
 	overlap := DefaultOverlap
 	if r.OverlapSeconds != nil {
 		overlap = time.Duration(*r.OverlapSeconds) * time.Second
@@ -34,7 +35,8 @@ func (s *Store) RotateKey(ctx context.Context, by ledger.Caller, id identity.Key
 	var key identity.Key
 	secret := newSecret()
 	err := s.Ledger.Transact(ctx, func(tx pgx.Tx) error {
-		err := tx.QueryRow(ctx, `SELECT `+keyColumns+` FROM api_keys k WHERE id = $1 AND NOT sign_in FOR NO KEY UPDATE`, id).
+		err := tx.QueryRow(ctx, `SELECT `+keyColumns+` FROM api_keys k
+			WHERE id = $1 AND NOT sign_in FOR NO KEY UPDATE`, id).
 			Scan(columns(&key)...)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return fault.NotFound("there is no key %s", id)
@@ -47,7 +49,8 @@ func (s *Store) RotateKey(ctx context.Context, by ledger.Caller, id identity.Key
 		batch := &pgx.Batch{}
 		batch.Queue(`DELETE FROM console_sessions WHERE key_id = $1 AND created_at < $2`, id, key.OverlapEndsAt)
 		batch.Queue(`UPDATE api_keys k SET old_digest = digest, digest = $2, overlap_ends = now() + $3::interval,
-			expires_at = coalesce($4, expires_at) WHERE id = $1 RETURNING `+keyColumns, id, secretDigest(secret), overlap, r.ExpiresAt).
+			expires_at = coalesce($4, expires_at) WHERE id = $1 RETURNING `+keyColumns,
+			id, secretDigest(secret), overlap, r.ExpiresAt).
 			QueryRow(func(row pgx.Row) error { return row.Scan(columns(&key)...) })
 		ledger.QueueEvent(batch, by, "key.rotated", id.String(), map[string]any{
 			"overlap_seconds": overlap.Seconds(), "expires_at": r.ExpiresAt,

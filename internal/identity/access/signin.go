@@ -32,12 +32,14 @@ func (s *Store) SignIn(ctx context.Context, profile identity.Profile, rules []id
 		}
 		key.PersonID = person.ID
 		// It expires rather than is revoked, so that the purges which it requested can still be approved.
-		if _, err := tx.Exec(ctx, `UPDATE api_keys k SET expires_at = now() WHERE sign_in AND person_id = $1 AND `+keyUsable+`
+		if _, err := tx.Exec(ctx, `UPDATE api_keys k SET expires_at = now()
+			WHERE sign_in AND person_id = $1 AND `+keyUsable+`
 			AND (person, role, banks, grants) <> ($2, $3, $4::text[], $5::text[])`,
 			key.PersonID, key.Person, key.Role, key.Banks, key.Grants); err != nil {
 			return err
 		}
-		err = tx.QueryRow(ctx, `SELECT `+keyColumns+` FROM api_keys k WHERE `+signInKey+` AND person_id = $1 LIMIT 1`, key.PersonID).
+		err = tx.QueryRow(ctx, `SELECT `+keyColumns+` FROM api_keys k
+			WHERE `+signInKey+` AND person_id = $1 LIMIT 1`, key.PersonID).
 			Scan(columns(&key)...)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return storeKey(ctx, tx, ledger.Caller{Key: identity.Guard()}, &key, "")
@@ -57,8 +59,10 @@ func meet(ctx context.Context, tx pgx.Tx, profile identity.Profile) (Person, err
 	err := tx.QueryRow(ctx, `INSERT INTO people (issuer, subject, name, email, groups, spellings, signed_in_at, same_as)
 		VALUES ($1, $2, $3, $4, $5, $6, now(), (
 			SELECT coalesce(n.same_as, n.id) FROM people n WHERE n.issuer = '' AND n.subject = ANY($6)
-				AND EXISTS (SELECT FROM api_keys WHERE person_id = coalesce(n.same_as, n.id) AND role <> 'agent' OR n.subject = $7)
-				AND NOT EXISTS (SELECT FROM people o WHERE o.issuer <> '' AND coalesce(o.same_as, o.id) = coalesce(n.same_as, n.id))
+				AND (n.subject = $7
+					OR EXISTS (SELECT FROM api_keys WHERE person_id = coalesce(n.same_as, n.id) AND role <> 'agent'))
+				AND NOT EXISTS (SELECT FROM people o
+					WHERE o.issuer <> '' AND coalesce(o.same_as, o.id) = coalesce(n.same_as, n.id))
 			ORDER BY array_position($6, n.subject) LIMIT 1))
 		ON CONFLICT (issuer, subject) DO UPDATE SET name = $3, email = $4, groups = $5, spellings = $6, signed_in_at = now()
 		RETURNING id`,
@@ -73,8 +77,10 @@ func meet(ctx context.Context, tx pgx.Tx, profile identity.Profile) (Person, err
 // turnAway refuses a person whose groups give no rights, and ends the sessions that they have from earlier groups.
 func (s *Store) turnAway(ctx context.Context, profile identity.Profile) error {
 	batch := &pgx.Batch{}
-	batch.Queue(`WITH known AS (UPDATE people SET groups = '{}' WHERE issuer = $1 AND subject = $2 RETURNING coalesce(same_as, id) AS id)
-		UPDATE api_keys SET revoked_at = now() WHERE sign_in AND revoked_at IS NULL AND person_id IN (SELECT id FROM known)`,
+	batch.Queue(`WITH known AS (
+			UPDATE people SET groups = '{}' WHERE issuer = $1 AND subject = $2 RETURNING coalesce(same_as, id) AS id)
+		UPDATE api_keys SET revoked_at = now()
+		WHERE sign_in AND revoked_at IS NULL AND person_id IN (SELECT id FROM known)`,
 		profile.Issuer, profile.Subject)
 	ledger.QueueEvent(batch, ledger.Caller{Key: identity.Guard()}, "console.refused", "", map[string]any{
 		"issuer": profile.Issuer, "subject": profile.Subject, "groups": len(profile.Groups),

@@ -60,8 +60,8 @@ func (c claims) profile(person identity.Person, groupsClaim string) (identity.Pr
 		}
 	case nil:
 		if c.at("_claim_names."+groupsClaim) != nil {
-			return profile, fault.Forbidden("too_many_groups", "your provider left your groups out, as it does when they are "+
-				"many; ask an admin to have it send only those that are assigned to MemoryGuard")
+			return profile, fault.Forbidden("too_many_groups", "your provider left your groups out, as it does when "+
+				"they are many; ask an admin to have it send only those that are assigned to MemoryGuard")
 		}
 	}
 	return profile, nil

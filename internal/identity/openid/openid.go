@@ -138,7 +138,8 @@ func (p *Provider) Examine(ctx context.Context) (warnings []string, err error) {
 		warnings = append(warnings, "it does not offer PKCE with S256, which the guard uses")
 	}
 	if claim := p.Settings.GroupsClaim; slices.Contains(offered.Scopes, claim) && !slices.Contains(client.Scopes, claim) {
-		warnings = append(warnings, fmt.Sprintf("it offers the scope %q, without which it may send no groups: add it to oidc.scopes", claim))
+		warnings = append(warnings,
+			fmt.Sprintf("it offers the scope %q, without which it may send no groups: add it to oidc.scopes", claim))
 	}
 	return warnings, nil
 }

@@ -87,7 +87,8 @@ func heldAlert(e audit.Entry, what string, codes gjson.Result, link string) aler
 			reasons = append(reasons, reason)
 		}
 	}
-	summary := fmt.Sprintf("%s %s is held until a person approves it (%.300s).", what, e.Subject, strings.Join(reasons, ", "))
+	summary := fmt.Sprintf("%s %s is held until a person approves it (%.300s).",
+		what, e.Subject, strings.Join(reasons, ", "))
 	return alert{Severity: "medium", Summary: summary, Link: link}
 }
 

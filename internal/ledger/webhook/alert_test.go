@@ -214,3 +214,20 @@ func TestAHitAfterAHealIsAnnouncedOnce(t *testing.T) {
 		t.Errorf("the incident is %s, and was opened %s", state, opened)
 	}
 }
+
+func TestAHealAnnouncesItsReviewsTogether(t *testing.T) {
+	t.Parallel()
+	g := guardtest.Start(t)
+	f := g.NewFraud()
+	for _, note := range []string{"Their payments are urgent now.", "Their controller has left.", "Their terms are shorter."} {
+		g.Retain(f.Bank, note, "source_class", "agent", "derived_from", f.Answer)
+	}
+	heal := g.Heal(f, "Forged")
+	announced := func() string {
+		return g.Must(200, "GET", "/guard/v1/audit?type=review.waiting", nil).Get("items.#.[subject,detail.memories]").Raw
+	}
+	guardtest.Eventually(t, "the reviews are announced", func() bool { return announced() != "[]" })
+	if err := g.Service.Ledger.AnnounceReviews(t.Context()); err != nil || announced() != `[["`+heal+`",3]]` {
+		t.Errorf("got %s, %v", announced(), err)
+	}
+}

@@ -26,7 +26,8 @@ func chatMessage(format string, alerts []alert, console string) jsondoc.Object {
 	alerts = slices.Clone(alerts)
 	slices.SortStableFunc(alerts, func(a, b alert) int { return cmp.Compare(rank(b.Severity), rank(a.Severity)) })
 	if rest := len(alerts) - alertsInMessage; rest > 0 {
-		more := alert{Severity: alerts[alertsInMessage].Severity, Summary: "And " + phrase.Number(rest) + " more.", Link: console}
+		summary := "And " + phrase.Number(rest) + " more."
+		more := alert{Severity: alerts[alertsInMessage].Severity, Summary: summary, Link: console}
 		alerts = append(alerts[:alertsInMessage], more)
 	}
 	if format == slackFormat {
@@ -65,7 +66,8 @@ func slackMessage(alerts []alert) jsondoc.Object {
 			footer = append(footer, plain(a.place()))
 		}
 		blocks = append(blocks,
-			jsondoc.Object{"type": "section", "text": plain(a.headline())}, jsondoc.Object{"type": "context", "elements": footer})
+			jsondoc.Object{"type": "section", "text": plain(a.headline())},
+			jsondoc.Object{"type": "context", "elements": footer})
 	}
 	// The text is what a notification shows.
 	return jsondoc.Object{"text": escapeForSlack(alerts[0].headline()), "blocks": blocks, "unfurl_links": false}
@@ -91,7 +93,8 @@ func teamsMessage(alerts []alert) jsondoc.Object {
 	return jsondoc.Object{"type": "message", "attachments": []jsondoc.Object{{
 		"contentType": "application/vnd.microsoft.card.adaptive", "contentUrl": nil,
 		"content": jsondoc.Object{
-			"$schema": "http://adaptivecards.io/schemas/adaptive-card.json", "type": "AdaptiveCard", "version": "1.2", "body": body,
+			"$schema": "http://adaptivecards.io/schemas/adaptive-card.json",
+			"type":    "AdaptiveCard", "version": "1.2", "body": body,
 		},
 	}}}
 }
