@@ -100,6 +100,9 @@ func (p Printer) Full(r Result) {
 		switch {
 		case o.Step.Retain != nil:
 			p.field(o.Step.Retain.Class, plaintext.Read(o.Step.Retain.Text).S)
+			if o.Step.Retain.PDF != "" {
+				p.field("its PDF", strings.Join(strings.Split(strings.TrimSpace(o.Step.Retain.PDF), "\n"), " / "))
+			}
 			p.line("scanner", p.summary(r, o)+", "+o.Memory.Status)
 		case o.Memory != nil:
 			p.bars(o.Memory)

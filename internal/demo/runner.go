@@ -214,7 +214,7 @@ func (p *play) write(ctx context.Context, appendTo string, metadata object, text
 
 func (p *play) retain(ctx context.Context, name string, r fixture.Retain) (id string, err error) {
 	metadata := object{"source_class": r.Class, "source_id": r.Source, "content_type": r.ContentType, "derived_from": p.id(r.DerivedFrom)}
-	written, err := p.write(ctx, r.AppendTo, metadata, r.Text)
+	written, err := p.write(ctx, r.AppendTo, metadata, r.Content())
 	if err != nil {
 		return "", err
 	}

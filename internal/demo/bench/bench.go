@@ -17,7 +17,7 @@ type Row struct {
 
 // rows are in the order in which they run. Hindsight's go before the fill, whose checkpoints would disturb
 // them. The rebuild leaves the large graph that others need, and those that grow it go last.
-var rows = slices.Concat(hindsightRows, gatewayRows, []Row{rebuildRow}, latencyRows(), containmentRows, hookRows, requestRows,
+var rows = slices.Concat(hindsightRows, gatewayRows, []Row{rebuildRow}, latencyRows(), containmentRows, hookRows, requestRows, growthRows,
 	[]Row{conversationRow, sortRow, projectionRow, memoryRow})
 
 // Select returns the rows whose names start with one of those given, or all.

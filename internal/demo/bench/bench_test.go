@@ -99,7 +99,7 @@ func TestSelect(t *testing.T) {
 func TestRowsRunOnASmallLedger(t *testing.T) {
 	lab := &Lab{Settings: guardtest.Configure(t), Program: guardtest.Binary(t), Nodes: 1000, Soak: 2 * time.Second, Progress: t.Output()}
 	defer lab.Close()
-	chosen, err := Select([]string{"rebuild", "recall-time", "retain-time", "allowed-time", "blocked-time", "contain-large", "hook", "gateway", "memory"})
+	chosen, err := Select([]string{"rebuild", "recall-time", "retain-time", "allowed-time", "blocked-time", "contain-large", "hook", "gateway", "vendors", "memory"})
 	if lab.Blocks = 1; err != nil {
 		t.Fatal(err)
 	}
