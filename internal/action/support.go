@@ -56,6 +56,7 @@ func (h *hearing) findSupport(ctx context.Context) error {
 		h.Records.QueueDomainsNear(batch, h.decision.Claims(), &h.facts.Domains)
 	}
 	h.facts.Vouched, h.incidents = map[string]bool{}, map[int64]ledger.Node{}
+	batch.Queue(`SELECT ` + ledger.KeptPlans)
 	ledger.QueueIncidentsOf(batch, h.by.Bank.ID, digests, h.incidents)
 	// doubted are the claims that a heal has named, or that a less trusted memory had first.
 	doubted := map[int64]bool{}
