@@ -125,6 +125,8 @@ func (n note) read(in protocol.Text) origin.Text {
 		text.Label = "a mail from " + n.Source
 	case n.Class == envelope.Web:
 		text.Label = "a page of " + n.Source
+	case in.Answers.Name == "":
+		text.Label = "a document in the prompt"
 	default:
 		text.Label = "the result of " + n.Source
 	}
