@@ -53,7 +53,7 @@ var apiPermissions = map[string][]string{
 		"GET /banks/{bank}/memories/{id}", "GET /banks/{bank}/answers/{id}", "GET /banks/{bank}/memories/{id}/text", "GET /banks/{bank}/memories/{id}/repeats",
 		"GET /banks/{bank}/lineage/{node}/blast-radius", "GET /banks/{bank}/calls/{id}", "POST /banks/{bank}/tools/{id}/approve",
 		"POST /banks/{bank}/tools/{id}/reject", "GET /banks/{bank}/held-calls/{id}",
-		"POST /banks/{bank}/heals", "GET /banks/{bank}/heals/{id}", "GET /banks/{bank}/heals/{id}/nodes",
+		"POST /banks/{bank}/heals", "GET /banks/{bank}/heals/{id}", "GET /banks/{bank}/heals/{id}/nodes", "GET /banks/{bank}/heals/{id}/claims",
 		"GET /banks/{bank}/heals/{id}/replay", "GET /banks/{bank}/heals/{id}/report", "POST /banks/{bank}/heals/{id}/undo",
 		"POST /banks/{bank}/heals/{id}/retry", "POST /banks/{bank}/heals/{id}/approve-rebuild",
 		"POST /banks/{bank}/heals/{id}/spared", "GET /banks/{bank}/actions/{id}/brief",
