@@ -244,7 +244,7 @@ func consoleAs(t *testing.T, users map[string]guardtest.User, f furnished) func(
 			reply = v.get(path)
 		} else {
 			reply = v.post(path, "key", users[who].Key, "incident", f.incident, "action", "close", "memory", f.vaulted+" "+f.bank,
-				"decision", "vault", "into", "person_1", "reason", "A test", "apply", "true", "content", "")
+				"decision", "vault", "into", "person_1", "sentence", "1", "reason", "A test", "apply", "true", "content", "")
 		}
 		if reply.wantsSignIn() && !strings.Contains(reply.Header.Get("Location"), "signed-out") {
 			return 401, ""
