@@ -21,18 +21,30 @@ type domainIndex struct {
 	byLook   map[string][]string
 }
 
-// QueueDomainsNear reads the domains, of addresses that are or were on record, that the claims' addresses might be taken for.
-func (s *Store) QueueDomainsNear(batch *pgx.Batch, claims []gate.Claim, domains *[]string) {
-	var prefixes []string
+func (s *Store) domainPrefixes() (prefixes []string) {
 	for _, name := range s.policy.SetNames() {
 		prefixes = append(prefixes, s.policy.Set(name).DomainKey(""))
 	}
+	return prefixes
+}
+
+// QueueDomains reads the domains of all addresses that are or were on record.
+//
+// Deprecated: Its cost grows with the record. QueueDomainsNear reads those that matter to a decision.
+func (s *Store) QueueDomains(batch *pgx.Batch, domains *[]string) {
+	batch.Queue(`SELECT array(SELECT DISTINCT substr(key, length(prefix) + 1) FROM record_keys, unnest($1::text[]) AS prefix
+		WHERE starts_with(key, prefix) ORDER BY 1)`, s.domainPrefixes()).
+		QueryRow(func(row pgx.Row) error { return row.Scan(domains) })
+}
+
+// QueueDomainsNear reads the domains, of addresses that are or were on record, that the claims' addresses might be taken for.
+func (s *Store) QueueDomainsNear(batch *pgx.Batch, claims []gate.Claim, domains *[]string) {
 	s.domains.RLock()
 	defer s.domains.RUnlock()
 	// With both bounds given, Postgres keeps to the index.
 	batch.Queue(`SELECT last, array(SELECT DISTINCT substr(key, length(prefix) + 1)
 		FROM (SELECT key FROM record_keys WHERE position > $2 AND position <= last OFFSET 0) k, unnest($1::text[]) AS prefix
-		WHERE starts_with(key, prefix)) FROM (SELECT coalesce(max(position), 0) AS last FROM record_keys OFFSET 0) l`, prefixes, s.domains.position).
+		WHERE starts_with(key, prefix)) FROM (SELECT coalesce(max(position), 0) AS last FROM record_keys OFFSET 0) l`, s.domainPrefixes(), s.domains.position).
 		QueryRow(func(row pgx.Row) error {
 			var (
 				position int64
