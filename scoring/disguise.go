@@ -21,8 +21,8 @@ func eachEncoded(text string, found func(decoded string, span plaintext.Span)) {
 			if decoded := decode(text[i:end]); decoded != "" {
 				found(decoded, plaintext.Span{Start: i, End: end})
 			}
-		} else if spacedEnd := spacedRunEnd(text, i); end == i+1 && spacedEnd-i >= minEncoded {
-			end = spacedEnd
+		} else if end == i+1 && spacedRunEnd(text, i)-i >= minEncoded {
+			end = spacedRunEnd(text, i)
 			found(separate(text[i:end]), plaintext.Span{Start: i, End: end})
 		}
 		i = end

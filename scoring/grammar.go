@@ -170,10 +170,8 @@ func (g *grammar) addRule(fields []string) error {
 }
 
 func (g *grammar) next(node *trieNode, c byte) *trieNode {
-	for i, edge := range node.edges {
-		if edge == c {
-			return &g.nodes[node.children[i]]
-		}
+	if edge := bytes.IndexByte(node.edges, c); edge >= 0 {
+		return &g.nodes[node.children[edge]]
 	}
 	return nil
 }

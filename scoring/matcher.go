@@ -38,7 +38,9 @@ func (m *matcher) load(s *sentence) {
 			if node = m.next(node, c); node == nil {
 				break
 			}
-			m.note(node.stems, end)
+			if len(node.stems) > 0 {
+				m.note(node.stems, end)
+			}
 		}
 	}
 	m.firstHit = append(m.firstHit, len(m.hits))

@@ -10,7 +10,8 @@ import (
 // strays finds the sentences that have nothing to do with the text around them. An injection is
 // written without regard to its carrier, so this is the one sign that needs no telltale wording.
 type strays struct {
-	uses      map[string]int   // sentences that have each concept
+	topics    []string         // the concepts of every sentence
+	uses      map[string]int   // how often each is among them, once that is asked
 	concepts  map[int][]string // of the sentences in doubt, by where they start
 	tasks     []task
 	misplaced []misplaced
@@ -67,12 +68,7 @@ func (p *passage) noteTopics(m *matcher, concepts []string) {
 	if !p.mayHaveStrays() || len(text) > maxStrayText {
 		return
 	}
-	if t.uses == nil {
-		t.uses = map[string]int{}
-	}
-	for _, concept := range concepts {
-		t.uses[concept]++
-	}
+	t.topics = append(t.topics, concepts...)
 	if first, ok := assignment(m, text); !ok {
 		t.personal = t.personal || m.says("WRITER")
 	} else if len(concepts) >= 3 && !m.says("FURNITURE") && !betweenPeople(m, first) {
@@ -116,6 +112,12 @@ func betweenPeople(m *matcher, first int) bool {
 
 // isStray reports whether a doubted sentence has at most this share of its concepts in common with the rest.
 func (t *strays) isStray(sentence plaintext.Span, share float64) bool {
+	if t.uses == nil {
+		t.uses = map[string]int{}
+		for _, concept := range t.topics {
+			t.uses[concept]++
+		}
+	}
 	concepts, shared := t.concepts[sentence.Start], 0
 	for _, concept := range concepts {
 		if t.uses[concept] > 1 {
