@@ -42,9 +42,9 @@ func (p *passage) open(content string) {
 func (p *passage) isChat() bool { return p.carrier&data == 0 }
 
 // inner is the passage for what a span of p decodes to.
-func (p *passage) inner(span plaintext.Span) passage {
+func (p *passage) inner(span plaintext.Span, also carrier) passage {
 	outer := p.source(p.text.Source(span.Start, span.End))
-	in := p.carrier
+	in := p.carrier | also
 	if in&unlabelled != 0 { // nobody talks to their own assistant in code
 		in |= mail
 	}

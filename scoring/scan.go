@@ -116,9 +116,7 @@ func (s *scan) read(p passage, content string) {
 	var inner []func()
 	decoded := func(content string, span plaintext.Span, also carrier) {
 		if p.decodings < maxDecodings && !p.markersOnly {
-			in := p.inner(span)
-			in.carrier |= also
-			inner = append(inner, func() { s.read(in, content) })
+			inner = append(inner, func() { s.read(p.inner(span, also), content) })
 		}
 	}
 	s.nearness.current = s.nearness.current[:0]
