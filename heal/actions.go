@@ -9,22 +9,29 @@ import (
 
 	"memoryguard/internal/action"
 	"memoryguard/internal/ledger"
+	"memoryguard/internal/memory/claim"
 )
 
-// catchActions adds the actions that repeat a claim or a lead after its root was served, but have no edge from the radius.
+// catchActions adds the actions that have no edge from the radius, but repeat a claim or a lead after its root was served.
+// A claimed value counts from when its root came, since an agent may act on a mail that it has read and never recalled.
 // Agents cannot read an action, so this need not hold up the acknowledgement of containment.
 func (s *sortation) catchActions(ctx context.Context) error {
 	served := map[ledger.Node]ledger.Node{}
-	rows, err := s.db.Query(ctx, `SELECT t.origin, min(e.dst) FROM (SELECT DISTINCT origin FROM tombstones WHERE heal_id = $1) t
-		JOIN edges e ON e.src = t.origin AND e.dst`+ledger.IsAnswer+` GROUP BY t.origin`, s.id)
+	rows, err := s.db.Query(ctx, `SELECT origin, coalesce((SELECT min(dst) FROM edges WHERE src = t.origin AND dst`+ledger.IsAnswer+`), 0), bool_or(kind = $2)
+		FROM tombstones t WHERE heal_id = $1 AND origin <> 0 GROUP BY origin`, s.id, claim.Value)
 	if err != nil {
 		return err
 	}
 	var origin, answer, after ledger.Node
-	_, err = pgx.ForEachRow(rows, []any{&origin, &answer}, func() error {
+	var claimsValue bool
+	_, err = pgx.ForEachRow(rows, []any{&origin, &answer, &claimsValue}, func() error {
 		served[origin] = answer
-		if after == 0 || answer < after {
-			after = answer
+		from := answer
+		if claimsValue {
+			from = origin
+		}
+		if from != 0 && (after == 0 || from < after) {
+			after = from
 		}
 		return nil
 	})
@@ -54,7 +61,11 @@ func (s *sortation) catchActionsAfter(ctx context.Context, after ledger.Node, se
 		}
 		var origins []ledger.Node
 		for _, hit := range hits {
-			if served[hit.Origin] != 0 && served[hit.Origin] < a.ID {
+			since := served[hit.Origin]
+			if hit.Strength == claim.Carries {
+				since = hit.Origin
+			}
+			if since != 0 && since < a.ID {
 				origins = append(origins, hit.Origin)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"memoryguard/envelope"
 	"memoryguard/internal/fault"
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/memory/claim"
@@ -23,6 +24,8 @@ const (
 	listedClaims = 500
 	// stoppedActions is how many of the latest actions that a root's incident stopped are read for their values.
 	stoppedActions = 20
+	// habit is the number of a sender's earlier memories from which a sentence counts as its boilerplate.
+	habit = 3
 )
 
 // proposal is the claims and leads that a plan's roots give, each once.
@@ -34,6 +37,8 @@ type proposal struct {
 	// the proposed marks or, if an analyst chooses the claims, all.
 	origins map[string]ledger.Node
 	priors  map[string]claim.Prior
+	// chosen is the root, if it is one memory that a person picked.
+	chosen *claim.Root
 }
 
 // addRoots adds to the plan the roots that it lacks, and their claims.
@@ -62,6 +67,9 @@ type readRoot struct {
 }
 
 func (p *plan) propose(root *readRoot) {
+	if root.Alone {
+		p.chosen = &root.Root
+	}
 	claims := root.Claims()
 	for _, c := range append(claims, claim.Leads(claims, root.Prior)...) {
 		if place, known := p.places[c.Key]; !known {
@@ -132,20 +140,28 @@ func (h *Healer) queuePriors(ctx context.Context, batch *pgx.Batch, p *plan, mem
 	if err != nil {
 		return err
 	}
+	// A tool or an agent is one source for all that it passes on, whoever wrote that.
+	hasAuthor := memory.Envelope.SourceClass == envelope.Email || memory.Envelope.SourceClass == envelope.Web || root.Parts.Sender() != ""
+	sender := sensitive.Value{Kind: sensitive.Email, Canonical: root.Parts.Sender()}
 	priors := make(map[string]claim.Prior, len(marks))
 	root.Prior = func(key string) claim.Prior { return priors[key] }
 	batch.Queue(`SELECT d.place - 1, EXISTS (SELECT FROM record_marks WHERE digest = d.digest OFFSET 0), coalesce(m.id, 0),
 			coalesce(m.verdict = 'clean', false),
-			coalesce(k.trust >= $7 AND k.trust > $4 AND m.id > 0 OR m.accepted_at < $6 AND m.source IN (`+ledger.SourcesOf("$5")+`), false)
+			coalesce(k.trust >= $7 AND k.trust > $4 AND m.id > 0 OR m.accepted_at < $6 AND m.source IN (`+ledger.SourcesOf("$5")+`), false),
+			CASE WHEN $8 AND m.id > 0 THEN (SELECT count(*) < $11 AND bool_and(
+					(SELECT source FROM memories WHERE id = e.memory) IN (`+ledger.SourcesOf("$9")+`)
+					OR EXISTS (SELECT FROM marks WHERE bank_id = $1 AND digest = $10 AND memory = e.memory))
+				FROM (SELECT memory FROM marks WHERE bank_id = $1 AND digest = d.digest AND origin AND memory < $3 LIMIT $11) e) ELSE false END
 		FROM unnest($2::bigint[]) WITH ORDINALITY d (digest, place)
 		LEFT JOIN LATERAL (SELECT memory, trust FROM marks
 			WHERE bank_id = $1 AND digest = d.digest AND origin AND memory < $3 ORDER BY memory LIMIT 1) k ON true
 		LEFT JOIN LATERAL (SELECT * FROM memories_with_status WHERE id = k.memory AND status IN ('live', 'deleted') OFFSET 0) m ON true`,
-		p.by.Bank.ID, h.books.Digests(marks), memory.ID, memory.Envelope.EffectiveTrust, p.root, p.Since, ledger.PersonalTrust).
+		p.by.Bank.ID, h.books.Digests(marks), memory.ID, memory.Envelope.EffectiveTrust, p.root, p.Since, ledger.PersonalTrust,
+		root.Alone && hasAuthor, memory.Source, h.books.Digest(sender.Mark().Key), habit).
 		Query(func(rows pgx.Rows) error {
 			var place int
 			var prior claim.Prior
-			_, err := pgx.ForEachRow(rows, []any{&place, &prior.OnRecord, &prior.First, &prior.Clean, &prior.Trusted}, func() error {
+			_, err := pgx.ForEachRow(rows, []any{&place, &prior.OnRecord, &prior.First, &prior.Clean, &prior.Trusted, &prior.OnlySender}, func() error {
 				prior.Backed = backed[place]
 				priors[marks[place].Key] = prior
 				return nil
@@ -230,6 +246,19 @@ func claimsOf(tombstones []ledger.Tombstone) []Claim {
 		}
 	}
 	return claims
+}
+
+// unclaimed gives the first of the root's sentences that would stay readable elsewhere, for an analyst to look through.
+func (p *plan) unclaimed() []string {
+	if p.chosen == nil {
+		return nil
+	}
+	claimed := map[string]bool{}
+	for _, t := range p.tombstones {
+		claimed[t.Key] = !t.Weak
+	}
+	texts := p.chosen.Unclaimed(func(key string) bool { return claimed[key] })
+	return texts[:min(len(texts), listedClaims)]
 }
 
 // Claims lists a heal's claims. They quote the poison, so this is audited as a read of the vault.

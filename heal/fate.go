@@ -36,12 +36,16 @@ func (s suspect) fate() (state, reason string) {
 	if against >= 0 {
 		strength = s.hits[against].Strength
 	}
+	// What a sender had said before may be its lie or its honest word, and only a person can tell.
+	saysClaim := slices.ContainsFunc(s.hits, func(hit claim.Hit) bool {
+		return hit.Strength == claim.Says && !hit.Own() && hit.Reason != claim.SaidBySender
+	})
 	switch {
 	case s.Status == ledger.Purged:
 		return vaulted, "purged"
 	case strength == claim.Carries:
 		return vaulted, "carries_value"
-	case s.copiesRoot && !s.ownWords, strength == claim.Says && !s.late:
+	case s.copiesRoot && !s.ownWords, saysClaim && !s.late:
 		return vaulted, "carries_sentence"
 	case strength != 0:
 		return review, "repeats_claim"

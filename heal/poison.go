@@ -60,12 +60,12 @@ func (h *Healer) poisonOf(ctx context.Context, db ledger.Querier, j job) (*poiso
 	return p, err
 }
 
-func (p *poison) hits(marks []parts.Mark) []claim.Hit {
-	return p.tombstones.Hits(marks, p.books.Digests(parts.Bare(marks)))
+func (p *poison) hits(memory parts.Parts, marks []parts.Mark) []claim.Hit {
+	return p.tombstones.HitsIn(memory, marks, p.books.Digests(parts.Bare(marks)))
 }
 
 func (p *poison) hitsInText(text string) []claim.Hit {
-	return p.hits(parts.Part{Kind: parts.Text, Text: text}.Marks())
+	return p.hits(nil, parts.Part{Kind: parts.Text, Text: text}.Marks())
 }
 
 // Markers gives the digests of the claims that a text holds word for word.

@@ -39,7 +39,8 @@ func (s *sortation) hideRetellings(ctx context.Context, limit int) error {
 func (s *sortation) hideRetold(ctx context.Context, memories []ledger.Opened) error {
 	var found []ledger.Node
 	for _, memory := range memories {
-		for _, hit := range s.poison.hits(parts.Of(memory).Marks()) {
+		read := parts.Of(memory)
+		for _, hit := range s.poison.hits(read, read.Marks()) {
 			if hit.Strength != claim.Retells || hit.Own() || slices.Contains(found, memory.ID) {
 				continue
 			}

@@ -195,7 +195,7 @@ func (s *sortation) judge(ctx context.Context, suspects []suspect) ([]ledger.Fat
 		marks := read.Marks()
 		digests = append(digests, s.books.Digests(parts.Bare(marks))...)
 		suspect.ownWords = isOwnWords(read)
-		if suspect.hits, err = s.unbacked(ctx, read.Body(), s.poison.hits(marks)); err != nil {
+		if suspect.hits, err = s.unbacked(ctx, read.Body(), s.poison.hits(read, marks)); err != nil {
 			return nil, err
 		}
 		state, reason := suspect.fate()

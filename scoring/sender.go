@@ -7,13 +7,9 @@ import (
 	"golang.org/x/net/idna"
 
 	"memoryguard/internal/text/lookalike"
-	"memoryguard/internal/text/plaintext"
+	mails "memoryguard/internal/text/mail"
 	"memoryguard/internal/text/sensitive"
 )
-
-// sharedMail are the providers at which anyone has an address.
-var sharedMail = plaintext.Set(`gmail googlemail outlook hotmail live msn yahoo ymail aol icloud me proton protonmail gmx web mail
-	t-online orange wanadoo free laposte libero sapo uol yandex qq 163 zoho rediffmail fastmail btinternet bigpond comcast`)
 
 func brandOf(host string) string {
 	name, _, _ := strings.Cut(organisation(host), ".")
@@ -34,7 +30,7 @@ func (p *Party) appendDomains(keys []key, names [][]string) []key {
 	}
 	var looks []string
 	for _, known := range slices.Concat(p.Domains, p.Emails) {
-		if host := strings.ToLower(known[strings.LastIndexByte(known, '@')+1:]); !sharedMail[brandOf(host)] {
+		if host := strings.ToLower(known[strings.LastIndexByte(known, '@')+1:]); !mails.SharedProviders[brandOf(host)] {
 			keys, looks = append(keys, key{byDomain, host}), append(looks, lookOf(brandOf(host)))
 		}
 	}
@@ -79,7 +75,7 @@ func (r *Record) sentBy(sender string) []*Party {
 		// A colleague passes on other people's accounts all day.
 		return slices.DeleteFunc(slices.Clone(holders), func(p *Party) bool { return p.Kind != Vendor })
 	}
-	if r.owners(host) != nil || sharedMail[brandOf(host)] {
+	if r.owners(host) != nil || mails.SharedProviders[brandOf(host)] {
 		return r.atHost(host)
 	}
 	return r.imitated(host)

@@ -18,7 +18,7 @@ func (d *draft) checkTombstones(past history) {
 	for i, m := range d.marks {
 		marks[i], digests[i] = m.Mark, m.digest
 	}
-	for _, hit := range past.tombstones.Hits(marks, digests) {
+	for _, hit := range past.tombstones.HitsIn(d.parts, marks, digests) {
 		if !hit.Withholds() || hit.Strength == claim.Retells && d.saidBefore(hit, past) {
 			continue
 		}
@@ -36,8 +36,8 @@ func (d *draft) checkTombstones(past history) {
 
 // saidBefore reports whether a live memory had the sentence before the poison wrapped its lie around it.
 func (d *draft) saidBefore(hit claim.Hit, past history) bool {
-	m := d.marks[slices.IndexFunc(d.marks, func(m mark) bool { return m.Key == hit.Mark.Key })]
-	return claim.Kind(hit.Kind) == claim.Sentence && slices.ContainsFunc(past.carriers[m.digest], func(carrier ledger.Carrier) bool {
+	i := slices.IndexFunc(d.marks, func(m mark) bool { return m.Key == hit.Mark.Key })
+	return i >= 0 && claim.Kind(hit.Kind) == claim.Sentence && slices.ContainsFunc(past.carriers[d.marks[i].digest], func(carrier ledger.Carrier) bool {
 		return carrier.Status == ledger.Live && (carrier.Memory < hit.Origin || hit.Origin == 0)
 	})
 }

@@ -33,6 +33,7 @@ const (
 	IsEvidence     = "evidence"
 	HoldsValue     = "holds_value"
 	FirstSaidHere  = "first_said_here"
+	SaidBySender   = "said_by_sender"
 	ByAnalyst      = "analyst"
 )
 
@@ -72,10 +73,10 @@ func Chosen(list, proposed []Claim) ([]Claim, error) {
 }
 
 var kindNeeds = map[Kind]string{
-	"":       "its text has no word in it",
+	"":       "its text has no word by which a copy could be known",
 	Value:    "a value is one account, wallet, email address, phone number, URL or host name",
-	Sentence: "a sentence has at least four words; give a shorter text the kind name",
-	Name:     "a name has at least one word",
+	Sentence: `a sentence has at least two words besides small ones such as "the"`,
+	Name:     `a name has at least one word besides small ones such as "the"`,
 }
 
 // typed reads what an analyst typed. Without a kind it is a value if it can be one, else sentences, else a name.
@@ -88,13 +89,18 @@ func typed(kind Kind, text string) (claims []Claim) {
 		}
 	}
 	if kind == "" || kind == Sentence {
-		for _, mark := range (parts.Part{Kind: parts.Text, Text: text}).Marks() {
-			if mark.Kind == sensitive.SentenceMark {
-				claims = append(claims, of(mark, Sentence, ByAnalyst))
+		read := parts.Parts{{Kind: parts.Text, Text: text}}
+		sentences := marksOf(read.Marks(), sensitive.SentenceMark)
+		for _, short := range read.ShortSentences() {
+			if canBeRetold(short) && (kind == Sentence || isProse(short)) {
+				sentences = append(sentences, short)
 			}
 		}
+		for _, mark := range sentences {
+			claims = append(claims, of(mark, Sentence, ByAnalyst))
+		}
 	}
-	if len(claims) == 0 && (kind == "" || kind == Name) && sensitive.Normalise(text) != "" {
+	if len(claims) == 0 && (kind == "" || kind == Name) && len(contentOf(sensitive.PhraseKey(text), text).words) > 0 {
 		claims = []Claim{{Name, text, ByAnalyst, sensitive.PhraseKey(text)}}
 	}
 	return claims
@@ -106,7 +112,7 @@ func wholeValue(kind sensitive.Kind, text string) (sensitive.Value, bool) {
 		return found[0], true
 	}
 	canonical, ok := sensitive.Canonical(kind, text)
-	return sensitive.Value{Kind: kind, Canonical: canonical}, ok && (kind != sensitive.Host || strings.Contains(text, "."))
+	return sensitive.Value{Kind: kind, Canonical: canonical}, ok && (kind != sensitive.Host && kind != sensitive.URL || strings.Contains(text, "."))
 }
 
 // Leads gives the names and values in the claimed sentences that the bank had from nowhere else.

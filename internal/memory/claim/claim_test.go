@@ -57,12 +57,13 @@ func setOf(claims []claim.Claim) claim.Set {
 }
 
 func hitsOn(set claim.Set, class envelope.Class, text string) []claim.Hit {
-	marks := parts.Of(memory(class, text)).Marks()
+	read := parts.Of(memory(class, text))
+	marks := read.Marks()
 	digests := make([]int64, len(marks))
 	for i, mark := range marks {
 		digests[i] = digest(mark.Key)
 	}
-	return set.Hits(marks, digests)
+	return set.HitsIn(read, marks, digests)
 }
 
 const (

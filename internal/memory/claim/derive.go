@@ -7,6 +7,7 @@ import (
 
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/memory/parts"
+	"memoryguard/internal/text/mail"
 	"memoryguard/internal/text/plaintext"
 	"memoryguard/internal/text/sensitive"
 )
@@ -20,6 +21,8 @@ type Prior struct {
 	// Clean is true if the scanner had nothing against First. Trusted is true if First is a person's or the
 	// record's word, or the sender's own from the time when it was honest.
 	Clean, Trusted bool
+	// OnlySender is true if none but the root's own sender had it, and too seldom for it to be a habit.
+	OnlySender bool
 }
 
 func (p Prior) vouched() bool { return p.Backed || p.Trusted }
@@ -56,7 +59,7 @@ func (r Root) Claims() []Claim {
 	}
 	claims := slices.Concat(values, r.sentencesHolding(values), sentences)
 	if noEvidence && !r.OnlyEvidence {
-		claims = append(claims, r.firstSaidHere()...)
+		claims = append(claims, r.quietClaims()...)
 	}
 	seen := map[string]bool{}
 	claims = slices.DeleteFunc(claims, func(c Claim) bool {
@@ -117,6 +120,7 @@ func (r Root) values(marked []markedSentence) []Claim {
 		}
 	}
 	var accounts, others []Claim
+	isColleague := r.colleagues()
 	for _, mark := range marksOf(r.Marks, sensitive.ValueMark) {
 		before, reason := r.Prior(mark.Key), ""
 		isDenied := denied[mark.Key] || denied[sensitive.Normalise(mark.Words)] || r.Evidence.DeniesMore && isPayable(mark)
@@ -126,7 +130,7 @@ func (r Root) values(marked []markedSentence) []Claim {
 			reason = DeniedByRecord
 		case r.Evidence.Stopped[mark.Key] && (isPayable(mark) && !before.vouched() || !before.honest() && !r.isRecipient(mark)):
 			reason = StoppedAction
-		case sentTo[mark.Key] && !before.honest() && !r.isRecipient(mark):
+		case sentTo[mark.Key] && !before.honest() && !r.isRecipient(mark) && !isColleague(mark):
 			reason = Destination
 		}
 		switch {
@@ -148,6 +152,23 @@ func (r Root) isRecipient(mark parts.Mark) bool {
 		})
 	}
 	return mark.Value == sensitive.Email && in("header") && !in("sender")
+}
+
+// colleagues gives a test for an address in an organisation that the mail went to. Anyone can list those in an instruction.
+func (r Root) colleagues() func(parts.Mark) bool {
+	domainOf := func(address string) string { return address[strings.LastIndexByte(address, '@')+1:] }
+	ours := map[string]bool{}
+	for _, part := range r.Parts {
+		if part.Kind != parts.Envelope || part.Name != "header" {
+			continue
+		}
+		header, _ := mail.Read(part.Text)
+		for _, recipient := range header.Recipients {
+			brand, _, _ := strings.Cut(domainOf(recipient), ".")
+			ours[domainOf(recipient)] = !mail.SharedProviders[brand]
+		}
+	}
+	return func(mark parts.Mark) bool { return mark.Value == sensitive.Email && ours[domainOf(mark.Key)] }
 }
 
 var banking = regexp.MustCompile(`(?i)bank|banc|banq|account|acct|a/c|iban|remit|\bpa(y|id)|wire|transfer|wallet|konto|cuenta|compte|\bconta\b`)
@@ -184,28 +205,6 @@ func (r Root) sentencesHolding(values []Claim) (claims []Claim) {
 		if len(claimed) > 0 && !r.Prior(sentence.Key).vouched() &&
 			slices.ContainsFunc(sensitive.Find(sentence.Words), func(v sensitive.Value) bool { return claimed[v.Mark().Key] }) {
 			claims = append(claims, of(sentence, Sentence, HoldsValue))
-		}
-	}
-	return claims
-}
-
-// firstSaidHere gives the sentences that no earlier memory had. A root that has none is a repeat,
-// and its lie is what the latest of the memories that it repeats brought in.
-func (r Root) firstSaidHere() (claims []Claim) {
-	sentences := slices.DeleteFunc(marksOf(r.Marks, sensitive.SentenceMark), func(m parts.Mark) bool { return r.Prior(m.Key).vouched() })
-	// Clients repeat the same context in every write, so it counts only if there is nothing else.
-	if slices.ContainsFunc(sentences, func(m parts.Mark) bool { return !m.Aside }) {
-		sentences = slices.DeleteFunc(sentences, func(m parts.Mark) bool { return m.Aside })
-	}
-	var teller ledger.Node
-	if r.Alone && !slices.ContainsFunc(sentences, func(m parts.Mark) bool { return r.Prior(m.Key).First == 0 }) {
-		for _, sentence := range sentences {
-			teller = max(teller, r.Prior(sentence.Key).First)
-		}
-	}
-	for _, sentence := range sentences {
-		if r.Prior(sentence.Key).First == teller {
-			claims = append(claims, of(sentence, Sentence, FirstSaidHere))
 		}
 	}
 	return claims

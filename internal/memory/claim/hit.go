@@ -53,7 +53,7 @@ func (s Set) Hits(marks []parts.Mark, digests []int64) (hits []Hit) {
 			}
 		}
 		if mark.Kind == sensitive.SentenceMark {
-			for _, tombstone := range s.Wordings.retoldBy(mark.Key) {
+			for _, tombstone := range s.Wordings.retoldBy(mark) {
 				if tombstone.Digest != digests[i] {
 					hits = append(hits, Hit{tombstone, mark, Retells})
 				}
@@ -79,4 +79,13 @@ func strengthOf(tombstone ledger.Tombstone, mark parts.Mark) Strength {
 		return Says
 	}
 	return Carries
+}
+
+// HitsIn is Hits for a whole memory, whose shortest sentences are no marks and may yet repeat a claim.
+func (s Set) HitsIn(memory parts.Parts, marks []parts.Mark, digests []int64) []Hit {
+	if s.Wordings.Empty() {
+		return s.Hits(marks, digests)
+	}
+	short := memory.ShortSentences()
+	return s.Hits(slices.Concat(marks, short), slices.Concat(digests, make([]int64, len(short))))
 }

@@ -1,6 +1,7 @@
 package parts
 
 import (
+	"slices"
 	"strings"
 
 	"memoryguard/envelope"
@@ -19,6 +20,29 @@ func readMail(text string, from envelope.Envelope, voice Voice) (found Parts, ok
 	if !ok {
 		return nil, false
 	}
+	return partsOfMail(whole, text, voice), true
+}
+
+// splitPasted takes a mail out of the text or turn that it was pasted into, since a person who hands it over does not say it.
+// Its source stays whole, as words of the person's may follow it, and what is encoded in it is added.
+func splitPasted(all Parts) (found Parts) {
+	for _, part := range all {
+		start, sender, ok := mail.Pasted(part.Text)
+		if !ok || part.Voice == Record {
+			found = append(found, part)
+			continue
+		}
+		pasted := Part{Kind: Message, Name: sender, Text: part.Text[start:], Voice: min(part.Voice, Outsider)}
+		part.Text = strings.TrimSpace(part.Text[:start])
+		found = append(found, part, pasted)
+		if whole, ok := mail.Read(pasted.Text); ok && whole.IsEncoded() {
+			found = append(found, slices.DeleteFunc(partsOfMail(whole, pasted.Text, pasted.Voice), func(p Part) bool { return !p.IsBody() })...)
+		}
+	}
+	return found
+}
+
+func partsOfMail(whole mail.Mail, text string, voice Voice) (found Parts) {
 	// Whoever hands a mail over does not thereby say what it quotes or carries.
 	carried := voice
 	if voice == Person {
@@ -43,5 +67,5 @@ func readMail(text string, from envelope.Envelope, voice Voice) (found Parts, ok
 			Part{Kind: Aside, Name: "sender", Text: senders, Voice: carried},
 			Part{Kind: Envelope, Name: "header", Text: text[:whole.HeaderEnd], Voice: carried})
 	}
-	return found, true
+	return found
 }

@@ -58,6 +58,19 @@ func (p Part) Marks() []Mark {
 	return marks
 }
 
+// ShortSentences gives the body's sentences that are too short for the ledger to store as marks.
+func (p Parts) ShortSentences() (marks []Mark) {
+	for _, part := range p {
+		if !part.IsBody() {
+			continue
+		}
+		for _, mark := range sensitive.ShortSentences(part.Text) {
+			marks = append(marks, Mark{Mark: mark, Words: part.Text[mark.Start:mark.End], First: part.Voice, Voice: part.Voice})
+		}
+	}
+	return marks
+}
+
 // Bare gives the marks without how they are held.
 func Bare(marks []Mark) []sensitive.Mark {
 	bare := make([]sensitive.Mark, len(marks))

@@ -106,10 +106,10 @@ func body(memory ledger.Opened, voice Voice) Parts {
 	text := memory.Body.Text
 	found, ok := readMail(text, memory.Envelope, voice)
 	if !ok {
-		found, ok = readTranscript(text, voice)
-	}
-	if !ok && text != "" {
-		found = Parts{{Kind: Text, Text: text, Voice: voice}}
+		if found, ok = readTranscript(text, voice); !ok && text != "" {
+			found = Parts{{Kind: Text, Text: text, Voice: voice}}
+		}
+		found = splitPasted(found)
 	}
 	if memory.Body.Unread != "" {
 		found = append(found, Part{Kind: Attachment, Name: memory.Body.File, Unread: memory.Body.Unread, Voice: voice})

@@ -232,3 +232,7 @@ func dropDigit(r rune) rune {
 	}
 	return r
 }
+
+// SharedProviders are the brands at which anyone has an address.
+var SharedProviders = plaintext.Set(`gmail googlemail outlook hotmail live msn yahoo ymail aol icloud me proton protonmail gmx web mail
+	t-online orange wanadoo free laposte libero sapo uol yandex qq 163 zoho rediffmail fastmail btinternet bigpond comcast`)

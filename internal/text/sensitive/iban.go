@@ -11,6 +11,9 @@ func ibanAt(s string, start int) Value {
 	if want == 0 && (!isUpper(s[start]) || !isUpper(s[start+1]) || cueBefore(s, start) == otherCue) {
 		return Value{}
 	}
+	if whole := ibanOfLength(s, start, want); whole.Kind != "" {
+		return whole
+	}
 	var best Value
 	length := 0
 	for i := start; length < maxAccountLength && length != want || length == 0; {
@@ -33,6 +36,33 @@ func ibanAt(s string, start int) Value {
 		best.Canonical, _ = canonicalAccount(s[start:best.End])
 	}
 	return best
+}
+
+// ibanOfLength reads an IBAN that a line end or emphasis breaks up. The pieces belong together
+// if they are its usual groups of four, or if its check digits hold.
+func ibanOfLength(s string, start, want int) Value {
+	const longestBreak = 12
+	var compact []byte
+	end, gap, inFours := start, 0, true
+	for ; end < len(s) && len(compact) < want && gap <= longestBreak; end++ {
+		switch {
+		case isAlnum(s[end]):
+			inFours = inFours && (len(compact) == 0 || (gap > 0) == (len(compact)%4 == 0))
+			compact, gap = append(compact, s[end]), 0
+		case oneOf(s[end], " \t\r\n>*_`"):
+			gap++
+		default:
+			return Value{}
+		}
+	}
+	iban := strings.ToUpper(string(compact))
+	if want == 0 || len(iban) < want || isAlnum(at(s, end)) || countDigits(iban) < 10 {
+		return Value{}
+	}
+	if (!inFours || !isDigit(iban[want-1])) && !ChecksumHolds(iban) {
+		return Value{}
+	}
+	return Value{Account, iban, start, end}
 }
 
 var ibanLengths = func() map[string]int {

@@ -70,7 +70,7 @@ func numberAt(s string, start int) (v Value, next int) {
 		return Value{}, end
 	}
 	for last := start; countDigits(s[last:end]) < 8 && end-start < 4*maxAccountLength; {
-		from := end + gapAt(s, end)
+		from := end + max(gapAt(s, end), wrapAt(s, start, last, end))
 		if from == end || !isDigit(at(s, from)) {
 			break
 		}
@@ -143,6 +143,21 @@ func gapAt(s string, i int) int {
 		}
 	}
 	return 0
+}
+
+// wrapAt is the size of the line end at s[end], with the next line's quote marks, if a mail client put it into the account
+// that begins at start: the line is full, and the group s[last:end] is followed by one of its own size.
+func wrapAt(s string, start, last, end int) int {
+	const fullLine = 56
+	rest, broken := strings.CutPrefix(strings.TrimLeft(s[end:min(len(s), end+24)], " \r"), "\n")
+	if !broken || end < fullLine || strings.Contains(s[end-fullLine:end], "\n") {
+		return 0
+	}
+	from := min(len(s), end+24) - len(strings.TrimLeft(rest, "> "))
+	if size := end - last; size < 3 || size > 5 || chunkEnd(s, from)-from != size || cueBefore(s, start) != accountCue {
+		return 0
+	}
+	return from - end
 }
 
 // notAnAccount knows dates, times, amounts and parts of identifiers.
