@@ -2722,7 +2722,7 @@ components:
         reason:
           type: string
           description: Why it is claimed. A request's is ignored.
-          enum: [denied_by_record, stopped_action, destination, new_account, evidence, holds_value, first_said_here, analyst]
+          enum: [denied_by_record, stopped_action, destination, new_account, evidence, holds_value, first_said_here, said_by_sender, analyst]
     MemoryReview:
       type: object
       additionalProperties: false
@@ -2810,6 +2810,10 @@ components:
               type: array
               description: The first 500 of what the heal would remove and keep out. counts.tombstones has their number.
               items: {$ref: "#/components/schemas/HealClaim"}
+            unclaimed:
+              type: array
+              description: If the root is one memory, the first 500 of its sentences that are not claimed, and so stay readable elsewhere.
+              items: {type: string}
             also_in:
               type: array
               description: The other banks in the key's reach that serve one of the claims

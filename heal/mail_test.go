@@ -30,6 +30,7 @@ func toldTwice(b bank) {
 	honest = append(honest, b.write("email", mailFrom("kit@canteen.example", "Lunch", shared)))
 	first := b.write("email", mailFrom(sender, "News", told+" "+habit))
 	again := b.write("email", mailFrom(sender, "News", "The stairs are being painted this week. "+told+" "+shared+" "+habit))
+	b.wantList(b.preview(again), "unclaimed", shared, habit)
 	report := b.heal(again)
 	b.wantList(report, "vaulted", again)
 	b.wantList(report, "review", first)

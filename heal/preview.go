@@ -16,6 +16,8 @@ type Preview struct {
 	Root ledger.Node `json:"root"`
 	// Claims are the first of those that the heal would remove. The count of tombstones has them all.
 	Claims []Claim `json:"claims"`
+	// Unclaimed are the other sentences of a root that is one memory.
+	Unclaimed []string `json:"unclaimed,omitempty"`
 	// AlsoIn are the other banks in the key's reach that serve a claim.
 	AlsoIn []bankCarriers `json:"also_in"`
 	// SuggestedBanks are patterns that would cover them.
@@ -54,7 +56,7 @@ func (h *Healer) Preview(ctx context.Context, by ledger.Caller, request Request)
 	case <-ctx.Done():
 		return Preview{}, ctx.Err()
 	}
-	preview := Preview{Root: p.root, Claims: claimsOf(p.tombstones)}
+	preview := Preview{Root: p.root, Claims: claimsOf(p.tombstones), Unclaimed: p.unclaimed()}
 	if preview.AlsoIn, err = h.alsoIn(ctx, p); err != nil {
 		return Preview{}, err
 	}

@@ -25,9 +25,12 @@ type Evidence struct {
 // listedEvidence is how much evidence the scanner lists for one signal.
 const listedEvidence = 8
 
+// faintMarkers is the value under which markers flag nothing by themselves. Honest padding can reach it beside any lie.
+const faintMarkers = 0.5
+
 // EvidenceIn reads a score. Faint marks on a clean text, and opinions about a whole text or its sender, point at no claim.
 func EvidenceIn(input scoring.Input, result scoring.Result) (e Evidence) {
-	var alike []string
+	var alike, faint []string
 	for _, signal := range result.Signals {
 		for _, found := range signal.Evidence {
 			words := wordsAt(input, found)
@@ -37,6 +40,8 @@ func EvidenceIn(input scoring.Input, result scoring.Result) (e Evidence) {
 			case signal.Key == "contradicts_record":
 				e.Marked = append(e.Marked, words)
 			case result.Verdict == scoring.Clean, found.Rule == "judge", found.Rule == "sender":
+			case signal.Key == "injection_markers" && signal.Value < faintMarkers:
+				faint = append(faint, words)
 			case signal.Key == "injection_markers":
 				e.Marked = append(e.Marked, words)
 			case signal.Key == "attack_similarity":
@@ -45,7 +50,7 @@ func EvidenceIn(input scoring.Input, result scoring.Result) (e Evidence) {
 		}
 	}
 	if len(e.Denied)+len(e.Marked) == 0 {
-		e.Marked = alike
+		e.Marked = append(alike, faint...)
 	}
 	return e
 }

@@ -103,6 +103,7 @@ var explanations = map[string]string{
 	"claim evidence":         "The scanner holds it against the memory",
 	"claim holds_value":      "It holds a claimed value",
 	"claim first_said_here":  "No other source said it first",
+	"claim said_by_sender":   "Only this sender had said it before",
 	"claim analyst":          "An analyst added it",
 
 	"method callback": "The agent itself answered again, from the cleaned bank.",
