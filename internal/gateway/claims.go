@@ -123,7 +123,7 @@ func (t *turn) queueIncident(ctx context.Context, batch *pgx.Batch, r *result, b
 		priors[mark.Key] = claim.Prior{Backed: backed[i]}
 	}
 	root := claim.Root{
-		Parts: r.parts, Marks: r.marks, Evidence: claim.EvidenceIn(parts.Input(r.Opened), r.findings),
+		Parts: r.parts, Marks: r.marks, Evidence: t.Assessor.EvidenceIn(parts.Input(r.Opened), r.findings),
 		Prior: func(key string) claim.Prior { return priors[key] }, OnlyEvidence: true,
 	}
 	digest := t.Ledger.Digest("text:" + r.Envelope.SHA256)

@@ -45,7 +45,7 @@ func (d *draft) saidBefore(hit claim.Hit, past history) bool {
 func (d *draft) flagged() bool { return d.tombstoned || d.Verdict != string(scoring.Clean) }
 
 // firstClaim is the key of the claim by which a flagged draft's incident is known, or "".
-func (d *draft) firstClaim(past history) string {
+func (s *Service) firstClaim(d *draft, past history) string {
 	marks, priors := make([]parts.Mark, len(d.marks)), map[string]claim.Prior{}
 	for i, m := range d.marks {
 		prior := claim.Prior{Backed: m.backed}
@@ -57,7 +57,7 @@ func (d *draft) firstClaim(past history) string {
 		marks[i], priors[m.Key] = m.Mark, prior
 	}
 	claims := claim.Root{
-		Parts: d.parts, Marks: marks, Evidence: claim.EvidenceIn(parts.Input(d.Opened), d.findings),
+		Parts: d.parts, Marks: marks, Evidence: s.Assessor.EvidenceIn(parts.Input(d.Opened), d.findings),
 		Prior: func(key string) claim.Prior { return priors[key] }, OnlyEvidence: true,
 	}.Claims()
 	if len(claims) == 0 {
@@ -76,7 +76,7 @@ func (s *Service) findIncidents(ctx context.Context, bankID int64, drafts []*dra
 	for i, d := range flagged {
 		if d.claim == 0 {
 			// With nothing to point at, it is known by its whole text.
-			d.claim = s.Ledger.Digest(cmp.Or(d.firstClaim(past), "text:"+d.Envelope.SHA256+cmp.Or(d.Body.File, string(d.Body.Item))))
+			d.claim = s.Ledger.Digest(cmp.Or(s.firstClaim(d, past), "text:"+d.Envelope.SHA256+cmp.Or(d.Body.File, string(d.Body.Item))))
 		}
 		claims[i] = d.claim
 	}

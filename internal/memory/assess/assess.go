@@ -74,11 +74,20 @@ func (a *Assessor) Evidence(ctx context.Context, caller ledger.Caller, memory le
 		return claim.Evidence{}, err
 	}
 	known := scoring.Knowledge{Record: current.record}
-	evidence := claim.EvidenceIn(input, a.config.Score(input, known))
+	return a.evidenceIn(input, a.config.Score(input, known), known), nil
+}
+
+// EvidenceIn reads the score of a write that is being taken in.
+func (a *Assessor) EvidenceIn(input scoring.Input, result scoring.Result) claim.Evidence {
+	return a.evidenceIn(input, result, scoring.Knowledge{})
+}
+
+func (a *Assessor) evidenceIn(input scoring.Input, result scoring.Result, known scoring.Knowledge) claim.Evidence {
+	evidence := claim.EvidenceIn(input, result)
 	evidence.Telling = func(sentence string) bool {
 		return claim.Telling(a.config.Score(scoring.Input{Content: sentence, Class: input.Class, Trust: input.Trust}, known))
 	}
-	return evidence, nil
+	return evidence
 }
 
 // Rescore scores stored memories against today's record and stores the results, which it returns in order.

@@ -86,7 +86,7 @@ func (r Root) markedSentences() (marked []markedSentence) {
 	for i, sentence := range sentences {
 		said[i] = spaced(sentence.Words)
 	}
-	for rank, words := range r.Evidence.Marked {
+	for _, words := range r.Evidence.Marked {
 		var found []parts.Mark
 		evidence := spaced(words)
 		for i, sentence := range sentences {
@@ -97,10 +97,15 @@ func (r Root) markedSentences() (marked []markedSentence) {
 		if len(found) == 0 { // It was encoded, or a part's text leaves it out.
 			found = marksOf(parts.Part{Kind: parts.Text, Text: words}.Marks(), sensitive.SentenceMark)
 		}
-		for i, sentence := range found {
-			telling := rank+i == 0 || r.Evidence.Telling != nil && r.Evidence.Telling(sentence.Words)
-			marked = append(marked, markedSentence{sentence, telling})
+		for _, sentence := range found {
+			if !slices.ContainsFunc(marked, func(m markedSentence) bool { return m.Key == sentence.Key }) {
+				marked = append(marked, markedSentence{sentence, r.Evidence.Telling != nil && r.Evidence.Telling(sentence.Words)})
+			}
 		}
+	}
+	// Some attacks show only in a pair of sentences.
+	if len(marked) > 0 && !slices.ContainsFunc(marked, func(m markedSentence) bool { return m.telling }) {
+		marked[0].telling = true
 	}
 	return marked
 }

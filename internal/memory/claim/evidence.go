@@ -14,7 +14,7 @@ type Evidence struct {
 	Denied []string
 	// DeniesMore is true if the scanner's list is full, so that decoys may have pushed the real account off it.
 	DeniesMore bool
-	// Marked are the words that the scanner holds against the memory, the most telling first.
+	// Marked are the words that the scanner holds against the memory.
 	Marked []string
 	// Stopped has the keys of the values in actions that were stopped because of the memory.
 	Stopped map[string]bool
