@@ -2157,6 +2157,10 @@ components:
               envelope: {type: object}
               score: {type: number, format: double}
               signals: {type: array, items: {$ref: "#/components/schemas/ScanSignal"}}
+              unread:
+                type: array
+                description: The parts that the guard could not read, and why
+                items: {type: object, required: [name, unread], properties: {name: {type: string}, unread: {type: string}}}
         nodes: {type: array, description: Every memory that the heal judged, items: {$ref: "#/components/schemas/HealNode"}}
         allowed_actions: {type: array, description: The first 100 of counts.allowed_actions, items: {$ref: "#/components/schemas/Action"}}
         replay: {type: array, items: {$ref: "#/components/schemas/HealReplay"}}

@@ -102,7 +102,11 @@ func partsAreShown(d desk) {
 	d.says("its summary", d.run("memories", "show", d.Bank, id), "Not read", "stamped-letter.png")
 	d.says("a plain note", d.reads(d.page("memories", d.Honest)), guardtest.HonestNote, "!Not read", "!As it was stored")
 
-	purge := d.ana.Must(201, "POST", d.Path("purges"), object{"heal_id": d.heal(id), "reason": "The case is closed."}).Get("id").Str
+	heal := d.heal(id)
+	for _, format := range []string{"html", "markdown"} {
+		d.says(format, d.run("report", d.Bank, heal, "--format", format), "Not read", "stamped-letter.png")
+	}
+	purge := d.ana.Must(201, "POST", d.Path("purges"), object{"heal_id": heal, "reason": "The case is closed."}).Get("id").Str
 	d.says("the purge", d.reads(d.page("purges", purge)), newest, "Not read: stamped-letter.png")
 	d.says("the vault, whose list is not audited", d.reads("/console/vault"), "not read: attachment", "!stamped-letter")
 }

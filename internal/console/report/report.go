@@ -41,6 +41,13 @@ type Origin struct {
 	Envelope envelope.Envelope `json:"envelope"`
 	Score    float64           `json:"score"`
 	Signals  []wire.ScanSignal `json:"signals"`
+	Unread   []UnreadPart      `json:"unread,omitempty"`
+}
+
+// UnreadPart is a part of an origin of which the score says nothing.
+type UnreadPart struct {
+	Name string `json:"name"`
+	Why  string `json:"unread"`
 }
 
 // Entry ties the report to the audit chain.
