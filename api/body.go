@@ -32,6 +32,10 @@ type meteredBody struct {
 
 func meter(w http.ResponseWriter, r *http.Request, limit int64, weight float64) (io.Reader, error) {
 	if r.ContentLength > limit {
+		// Many clients read no reply before they have sent all, so one that is not far over is heard out.
+		if r.ContentLength/2 <= limit {
+			_, _ = io.Copy(io.Discard, r.Body)
+		}
 		return nil, &http.MaxBytesError{Limit: limit}
 	}
 	body := &meteredBody{
@@ -53,8 +57,7 @@ func (m *meteredBody) charge() error {
 	err := m.share.need(int64(float64(max(m.declared, m.read)) * m.weight))
 	if err != nil {
 		m.share.release()
-		// Many clients read no reply before they have sent all.
-		_, _ = io.Copy(io.Discard, m.body)
+		_, _ = io.Copy(io.Discard, m.body) // So that the client gets to read the refusal.
 	}
 	return err
 }

@@ -16,7 +16,8 @@ func TestAMistypedBankIsNamedAndNotMade(t *testing.T) {
 	bodies := map[string]guardtest.Object{
 		"putAnswer": {"text": "x"}, "approveTool": {"digest": "x"}, "redeemAction": {"fields": guardtest.Object{}}, "scanText": {"content": "x"},
 		"startHeal": {"root": "mem_1"}, "reviewMemories": {"memories": []string{"mem_1"}, "decision": "release"},
-		"requestPurge": {"reason": "x"}, "placeLegalHold": {"reason": "x"},
+		"requestPurge": {"reason": "x"}, "placeLegalHold": {"reason": "x"}, "rejectTool": {"digest": "x"},
+		"putBackSentences": {"sentences": []int{1}}, "judgeSpared": {"memories": []string{"mem_1"}, "decision": "lie"},
 	}
 	named := func(reply guardtest.Reply, what string) {
 		t.Helper()

@@ -46,7 +46,7 @@ func TestLogsAndMetricsDescribeRequestsWithoutTheirText(t *testing.T) {
 func TestLimitsRefuseOnlyWhatIsPastThem(t *testing.T) {
 	t.Parallel()
 	guard := guardtest.Start(t, func(_ testing.TB, settings *config.Config) {
-		settings.Limits = config.Limits{BodyBytes: 2000, UploadBytes: 2000, BatchItems: 2, RequestsPerSecond: 5}
+		settings.Limits = config.Limits{BodyBytes: 2000, UploadBytes: 2000, BatchItems: 2, InFlightBytes: 1 << 20, RequestsPerSecond: 5}
 	})
 	hasty, patient := guard.NewKey("agent"), guard.NewKey("agent")
 	refused := false
