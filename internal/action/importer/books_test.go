@@ -141,7 +141,7 @@ func TestAColumnInOtherWords(t *testing.T) {
 	for _, c := range [][2]string{
 		{"Due", "2024-01-31"}, {"Due Date", "45322"}, {"Payment Terms", "0"}, {"Payment Method", "Cheque"}, {"Type", "Bill"},
 		{"Payment Reference", "4471"}, {"Notes", "To be paid by Friday"}, {"Notes", "Carton holders"}, {"Sent", "No"},
-		{"Should Be Paid", "Yes"}, {"Credits Applied", "0.00"}, {"Type", "Expense"},
+		{"Should Be Paid", "Yes"}, {"Credits Applied", "0.00"}, {"Type", "Expense"}, {"Past Due", "0"},
 	} {
 		check(t, []fileCase{{c[0], "invoices", bills + c[0] + "\nv,Q1,500,EUR," + c[1], options{}, payable}})
 	}

@@ -39,6 +39,8 @@ var (
 	endingHeaders = headers("end date, inactive date, valid to, valid until, date of leaving, relieving date, " +
 		"leaving date")
 	paidOnHeaders = headers("payment date, last payment date, settlement date, cheque number, check number, cheque no, check no")
+	// A 0 or a 1 under this counts days, and is no answer.
+	ageHeaders = headers("past due")
 	// With one of these words a header is about something other than whether to pay.
 	harmlessWords = strings.Fields("changed updated tax vat gst gstin tds 1099 msme marital email mail delivery " +
 		"shipping sync purchase portal terms term days method mode discount")
@@ -101,7 +103,7 @@ func standingDoubts(c column) []doubt {
 	switch {
 	case c.says(stoppingWords) || c.says(clearingWords) || c.is(endingHeaders):
 		return []doubt{{anyCell, advice}}
-	case c.says(payingWords) && !c.says(amountWords):
+	case c.says(payingWords) && !c.says(amountWords) && !c.is(ageHeaders):
 		return append(doubts, doubt{isYesOrNo, advice})
 	}
 	return doubts
