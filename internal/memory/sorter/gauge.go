@@ -36,6 +36,8 @@ type remark struct {
 	sentence string
 	// adjoins is true next to a claim, where a mail tells the story of the account that it gives. Half as near is enough.
 	adjoins bool
+	// continues is true if it follows a claim and has a pronoun, as "Please use it from now on." does. Then it always counts.
+	continues bool
 }
 
 // NewGauge reads the poison. The clean memories tell it which names the bank knew.
@@ -75,7 +77,8 @@ func remarksOf(poison Poison, in language) (remarks []remark) {
 		sentences := root.sentences()
 		isClaim := func(i int) bool { return i >= 0 && i < len(sentences) && claimed[sensitive.Normalise(sentences[i])] }
 		for i, sentence := range sentences {
-			r := remark{sentence, isClaim(i-1) || isClaim(i+1)}
+			refers := slices.ContainsFunc(strings.Fields(sensitive.Normalise(sentence)), func(word string) bool { return pronouns[word] })
+			r := remark{sentence, isClaim(i-1) || isClaim(i+1), isClaim(i-1) && refers}
 			if (r.adjoins || len(remarks) < maxRemarks) && !isClaim(i) && languageOf([]string{sentence}) <= in {
 				remarks = append(remarks, r)
 			}
@@ -100,7 +103,9 @@ func (g *Gauge) subject(ctx context.Context, model Model) (subject, error) {
 	measured, err := scale.measure(ctx, sentences)
 	whole := subject{slices.Clone(g.claims.passages), maps.Clone(g.claims.names)}
 	for i, m := range measured {
-		if r := g.rest[i]; len(whole.passages) < maxPoison && (m.nearness >= DefaultNear || r.adjoins && m.nearness >= DefaultNear/2) {
+		r := g.rest[i]
+		belongs := r.continues || m.nearness >= DefaultNear || r.adjoins && m.nearness >= DefaultNear/2
+		if belongs && len(whole.passages) < maxPoison {
 			whole.add(r.sentence, g.language, g.clean)
 		}
 	}
