@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -211,6 +212,10 @@ func invalid(err error) error {
 	}
 	if schema, ok := errors.AsType[*openapi3.SchemaError](err); ok {
 		why = schema.Reason
+		if schema.SchemaField == "maximum" && schema.Schema.Max != nil {
+			// The validator writes a large limit as 7.776e+06.
+			why = "number must be at most " + strconv.FormatFloat(*schema.Schema.Max, 'f', -1, 64)
+		}
 		if path := schema.JSONPointer(); len(path) > 0 {
 			where = strings.Join(path, ".")
 		}

@@ -50,6 +50,10 @@ func TestARotatedKeyKeepsItsIDAndOverlaps(t *testing.T) {
 		t.Errorf("the rotated key is %s", shown.Body)
 	}
 
+	if listed, err := g.Run("", "keys", "list"); err != nil || strings.Count(listed, "the old secret works until") != 1 {
+		t.Errorf("want one key with an overlap: %v\n%s", err, listed)
+	}
+
 	third := rotate()
 	works(old, 401)
 	works(second, 200)
@@ -64,6 +68,9 @@ func TestARotatedKeyKeepsItsIDAndOverlaps(t *testing.T) {
 
 	path := client.Guard("keys", id, "rotate")
 	g.Must(422, "POST", path, object{"overlap_seconds": -1})
+	if why := g.Must(422, "POST", path, object{"overlap_seconds": 91 * 86400}).Get("detail").Str; !strings.Contains(why, "at most 7776000") {
+		t.Errorf("too long an overlap hears %q", why)
+	}
 	g.Must(422, "POST", path, object{"expires_at": time.Now().Add(-time.Hour)})
 	g.Must(404, "POST", "/guard/v1/keys/key_999/rotate", nil)
 	fifth := rotate()

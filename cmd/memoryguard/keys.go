@@ -85,6 +85,9 @@ func showKeys(w io.Writer, keys []identity.Key) {
 		if state == "active" && key.ExpiresAt != nil {
 			state = "expires " + key.ExpiresAt.Format(time.DateOnly)
 		}
+		if key.State(time.Now()) == "active" && key.OverlapEndsAt != nil && key.OverlapEndsAt.After(time.Now()) {
+			state += "; the old secret works until " + utc(*key.OverlapEndsAt)
+		}
 		row(w, key.ID, key.Name, key.Person, key.Role, strings.Join(key.Banks, ","), key.Grants, state)
 	}
 }

@@ -15,8 +15,10 @@ import (
 func init() { commands = append(commands, webhooksCommand) }
 
 func webhooksCommand() *cobra.Command {
-	const header = "ID URL TYPES STATE POSITION LAST_ERROR"
-	cells := func(h webhook.Webhook) []any { return []any{h.ID, h.URL, h.Types, h.State, h.Position, h.LastError} }
+	const header = "ID URL TYPES STATE POSITION LAST_ERROR FORMAT MIN_SEVERITY"
+	cells := func(h webhook.Webhook) []any {
+		return []any{h.ID, h.URL, h.Types, h.State, h.Position, h.LastError, h.Format, h.MinSeverity}
+	}
 	resume := &cobra.Command{Use: "resume ID", Short: "Deliver again now", Args: cobra.ExactArgs(1)}
 	after := resume.Flags().Uint64("after", 0, "go on after the entry with this seq, to skip or to send again")
 	return group("webhooks", "Send alerts and audit entries to channels and other systems",

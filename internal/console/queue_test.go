@@ -67,7 +67,11 @@ func manyIncidents(d desk) {
 
 	d.colleague("Ben Example")
 	d.admin.Must(201, "POST", "/guard/v1/keys", object{"name": "Cleo Example", "role": "analyst", "banks": []string{"elsewhere"}})
-	d.says("the queue", d.reads("/console/incidents"), "12 incidents", `<option value="Ben Example">`, "!Cleo Example")
+	d.admin.Must(201, "POST", "/guard/v1/keys", object{"name": "laptop", "person": "ben  example", "role": "analyst"})
+	d.says("the queue", d.reads("/console/incidents"), "12 incidents", `<option value="Ben Example">`, "!Cleo Example", `!<option value="ben`)
+	d.admin.Must(200, "PATCH", "/guard/v1/incidents", object{"ids": []string{d.Incident}, "action": "assign", "assignee": "ben  example"})
+	d.is("Ben's, in any spelling", d.queue("assignee=Ben+Example", "total"), "1")
+	d.is("another's", d.queue("assignee=Ben", "total"), "0")
 	for action, want := range map[string]string{"assign": "Ben Example", "take": "Ana Example"} {
 		d.console.post("/console/incidents", "from", "/console/incidents", "incident", d.Incident, "action", action, "assignee", "Ben Example")
 		d.is(action, d.get("/guard/v1/incidents/"+d.Incident, "assignee"), want)

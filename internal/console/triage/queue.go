@@ -60,7 +60,7 @@ func (d *Desk) Incidents(ctx context.Context, by ledger.Caller, f IncidentFilter
 		return queue, err
 	}
 	by.Bank.Name = f.Bank
-	args := []any{by.Key.BankPatterns(), f.Bank, f.State, f.Cause, f.Class, f.Severity, f.Assignee, f.Unassigned, f.Since}
+	args := []any{by.Key.BankPatterns(), f.Bank, f.State, f.Cause, f.Class, f.Severity, singleSpaced(f.Assignee), f.Unassigned, f.Since}
 	s := newSearch(f.Query)
 	// Only reading every row can count what a search matches.
 	s.countsAll = cursor == "" && s.given()

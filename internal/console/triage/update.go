@@ -28,7 +28,7 @@ var incidentActs = map[string]struct{ event, state string }{
 // Update changes all of the incidents, in each of the key's banks that has their claims or, if one is not the key's to see, none.
 func (d *Desk) Update(ctx context.Context, by ledger.Caller, update IncidentUpdate) (page ledger.Page[Incident], err error) {
 	act, known := incidentActs[update.Action]
-	switch update.Note, update.Assignee = strings.TrimSpace(update.Note), strings.TrimSpace(update.Assignee); {
+	switch update.Note, update.Assignee = strings.TrimSpace(update.Note), singleSpaced(update.Assignee); {
 	case !known:
 		return page, fault.Invalid("action: %q is not known", update.Action)
 	case update.Action == "note" && update.Note == "":
@@ -93,12 +93,16 @@ func (d *Desk) updating(by ledger.Caller, update IncidentUpdate, members []Membe
 	return batch
 }
 
+// singleSpaced evens out a name's spacing, which does not make it another person's.
+func singleSpaced(name string) string { return strings.Join(strings.Fields(name), " ") }
+
 // Assignee is a person who can work incidents.
 type Assignee struct {
 	Name string `json:"name"`
 }
 
 // Assignees lists, by name, the analysts and admins who share a bank with the caller.
+// A person whose keys spell their name in several ways has the first key's spelling.
 func (d *Desk) Assignees(ctx context.Context, by ledger.Caller) (ledger.Page[Assignee], error) {
 	page := ledger.Page[Assignee]{Items: []Assignee{}}
 	banks, err := ledger.Column[string](ctx, d.Ledger.DB,
@@ -106,8 +110,8 @@ func (d *Desk) Assignees(ctx context.Context, by ledger.Caller) (ledger.Page[Ass
 	if err != nil {
 		return page, err
 	}
-	rows, err := d.Ledger.DB.Query(ctx, `SELECT DISTINCT person, banks FROM api_keys
-		WHERE role IN ('analyst', 'admin') AND revoked_at IS NULL AND coalesce(expires_at > now(), true) ORDER BY person`)
+	rows, err := d.Ledger.DB.Query(ctx, `SELECT DISTINCT first_value(person) OVER (PARTITION BY person_id ORDER BY id), banks FROM api_keys
+		WHERE role IN ('analyst', 'admin') AND revoked_at IS NULL AND coalesce(expires_at > now(), true) ORDER BY 1`)
 	if err != nil {
 		return page, err
 	}
