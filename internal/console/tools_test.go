@@ -34,6 +34,9 @@ func TestAPoisonedToolDefinitionIsCountedPagedAndRejected(t *testing.T) {
 	shows("/console/approvals?show=tools&cursor="+g.Must(200, "GET", "/guard/v1/tools?pending=true&limit=50", nil).Get("next_cursor").Str, "tool50", true)
 
 	g.Must(200, "POST", "/guard/v1/banks/a/tools/"+first(g, "tools?pending=true", "id")+"/reject", object{"digest": first(g, "tools?pending=true", "digest")})
+	if entries := g.Must(200, "GET", "/guard/v1/audit?type=tool.rejected", nil).Get("items.#").Int(); entries != 1 {
+		t.Errorf("the audit log has %d rejections", entries)
+	}
 	if withheld := offer("a", poisoned, 51).Get("tools.#").Int(); withheld != 51 {
 		t.Errorf("%d definitions are withheld", withheld)
 	}

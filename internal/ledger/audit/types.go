@@ -11,8 +11,8 @@ import (
 // types lists the second parts of the events' types by their first. A new event belongs here and in the docs.
 var types = map[string]string{
 	"action":        "decided held approved rejected redeemed cancelled",
-	"bank":          "configured rebuilt",
-	"call":          "decided held",
+	"bank":          "configured pattern_forgotten rebuilt",
+	"call":          "decided held approved rejected released",
 	"console":       "signed_in signed_out refused",
 	"document":      "vanished",
 	"firewall":      "configured",
@@ -33,7 +33,7 @@ var types = map[string]string{
 	"records":       "imported",
 	"retention":     "expired",
 	"review":        "waiting",
-	"tool":          "changed approved",
+	"tool":          "changed approved rejected",
 	"vault":         "read searched",
 	"watch":         "placed ended",
 	"webhook":       "created deleted resumed",
