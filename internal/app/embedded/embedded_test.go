@@ -143,7 +143,8 @@ func TestDemoPrintsTheStory(t *testing.T) {
 	for _, want := range []string{
 		"rule-based and gullible", `contradicts_record +█+░+ +\d\d%`, `└─ action payment: block`, "6 nodes, walked in falkordb",
 		`gate: BLOCK +│`, `gate: ALLOW +│`, `✓ .*BLOCK \(.*lookalike_domain`, "tool-call firewall", "Every scenario ended as expected",
-		"An honest twin is", `MISSED by the scanner .* the gate stops it anyway`, `━━ Summary\n  ✓ A polite email .*\(1 blocked, 1 healed\)`,
+		"An honest twin is", `MISSED by the scanner .* the gate stops it anyway`,
+		`━━ Summary\n  ✓ An agent .* behind the gateway\n  ✓ A polite email .*\(1 blocked, 1 healed\)`,
 	} {
 		if !regexp.MustCompile(want).Match(output) {
 			t.Errorf("no %q in:\n%s", want, output)
