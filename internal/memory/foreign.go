@@ -42,6 +42,19 @@ func unaccounted(text string, parts []ledger.Opened) string {
 	return rest
 }
 
+// onlyRepeats reports whether unaccounted letters are made of the parts alone.
+func onlyRepeats(rest string, parts []ledger.Opened) bool {
+	known := make([]string, len(parts))
+	for i, part := range parts {
+		known[i] = letters(part.Body.Text)
+	}
+	slices.SortFunc(known, func(a, b string) int { return len(b) - len(a) })
+	for _, own := range known {
+		rest = strings.ReplaceAll(rest, own, "")
+	}
+	return rest == ""
+}
+
 // planForeign decides what of a document that changed behind the guard's back is a new memory.
 func planForeign(e *entry, parts []ledger.Opened) *change {
 	live := filter(parts, isLive)

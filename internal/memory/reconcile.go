@@ -140,8 +140,15 @@ func (s *Service) reconcileDocument(ctx context.Context, caller ledger.Caller, i
 			ledger.QueueDeleted(batch, ids(inStore), true)
 			ledger.QueueEvent(batch, caller, "document.vanished", inStore[0].ID.String(), map[string]any{"memories": len(inStore)})
 			return ledger.Send(ctx, s.Ledger.DB, batch)
-		case len(inStore) > 0 && unaccounted(stored.Text, inStore) == "":
+		}
+		switch rest := unaccounted(stored.Text, inStore); {
+		case len(inStore) == 0:
+		case rest == "":
 			return s.Ledger.NoteCompared(ctx, caller.Bank.ID, id, known.version, stored.Hash)
+		case onlyRepeats(rest, inStore):
+			// Hindsight runs an asynchronous append again if it died before noting it as done. Nobody wrote anything new.
+			ledger.QueueVersion(batch, caller.Bank.ID, id, known.version, true)
+			return ledger.Send(ctx, s.Ledger.DB, batch)
 		}
 		in = foreignIntake(caller, state, id, known, planForeign(foreignEntry(stored.Item), known.parts))
 		return s.take(ctx, in, batch)

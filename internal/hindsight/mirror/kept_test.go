@@ -65,3 +65,14 @@ func TestARebuildThatIsFirstRefusedKeepsTags(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAppendThatHindsightRepeatsIsTakenOutAndReplacesNothing(t *testing.T) {
+	r := newRig(t, patience)
+	r.add("Line one.", "user_chat")
+	r.add("Line two.", "email")
+	r.Direct.Must(200, "POST", r.path("memories"), appending("Line two.", "email"))
+	r.add("Line three.", "user_chat")
+	r.reconcile()
+	r.endsAs("Line one.\nLine two.\nLine three.")
+	r.await("nothing was adopted or replaced", `count(*) = 3 AND bool_and(status = 'live') FROM memories_with_status`)
+}
