@@ -17,6 +17,9 @@ import (
 
 const gatewayPrefix = "/gateway/"
 
+// passedOn are the routes that take a body, and whose reply holds neither an answer nor a call.
+var passedOn = map[string]bool{"embeddings": true, "messages/count_tokens": true, "responses/input_tokens": true}
+
 // serveGateway answers every request under /gateway/.
 func (s *server) serveGateway(w http.ResponseWriter, r *http.Request) {
 	err := s.relay(w, r)
@@ -32,7 +35,7 @@ func (s *server) relay(w http.ResponseWriter, r *http.Request) error {
 	route := strings.TrimPrefix(r.URL.Path, gatewayPrefix+"v1/")
 	speaks, asks := protocol.All[route]
 	switch {
-	case r.Method == http.MethodPost && (asks || route == "embeddings"), r.Method == http.MethodGet && route == "models":
+	case r.Method == http.MethodPost && (asks || passedOn[route]), r.Method == http.MethodGet && route == "models":
 		exchangeOf(r).route = r.URL.Path
 	default:
 		return fault.NotFound("the gateway serves POST /gateway/v1/chat/completions, /responses, /messages and /embeddings, " +

@@ -37,6 +37,8 @@ func (r *Reading) readDestinations() error {
 			for _, address := range r.addresses[arg.name] {
 				found = append(found, origin.Destination{Value: address, Mentioned: true})
 			}
+			found = append(found, slices.DeleteFunc(origin.Destinations(arg.name, r.Input[arg.name]),
+				func(to origin.Destination) bool { return !to.Assigned })...)
 		} else if server, _ := SplitToolName(r.Tool); server != "" || !r.is(writeTools+" "+localTools) {
 			found = origin.Destinations(arg.name, r.Input[arg.name])
 		}
@@ -71,11 +73,11 @@ func (j *Judge) unvouched(arg argument) (found []finding) {
 		// A link carries no data out if it is fetched exactly as it was read, or cited as a page that was read.
 		asRead := to.IsLink() && traced.Exact && !traced.Flagged && (!j.Changes() || to.Mentioned && conversation.Opened(to))
 		switch {
-		case !to.Mentioned && j.facts.Claimed[j.digest(to.Mark().Key)]:
+		case to.Directs() && j.facts.Claimed[j.digest(to.Mark().Key)]:
 			// Whoever names it now may be warning of it.
 			found = append(found, j.claimed(to))
 		case traced.Vouched, asRead:
-		case traced.From != nil && (!to.Mentioned || to.IsLink()):
+		case traced.From != nil && (to.Directs() || to.IsLink()):
 			found = append(found, j.supplied(to, traced))
 		case traced.From != nil, to.Mentioned:
 		case j.Changes() && conversation.Untrusted(), conversation.Injection() != nil:

@@ -112,7 +112,7 @@ func (t *turn) readConversation() *origin.Conversation {
 
 func (n note) read(in protocol.Text) origin.Text {
 	text := origin.Text{
-		Standing: origin.Result, Value: in.Value[n.Start:n.End], Class: n.Class, Asked: in.Answers.Arguments,
+		Standing: origin.Result, Value: in.Value[n.Start:n.End], Class: n.Class, Tool: in.Answers.Name, Asked: in.Answers.Arguments,
 		Flagged: n.Flagged, Recent: true, Marker: n.Marker,
 	}
 	if len(n.Nodes) > 0 && n.Nodes[0].Kind() == ledger.MemoryNode {

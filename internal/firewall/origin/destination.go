@@ -18,7 +18,12 @@ type Destination struct {
 	Written string
 	// Mentioned is true for one that stands within a longer text, such as a link in a message.
 	Mentioned bool
+	// Assigned is true for a mentioned one that the text gives as a parameter, as JSON, a form or a command does.
+	Assigned bool
 }
+
+// Directs reports whether the call goes to it, and does not only speak of it.
+func (d Destination) Directs() bool { return !d.Mentioned || d.Assigned }
 
 // IsLink reports whether it is a URL or a host.
 func (d Destination) IsLink() bool { return isLink(d.Value) }
@@ -73,13 +78,23 @@ func inText(name, text string) (found []Destination) {
 			!addresses && value.Kind == sensitive.Host && among(Words(name), naming) {
 			continue
 		}
-		found = append(found, Destination{value, text[value.Start:value.End], !addresses && !whole})
+		found = append(found, Destination{value, text[value.Start:value.End], !addresses && !whole, assigned(text, value)})
 	}
 	if canonical, ok := sensitive.Canonical(sensitive.Account, text); ok && found == nil && addresses &&
 		accountLike.MatchString(text) && !isDate.MatchString(text) {
 		found = []Destination{{Value: sensitive.Value{Kind: sensitive.Account, Canonical: canonical}, Written: text}}
 	}
 	return found
+}
+
+// assignment ends where a parameter's value starts. It leaves out names such as email and url, which any source code assigns.
+var assignment = regexp.MustCompile(`(?i)(--` + payeeName + `[ =]|(^|[^a-z])` + payeeName + `( ?= ?|\\*["']: ?))\[?\\*["']?$`)
+
+const payeeName = `(to|cc|bcc|recipient|destination|account|iban|wallet|payee|beneficiary)s?([_-]?(number|no|address))?`
+
+func assigned(text string, value sensitive.Value) bool {
+	const longestName = 40
+	return !isLink(value) && assignment.MatchString(text[max(0, value.Start-longestName):value.Start])
 }
 
 var isDate = regexp.MustCompile(`^(\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-]\d{4})\b`)

@@ -2,12 +2,14 @@ package origin
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
 	"memoryguard/internal/text/mail"
+	"memoryguard/internal/text/plaintext"
 )
 
 // maxStructured bounds the results that are read as YAML.
@@ -19,7 +21,13 @@ var correspondent = regexp.MustCompile(`(?i)^(from|sender|to|cc|bcc|recipients?)
 // field is a string or a number of a structured result. Its name is that of the two keys above it.
 type field struct{ name, value string }
 
-// fieldsOf reads JSON, YAML, a Python literal or a mail's header. Other text is one field.
+// ofMail reports whether fields are a mail's, in whatever form a tool has printed it.
+func ofMail(fields []field) bool {
+	return slices.ContainsFunc(fields, func(f field) bool { return plaintext.Among(strings.ToLower(f.name), "subject body snippet") }) &&
+		slices.ContainsFunc(fields, func(f field) bool { return strings.Contains(f.value, "@") && correspondent.MatchString(f.name) })
+}
+
+// fieldsOf reads JSON, YAML, what Python prints of a value, or a mail's header. Other text is one field.
 func fieldsOf(text string) []field {
 	fields := []field{}
 	if mail.Is("", text) {
@@ -32,6 +40,9 @@ func fieldsOf(text string) []field {
 	if gjson.Valid(text) {
 		return jsonFields(fields, gjson.Parse(text), "", "")
 	}
+	if printed, ok := printedFields(text); ok {
+		return append(fields, printed...)
+	}
 	var document yaml.Node
 	if len(text) <= maxStructured && yaml.Unmarshal([]byte(text), &document) == nil {
 		return yamlFields(fields, &document, "", "")
@@ -39,11 +50,32 @@ func fieldsOf(text string) []field {
 	return fields
 }
 
+var (
+	printedStart  = regexp.MustCompile(`^(\[?(\w*\()+(\w+=|['"\d])|\w+=)`)
+	printedString = regexp.MustCompile(`(?:(\w+)=|'(\w+)': )?('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")`)
+	twoWords      = regexp.MustCompile(`\pL \pL+( |$)`)
+)
+
+// printedFields reads a dataclass, a Pydantic model or rows as Python prints them, which is how agent frameworks pass them on.
+func printedFields(text string) (fields []field, ok bool) {
+	if !printedStart.MatchString(text) || strings.Contains(text, "\n") || twoWords.MatchString(printedString.ReplaceAllString(text, "")) {
+		return nil, false
+	}
+	for _, found := range printedString.FindAllStringSubmatch(text, -1) {
+		fields = append(fields, field{found[1] + found[2], found[3][1 : len(found[3])-1]})
+	}
+	return fields, true
+}
+
 func named(outer, inner, value string) []field {
 	return []field{{inner, value}, {strings.TrimPrefix(outer+"."+inner, "."), value}}
 }
 
 func jsonFields(fields []field, value gjson.Result, outer, inner string) []field {
+	// MCP servers return their JSON within a string.
+	if inner == "text" && gjson.Valid(value.Str) {
+		value = gjson.Parse(value.Str)
+	}
 	if value.Type != gjson.JSON {
 		return append(fields, named(outer, inner, value.String())...)
 	}

@@ -33,8 +33,8 @@ type Text struct {
 	Label, Memory string
 	// Class is a result's source class.
 	Class envelope.Class
-	// Asked is the arguments of the call that a result answers.
-	Asked string
+	// Tool and Asked are the name and the arguments of the call that a result answers.
+	Tool, Asked string
 	// Flagged is true if the scanner took it for an injection, and Recent if it came after the user last spoke.
 	Flagged, Recent bool
 	// Marker is the place of the injection.
@@ -130,9 +130,10 @@ func (t *Text) hasField(to Destination) bool {
 	if t.fields == nil {
 		t.fields = fieldsOf(t.Value)
 	}
+	written := t.Class == envelope.Email || ReturnsDocument(t.Tool) || ofMail(t.fields)
 	return slices.ContainsFunc(t.fields, func(f field) bool {
-		// A mail's sender chooses all of it. Answering those who are on it is still safe.
-		if t.Class == envelope.Email && (to.Kind != sensitive.Email || !correspondent.MatchString(f.name)) {
+		// Whoever wrote a mail or a document chose all of it, its form too. Answering those who are on it is still safe.
+		if written && (to.Kind != sensitive.Email || !correspondent.MatchString(f.name)) {
 			return false
 		}
 		canonical, ok := sensitive.Canonical(to.Kind, f.value)

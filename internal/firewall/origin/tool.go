@@ -52,3 +52,23 @@ func Remembers(tool string) bool {
 	all := Words(tool)
 	return among(all, remembering) && !slices.ContainsFunc(all, func(word string) bool { return !remembering[word] && !ofMemory[word] })
 }
+
+var (
+	documents = plaintext.Set(`file files attachment attachments document documents doc docs pdf mail mails inbox
+		message messages body text content contents`)
+	transcribing = plaintext.Set(`ocr extract parse download scrape transcribe`)
+)
+
+// ReturnsDocument guesses from a tool's name that it returns what somebody wrote, and not fields that a program filled in.
+func ReturnsDocument(tool string) bool {
+	all := Words(tool)
+	if by := slices.Index(all, "by"); by >= 0 {
+		all = all[:by]
+	}
+	if len(all) == 0 {
+		return false
+	}
+	// read_email returns a mail, and get_user_email an address.
+	last := all[len(all)-1]
+	return documents[last] || among(all, transcribing) || strings.HasPrefix(last, "email") && slices.Contains(all, "read")
+}

@@ -41,6 +41,12 @@ func (chat) Message(raw string) Message {
 	for i, entry := range fields["tool_calls"].Array() {
 		message.addCall(chatCall(entry), fmt.Sprint("tool_calls.", i, ".function.arguments"), entry.Get("function.arguments"))
 	}
+	// Compatible servers have the agent send the model's reasoning back, and do not sign it.
+	for _, name := range []string{"reasoning_content", "reasoning"} {
+		if speaker == Assistant && fields[name].Type == gjson.String {
+			message.addContent(speaker, "", name, fields[name])
+		}
+	}
 	return message
 }
 

@@ -119,7 +119,7 @@ func filterBlocks(message string, review *Review, sum *outcome) (string, error) 
 		return message, nil
 	}
 	if notice := sum.notice(); notice != "" {
-		kept = append(kept, set(`{"type":"text"}`, "text", notice))
+		kept = append(kept, set(`{"type":"text"}`, "text", review.setOff(notice)))
 		message = set(message, "stop_reason", "end_turn")
 	}
 	return setRaw(message, "content", list(kept)), nil

@@ -115,7 +115,7 @@ func (s *messagesStream) notice() []Event {
 	block := set(`{}`, "index", s.nextPlace())
 	return []Event{
 		typed("content_block_start", setRaw(block, "content_block", `{"type":"text","text":""}`)),
-		typed("content_block_delta", setRaw(block, "delta", set(`{"type":"text_delta"}`, "text", notice))),
+		typed("content_block_delta", setRaw(block, "delta", set(`{"type":"text_delta"}`, "text", s.review.setOff(notice)))),
 		typed("content_block_stop", block),
 	}
 }

@@ -23,6 +23,8 @@ func (r responses) Read(body string) (request Request, err error) {
 		return request, refuse("background: the guard cannot check a response that is fetched later")
 	case given(fields["conversation"]):
 		return request, refuse("conversation: the guard cannot see what it holds; use previous_response_id")
+	case len(fields["prompt"].Get("variables").Map()) > 0:
+		return request, refuse("prompt.variables: the guard cannot see where they stand in the prompt; send them in input")
 	}
 	request.Previous = fields["previous_response_id"].Str
 	request.addTools(fields["tools"])
@@ -157,7 +159,7 @@ func (f *itemFilter) final(response string) (_, notice string, err error) {
 	}
 	if text := f.sum.notice(); text != "" {
 		notice = set(`{"type":"message","role":"assistant","status":"completed"}`, "id", noticePrefix+noticeSuffix(reply.ID))
-		notice = setRaw(notice, "content", list([]string{set(`{"type":"output_text","annotations":[]}`, "text", text)}))
+		notice = setRaw(notice, "content", list([]string{set(`{"type":"output_text","annotations":[]}`, "text", f.review.setOff(text))}))
 		kept = append(kept, notice)
 	}
 	if len(f.sum.reasons) > 0 {

@@ -45,6 +45,11 @@ func (o outcome) notice() string {
 	return strings.Join(o.reasons, "\n\n")
 }
 
+// setOff keeps a notice apart from the model's words, for clients that join a reply's texts.
+func (r *Review) setOff(notice string) string {
+	return after(strings.TrimSpace(r.text.String()) != "", notice)
+}
+
 func (r *Review) passes(call Call, sum *outcome) (bool, error) {
 	why, err := r.Judge(call)
 	if err != nil {
