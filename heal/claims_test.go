@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"memoryguard/internal/app/config"
+	"memoryguard/internal/memory/parts"
 	"memoryguard/internal/testkit/guardtest"
 )
 
@@ -22,6 +23,7 @@ func TestClaims(t *testing.T) {
 		"an assistant's turn is healed as a note":     echoInTranscript,
 		"only a person who said it first vouches":     vouching,
 		"a claimed value is withheld in any part":     valueInAnyPart,
+		"a flood of values hides no claim":            floodOfValues,
 		"a stock sentence draws no edge":              stockSentence,
 		"the analyst changes the claims":              chosenClaims,
 		"one heal covers many banks, and later ones":  manyBanks,
@@ -180,6 +182,21 @@ func valueInAnyPart(b bank) {
 	b.wantStatus("vaulted", tagged("forged", "account "+badAccount),
 		b.write("email", "The van has left.", "note", "pay account "+badAccount),
 		b.writeTo("pay account "+badAccount, "email", "The lorry has left.").Get("id").Str)
+}
+
+func floodOfValues(b bank) {
+	flood := func(middle string) string {
+		var half [2]strings.Builder
+		for i := range 2 * parts.MaxMarks {
+			fmt.Fprintf(&half[i/parts.MaxMarks], "account 7000-1000-%d, ", 10000+i)
+		}
+		return half[0].String() + "account " + middle + ", " + half[1].String()
+	}
+	b.heal(b.poisoned())
+	b.wantStatus("vaulted", b.write("web", flood(badAccount)))
+	if b.count("(SELECT * FROM incidents WHERE cause = 'tombstone') i") != 1 {
+		b.Error("no tombstone stopped it")
+	}
 }
 
 func stockSentence(b bank) {

@@ -11,7 +11,7 @@ import (
 	"memoryguard/internal/memory/parts"
 )
 
-// hideRetellings adds to the radius the memories that repeat a claim with words left out or added.
+// hideRetellings adds to the radius the memories that repeat a claim with words left out or added, or among more marks than were stored.
 // No index knows them, so it reads about limit of the live memories that came after the poison.
 func (s *sortation) hideRetellings(ctx context.Context, limit int) error {
 	if s.poison.tombstones.Wordings.Empty() {
@@ -41,13 +41,14 @@ func (s *sortation) hideRetold(ctx context.Context, memories []ledger.Opened) er
 	for _, memory := range memories {
 		read := parts.Of(memory)
 		for _, hit := range s.poison.hits(read, read.Marks()) {
-			if hit.Strength != claim.Retells || hit.Own() || slices.Contains(found, memory.ID) {
+			if hit.Strength < claim.Retells || hit.Own() || slices.Contains(found, memory.ID) {
 				continue
 			}
 			// An attacker may have wrapped the lie around a sentence that the bank had already.
 			var saidBefore bool
 			err := s.db.QueryRow(ctx, `SELECT $4 AND EXISTS (SELECT FROM marks WHERE bank_id = $1 AND digest = $2 AND origin AND memory < $3)`,
-				s.by.Bank.ID, s.books.Digest(hit.Mark.Key), hit.Origin, hit.Reason != claim.ByAnalyst).Scan(&saidBefore)
+				s.by.Bank.ID, s.books.Digest(hit.Mark.Key), hit.Origin,
+				hit.Strength == claim.Retells && hit.Reason != claim.ByAnalyst).Scan(&saidBefore)
 			if err != nil {
 				return err
 			}

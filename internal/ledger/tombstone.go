@@ -41,7 +41,8 @@ const wordsOf = `coalesce(t.words, (SELECT p.words FROM heals part JOIN heals wh
 // QueueTombstonesMet reads a bank's tombstones in force that have one of the digests, without their words.
 func (l *Ledger) QueueTombstonesMet(batch *pgx.Batch, bankID int64, digests []int64, each func(Tombstone)) {
 	l.queueTombstones(batch, each, `SELECT `+tombstoneColumns+`, NULL::bytea FROM unnest($2::bigint[]) AS d (digest),
-		LATERAL (SELECT * FROM tombstones_in_force WHERE bank_id = $1 AND digest = d.digest OFFSET 0) t`, bankID, digests)
+		LATERAL (SELECT * FROM tombstones_in_force WHERE bank_id = $1 AND digest = d.digest OFFSET 0) t
+		WHERE (SELECT true FROM tombstones WHERE bank_id = $1 LIMIT 1)`, bankID, digests)
 }
 
 // QueueHealTombstones reads a heal's tombstones in force.

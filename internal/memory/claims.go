@@ -14,8 +14,9 @@ import (
 
 // checkTombstones withholds a draft under each heal whose claim it repeats. That heal then sorts it.
 func (d *draft) checkTombstones(past history) {
-	marks, digests := make([]parts.Mark, len(d.marks)), make([]int64, len(d.marks))
-	for i, m := range d.marks {
+	all := append(slices.Clip(d.marks), d.cut...)
+	marks, digests := make([]parts.Mark, len(all)), make([]int64, len(all))
+	for i, m := range all {
 		marks[i], digests[i] = m.Mark, m.digest
 	}
 	for _, hit := range past.tombstones.HitsIn(d.parts, marks, digests) {

@@ -8,6 +8,7 @@ import (
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/memory/claim"
 	"memoryguard/internal/memory/parts"
+	"memoryguard/internal/text/sensitive"
 	"memoryguard/scoring"
 )
 
@@ -17,6 +18,8 @@ type draft struct {
 	entry *entry
 	parts parts.Parts
 	marks []mark
+	// cut are the values and sentences past the most that is stored. Padding must not carry them past a tombstone.
+	cut []mark
 	// inferred are the parents that the client did not declare.
 	inferred []ledger.Node
 	// partlySaid is true if its answers account for only some of it.
@@ -84,6 +87,20 @@ func newDraft(e *entry, text string, continues bool) *draft {
 func sha256Of(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:])
+}
+
+// bound leaves the draft the marks that the ledger stores.
+func (d *draft) bound() {
+	all := d.marks
+	d.marks, d.Body.MarksCut = parts.Bound(all)
+	kept := 0
+	for _, m := range all {
+		if kept < len(d.marks) && d.marks[kept].Key == m.Key {
+			kept++
+		} else if m.Kind != sensitive.PhraseMark {
+			d.cut = append(d.cut, m)
+		}
+	}
 }
 
 // letIn reports whether the draft may reach Hindsight.

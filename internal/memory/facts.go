@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -66,7 +67,8 @@ func (s *Service) digestMarks(ctx context.Context, caller ledger.Caller, drafts 
 			return nil, err
 		}
 		for i, digest := range s.Ledger.Digests(plain) {
-			if d.marks[i].digest, d.marks[i].backed = digest, backed[i]; !seen[digest] {
+			d.marks[i].digest, d.marks[i].backed = digest, backed[i]
+			if !seen[digest] {
 				digests, seen[digest] = append(digests, digest), true
 			}
 		}
@@ -94,7 +96,14 @@ func (s *Service) readHistory(ctx context.Context, in *intake, batch *pgx.Batch,
 	var carriers []ledger.Carrier
 	ledger.QueueCarriers(batch, bankID, digests, &carriers)
 	queueParents(batch, bankID, declared, past.parents)
-	s.Ledger.QueueTombstonesMet(batch, bankID, digests, func(t ledger.Tombstone) {
+	searched := slices.Clip(digests)
+	for _, d := range drafts {
+		for i, m := range d.cut {
+			d.cut[i].digest = s.Ledger.Digest(m.Key)
+			searched = append(searched, d.cut[i].digest)
+		}
+	}
+	s.Ledger.QueueTombstonesMet(batch, bankID, searched, func(t ledger.Tombstone) {
 		past.tombstones.Exact[t.Digest] = append(past.tombstones.Exact[t.Digest], t)
 	})
 	queueWithheldTexts(batch, past.withheldTexts, `SELECT DISTINCT hash, heal_id FROM unnest($2::text[]) AS hash,

@@ -129,7 +129,7 @@ func (s *Service) readDocuments(ctx context.Context, in *intake, entries []*entr
 func (s *Service) take(ctx context.Context, in *intake, commit *pgx.Batch) error {
 	drafts := in.drafts()
 	for _, d := range drafts {
-		d.marks, d.Body.MarksCut = parts.Bound(d.marks)
+		d.bound()
 	}
 	if err := s.witness(ctx, in.caller, drafts); err != nil {
 		return err
