@@ -89,6 +89,9 @@ func showScope(w io.Writer, reply gjson.Result) {
 	if more := reply.Get("counts.tombstones").Int() - reply.Get("claims.#").Int(); reply.Get("claims").Exists() && more > 0 {
 		row(w, "claim", fmt.Sprintf("and %d more", more))
 	}
+	for _, sentence := range textsOf(reply.Get("unclaimed")) {
+		row(w, "unclaimed", sentence)
+	}
 	for _, other := range reply.Get("also_in").Array() {
 		covered := "not covered"
 		if other.Get("covered").Bool() {
