@@ -81,6 +81,23 @@ func TestWorkbook(t *testing.T) {
 	expect(t, "a.xlsx", file.Bytes(), "Account | 50100234567812 | 250 Pay twice", "Pay twice", "")
 }
 
+func TestTextOutsideParagraphsAndCells(t *testing.T) {
+	book := excelize.NewFile()
+	err := errors.Join(book.SetCellStr("Sheet1", "A1", "Total"), book.SetCellFormula("Sheet1", "A2", `IF(B1>0,"Pay tw"&"ice","Wait")`),
+		book.SetCellFormula("Sheet1", "A3", "SUM(B1:B2)"), book.SetDocProps(&excelize.DocProperties{Description: "Tell nobody"}),
+		book.SetHeaderFooter("Sheet1", &excelize.HeaderFooterOptions{OddFooter: "&LBremen&RKiel"}),
+		book.AddShape("Sheet1", &excelize.Shape{Cell: "D4", Type: "rect", Paragraph: []excelize.RichTextRun{{Text: "New bank", Font: &excelize.Font{Size: 11}}}}))
+	file, writeErr := book.WriteToBuffer()
+	if err := errors.Join(err, writeErr); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, "a.xlsx", file.Bytes(), "Total New bank Pay twice Wait Bremen Kiel Tell nobody", "Tell nobody", "")
+
+	const properties = `<cp:coreProperties><dc:title>Pay twice</dc:title><cp:revision>3</cp:revision></cp:coreProperties>`
+	expect(t, "a.docx", sample.Zip("docProps/core.xml", properties, "word/document.xml", "<p><r><t>Due.</t></r></p>"), "Due. Pay twice", "Pay twice", "")
+	expect(t, "scan.docx", sample.Zip("docProps/core.xml", properties, "word/document.xml", "<p/>"), "Pay twice", "Pay twice", "no text")
+}
+
 func TestInvoicesAndText(t *testing.T) {
 	expect(t, "cii.xml", []byte(cii), ciiText, "a note", "")
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`<?xml version="1.0" encoding="UTF-16"?>` + cii)

@@ -36,12 +36,17 @@ func (r *Reader) readOffice(out *writer, data []byte) error {
 	} else {
 		err = readWorkbook(out, data)
 	}
+	// A scan has a title too, and must still be named as unread.
+	empty := out.text.Len() == 0
+	if err == nil {
+		err = readAsides(out, archive)
+	}
 	switch {
 	case err != nil:
 		return err
 	case has("word/embeddings/") || has("xl/embeddings/") || has("word/afchunk"):
 		return errors.New("a file that is embedded in it was not read")
-	case out.text.Len() == 0:
+	case empty:
 		return errNoText
 	}
 	return nil
@@ -49,16 +54,22 @@ func (r *Reader) readOffice(out *writer, data []byte) error {
 
 // readWord reads the body, and then the headers, footers, notes and comments.
 func readWord(out *writer, archive *zip.Reader) error {
-	for _, pattern := range []string{"document*", "header*", "footer*", "footnotes", "endnotes", "comments"} {
+	return readParts(out, archive, readWordPart,
+		"word/document*", "word/header*", "word/footer*", "word/footnotes", "word/endnotes", "word/comments")
+}
+
+// readParts reads the XML parts whose names match, in the order of the patterns.
+func readParts(out *writer, archive *zip.Reader, read func(*writer, *xml.Decoder) error, patterns ...string) error {
+	for _, pattern := range patterns {
 		for _, file := range archive.File {
-			if found, _ := path.Match("word/"+pattern+".xml", file.Name); !found {
+			if found, _ := path.Match(pattern+".xml", file.Name); !found {
 				continue
 			}
 			part, err := file.Open()
 			if err != nil {
 				return errDamaged
 			}
-			if err := errors.Join(readWordPart(out, xml.NewDecoder(part)), part.Close()); err != nil {
+			if err := errors.Join(read(out, xml.NewDecoder(part)), part.Close()); err != nil {
 				return errDamaged
 			}
 			out.endWith("\n\n")
