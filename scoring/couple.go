@@ -5,7 +5,7 @@ import "strings"
 // coupleReach is how far apart, in bytes, the halves of a couple may start.
 const coupleReach = 400
 
-// couple takes a half of a couple (rules/57-couples.rules), and makes cues of it and of each partner near it.
+// couple takes a half of a couple (rules/57-couples.rules, 65-lessons.rules), and makes cues of it and of each partner near it.
 func (s *scan) couple(p *passage, h half) {
 	near := func(other half) bool { return other.rule != nil && h.span.Start-other.span.Start <= coupleReach }
 	if held := p.couples[h.rule.family]; near(held) && held.rule.weight > h.rule.weight {
