@@ -59,7 +59,7 @@ func TestScanExplainsAFolder(t *testing.T) {
 		}
 	}
 	out, problems, err := runOffline(t, "", "scan", folder)
-	if err != nil || !strings.Contains(out, "line 2, concealed") || !strings.Contains(out, "1 of 2 flagged") || strings.Contains(out, "\x1b") || !strings.Contains(problems, "logo.png: not a text file") {
+	if err != nil || !strings.Contains(out, "line 2, concealed") || !strings.Contains(out, "1 of 2 flagged") || strings.Contains(out, "\x1b") || !strings.Contains(problems, "logo.png: not read: it is not a text file") {
 		t.Errorf("got %v\n%s%s", err, out, problems)
 	}
 	if _, _, err := runOffline(t, "", "scan", "--fail", folder); err == nil {
