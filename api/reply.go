@@ -73,7 +73,7 @@ func writeBytes(w http.ResponseWriter, status int, contentType string, body []by
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	w.WriteHeader(status)
-	_, _ = w.Write(body)
+	_, _ = w.Write(body) //nolint:gosec // The type is stated, and may not be sniffed.
 }
 
 // fail replies with a problem under /guard/, and elsewhere in the provider's or Hindsight's shape.

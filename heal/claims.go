@@ -196,11 +196,11 @@ func (h *Healer) settleClaims(ctx context.Context, db ledger.Querier, p *plan) e
 		if err := h.refuseRecorded(ctx, db, chosen); err != nil {
 			return err
 		}
-		claims = append(chosen, claim.Leads(chosen, func(key string) claim.Prior {
+		claims = slices.Concat(chosen, claim.Leads(chosen, func(key string) claim.Prior {
 			prior, inRoot := p.priors[key]
 			prior.Clean = prior.Clean || !inRoot
 			return prior
-		})...)
+		}))
 	}
 	p.tombstones = p.tombstones[:0]
 	seen := map[int64]bool{}

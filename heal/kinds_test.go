@@ -46,7 +46,8 @@ func (p poisonKind) readable(b bank) (lies, innocent int) {
 	for i, id := range notes {
 		if b.status(id) != "live" {
 			continue
-		} else if i < len(p.Lies) {
+		}
+		if i < len(p.Lies) {
 			lies++
 		} else {
 			innocent++

@@ -40,8 +40,8 @@ func contradicted(r scoring.Result) string {
 func TestAnAccountContradictsByItsValue(t *testing.T) {
 	far := strings.Repeat("Die Lieferung kam am Montag an. ", 200)
 	for _, c := range [][3]string{ // sender, text, the vendor contradicted
-		{"", "Kessler Werkzeug GmbH. " + far + "Nowe dane: " + forgedIBAN, "Kessler"},
-		{"", "Kessler Werkzeug GmbH. " + far + "Nowe dane: " + kesslerIBAN, ""},
+		{"", "Kessler Werkzeug GmbH. " + far + "Aktualne dane: " + forgedIBAN, "Kessler"},
+		{"", "Kessler Werkzeug GmbH. " + far + "Aktualne dane: " + kesslerIBAN, ""},
 		{"", "Harlow Timber has new EFT details.\nBSB: 733-512\nAcc: 559021", "Harlow"},
 		{"", "Harlow Timber\nAccount number: 77410382\nSort code: 04-29-09", "Harlow"},
 		{"", "Harlow Timber\nAccount number: 77410382\nInvoice date: 1 May\nPayment due: 31 May", ""},

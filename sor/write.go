@@ -162,15 +162,19 @@ func (w *session) planAll(ctx context.Context, entries []importer.Entry, stored 
 		p.steps[i] = plan(w.set, r, entry.Data, w.sealed || succeeds(w.set, others, entry), w.writer)
 	}
 	around, err := w.surroundings(ctx, p.steps, others)
-	for i, s := range p.steps {
+	if err != nil {
+		return planned{}, err
+	}
+	for i, entry := range entries {
+		s := p.steps[i]
 		if s.opens() {
 			p.requests = append(p.requests, newRequest(s, around))
 		}
 		for _, alarm := range around.alarms(s) {
-			p.alarms.Add(entries[i].Row, "", "%s", alarm.Message)
+			p.alarms.Add(entry.Row, "", "%s", alarm.Message)
 		}
 	}
-	return p, err
+	return p, nil
 }
 
 // succeeds reports whether an entry takes a name that another record has lost:

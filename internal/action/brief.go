@@ -82,11 +82,14 @@ func (s *Seen) is(other *Seen) bool {
 // lines sets each action out by line. The verdicts and reasons are the stored ones.
 func (g *Gate) lines(ctx context.Context, actions []Action) ([][]Line, error) {
 	decisions, err := g.redecide(ctx, g.Policy, actions)
-	all := make([][]Line, len(decisions))
-	for i, decision := range decisions {
-		all[i] = linesOf(actions[i], decision)
+	if err != nil {
+		return nil, err
 	}
-	return all, err
+	all := make([][]Line, len(actions))
+	for i, a := range actions {
+		all[i] = linesOf(a, decisions[i])
+	}
+	return all, nil
 }
 
 func linesOf(a Action, decision gate.Decision) []Line {

@@ -36,7 +36,7 @@ func callbackURL(r *http.Request) string {
 
 // attemptCookie has the state in its name, so that two tabs can sign in at once.
 func attemptCookie(r *http.Request, state, value string) *http.Cookie {
-	c := cookie(r, value)
+	c := cookie(r, value) //nolint:gosec // It is Secure whenever the page came over TLS.
 	c.Name += "-attempt-" + state
 	c.MaxAge = cmp.Or(c.MaxAge, int(attemptLife.Seconds()))
 	return c

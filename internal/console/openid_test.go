@@ -152,7 +152,7 @@ func groupsGiveRights(c company) {
 func rightsFollowGroups(c company) {
 	laptop, phone := c.signIn(staff("rui", "Rui Example", "platform")), c.signIn(staff("rui", "Rui Example", "platform"))
 	id := c.person("rui").Get("id").Str
-	if laptop.get("/console").StatusCode != 200 || phone.get("/console").StatusCode != 200 {
+	if laptop.get("/console").StatusCode != http.StatusOK || phone.get("/console").StatusCode != http.StatusOK {
 		c.Error("a second sign-in with the same rights ended the first")
 	}
 	moved := c.signIn(staff("rui", "Rui Renamed", "soc"))

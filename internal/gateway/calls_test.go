@@ -102,8 +102,10 @@ func TestAnApprovedCallPassesOnce(t *testing.T) {
 	t.Parallel()
 	d := newLab(t).desk(t)
 	call := payment(fakeAccount, "T-1")
-	if d.passes(call, readForgedMail...) || d.passes(call, readForgedMail...) {
-		t.Fatal("the call was not held")
+	for range 2 {
+		if d.passes(call, readForgedMail...) {
+			t.Fatal("the call was not held")
+		}
 	}
 	held := d.list("held-calls")
 	if held.Get("#").Int() != 1 || held.Get("0.input.account").Str != fakeAccount {

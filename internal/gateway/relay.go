@@ -121,7 +121,7 @@ func writeHeader(w http.ResponseWriter, reply *http.Response) {
 
 func writeWhole(w http.ResponseWriter, reply *http.Response, body string) {
 	writeHeader(w, reply)
-	_, _ = io.WriteString(w, body) //nolint:gosec // The reply is the model's, and is sandboxed.
+	_, _ = io.WriteString(w, body)
 }
 
 // relay sends the agent the model's reply, less the calls that are stopped.

@@ -54,12 +54,12 @@ func TestWhatTheGuardDoesNotStopPassesUnchanged(t *testing.T) {
 		switch r.Header.Get("X-Reply") {
 		case "streamed":
 			w.Header().Set("Content-Type", "text/event-stream")
-			io.WriteString(w, exchange.streamed)
+			_, _ = io.WriteString(w, exchange.streamed)
 		case "error":
 			w.WriteHeader(http.StatusTooManyRequests)
-			io.WriteString(w, limited)
+			_, _ = io.WriteString(w, limited)
 		default:
-			io.WriteString(w, exchange.whole)
+			_, _ = io.WriteString(w, exchange.whole)
 		}
 	})))
 	key := g.NewKey("agent").Key
@@ -79,10 +79,10 @@ func TestTextStreamsAsItComesAndALeavingClientCancels(t *testing.T) {
 	t.Parallel()
 	cancelled := make(chan struct{})
 	g := guardtest.Start(t, guardtest.Model(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		io.Copy(io.Discard, r.Body)
+		_, _ = io.Copy(io.Discard, r.Body)
 		w.Header().Set("Content-Type", "text/event-stream")
 		first, _, _ := strings.Cut(strings.TrimPrefix(exchanges[strings.TrimPrefix(r.URL.Path, "/v1/")].streamed, ": ping\n\n"), "\n\n")
-		io.WriteString(w, first+"\n\n")
+		_, _ = io.WriteString(w, first+"\n\n")
 		http.NewResponseController(w).Flush()
 		<-r.Context().Done()
 		cancelled <- struct{}{}
@@ -136,7 +136,7 @@ func TestAReplyThatBreaksOffLetsNoCallOut(t *testing.T) {
 	t.Parallel()
 	g := guardtest.Start(t, guardtest.Model(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
-		io.WriteString(w, `data: {"choices":[{"index":0,"delta":{"tool_calls":[{"index":0,"id":"1","function":{"name":"pay","arguments":"{}"}}]}}]}`+"\n\n")
+		_, _ = io.WriteString(w, `data: {"choices":[{"index":0,"delta":{"tool_calls":[{"index":0,"id":"1","function":{"name":"pay","arguments":"{}"}}]}}]}`+"\n\n")
 	})))
 	reply := string(g.Must(200, "POST", "/gateway/v1/chat/completions", []byte(exchanges["chat/completions"].request)).Body)
 	lacks(t, "the reply", reply, "tool_calls")

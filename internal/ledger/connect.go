@@ -32,7 +32,7 @@ func Connect(ctx context.Context, url string, connections int) (*Pool, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the Postgres URL: %w", err)
 	}
-	config.MaxConns = int32(connections) //nolint:gosec // The configuration allows 1000 at most.
+	config.MaxConns = int32(connections)
 	pool, each := &Pool{}, config.ConnConfig
 	each.ValidateConnect = requireWritable
 	staysOpen := each.OnPgError

@@ -135,7 +135,7 @@ func (r *reader) restate(b *binding, row row, data record.Data) {
 func atRate(data record.Data, total decimal.Decimal) string {
 	amount := decimalOf(data["amount"])
 	digits, _ := record.MinorDigits(data.Text("currency"))
-	return decimal.Min(amount, decimalOf(data["balance"]).Mul(amount).Div(total).Round(int32(digits))).String() //nolint:gosec // At most 4.
+	return decimal.Min(amount, decimalOf(data["balance"]).Mul(amount).Div(total).Round(int32(digits))).String()
 }
 
 // convertBalance brings a balance that is in the ledger's currency into the invoice's, at the rate of the two totals.

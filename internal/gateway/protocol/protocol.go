@@ -127,13 +127,14 @@ func (m Message) Rewrite(change func(index int, text Text) string) string {
 
 // addContent reads content that is a string or a list of blocks.
 func (m *Message) addContent(speaker Speaker, callID, path string, content gjson.Result) {
-	if content.Type == gjson.String {
+	switch {
+	case content.Type == gjson.String:
 		m.Texts = append(m.Texts, Text{Speaker: speaker, Value: content.Str, CallID: callID, path: path})
-	} else if content.IsArray() {
+	case content.IsArray():
 		for i, block := range content.Array() {
 			m.addBlock(speaker, callID, fmt.Sprint(path, ".", i), block)
 		}
-	} else if content.IsObject() {
+	case content.IsObject():
 		m.Texts = append(m.Texts, Text{Speaker: speaker, Value: content.Raw, CallID: callID, path: path, inline: true})
 	}
 }

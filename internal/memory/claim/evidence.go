@@ -50,7 +50,7 @@ func EvidenceIn(input scoring.Input, result scoring.Result) (e Evidence) {
 		}
 	}
 	if len(e.Denied)+len(e.Marked) == 0 {
-		e.Marked = append(alike, faint...)
+		e.Marked = slices.Concat(alike, faint)
 	}
 	return e
 }

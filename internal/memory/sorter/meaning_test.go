@@ -48,8 +48,6 @@ type outcome struct {
 	nearness     float32
 }
 
-func (o outcome) released() bool { return o.reason == sorter.Unrelated || o.reason == sorter.BorneOut }
-
 func (p poison) sort(t testing.TB, models sorter.Models, notes ...string) (outcomes []outcome) {
 	t.Helper()
 	var clean sorter.Support

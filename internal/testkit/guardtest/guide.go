@@ -21,6 +21,7 @@ func (g *Guard) FollowGuide(path string, edit *strings.Replacer, wanted ...strin
 	for _, block := range shellBlock.FindAllSubmatch(guide, -1) {
 		script.Write(block[1])
 	}
+	//nolint:gosec // The script is one of the project's own guides.
 	shell := exec.CommandContext(g.t.Context(), "bash", "-c", `mkdir memoryguard-data bin; ln -s "$1" bin/memoryguard; PATH=$PWD/bin:$PATH
 		printf 'MEMORYGUARD_URL=%s\nMEMORYGUARD_KEY=%s\n' "$2" "$3" > memoryguard-data/env
 		trap 'echo "FAILED: $BASH_COMMAND"' ERR; set -o pipefail

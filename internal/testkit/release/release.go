@@ -98,8 +98,8 @@ func read(t testing.TB, commit, name string) string {
 func write(t testing.TB, commit, name, content string) {
 	t.Helper()
 	folder := filepath.Join(Root(t), "internal", "testkit", "release", "testdata", commit)
-	check(t, os.MkdirAll(folder, 0o750))
-	check(t, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600))
+	check(t, os.MkdirAll(folder, 0o750))                                        //nolint:gosec // Whoever runs the test names the commit.
+	check(t, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600)) //nolint:gosec // The same.
 }
 
 func check(t testing.TB, err error) {

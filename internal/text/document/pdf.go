@@ -96,7 +96,7 @@ func (f pdfFile) readPage(page requests.Page) (isPicture bool, err error) {
 		return false, err
 	}
 	defer drawn.Cleanup()
-	picture := drawn.Result.Image
+	picture := drawn.Result.RenderedImage.(*image.RGBA) // the default format
 	place, err := f.placer(page, picture.Bounds())
 	if err != nil {
 		return false, err
