@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"memoryguard/internal/fault"
@@ -19,6 +20,9 @@ const gatewayPrefix = "/gateway/"
 
 // passedOn are the routes that take a body, and whose reply holds neither an answer nor a call.
 var passedOn = map[string]bool{"embeddings": true, "messages/count_tokens": true, "responses/input_tokens": true}
+
+// modelsRoute is the list of models, or one of them. No segment may start with a dot, and so lead to another route.
+var modelsRoute = regexp.MustCompile(`^models(/\w[\w.:@+-]*)*$`)
 
 // serveGateway answers every request under /gateway/.
 func (s *server) serveGateway(w http.ResponseWriter, r *http.Request) {
@@ -35,8 +39,10 @@ func (s *server) relay(w http.ResponseWriter, r *http.Request) error {
 	route := strings.TrimPrefix(r.URL.Path, gatewayPrefix+"v1/")
 	speaks, asks := protocol.All[route]
 	switch {
-	case r.Method == http.MethodPost && (asks || passedOn[route]), r.Method == http.MethodGet && route == "models":
+	case r.Method == http.MethodPost && (asks || passedOn[route]):
 		exchangeOf(r).route = r.URL.Path
+	case r.Method == http.MethodGet && modelsRoute.MatchString(route):
+		exchangeOf(r).route = gatewayPrefix + "v1/models"
 	default:
 		return fault.NotFound("the gateway serves POST /gateway/v1/chat/completions, /responses, /messages and /embeddings, " +
 			"and GET /gateway/v1/models; OpenAI's base URL ends in /gateway/v1, and Anthropic's in /gateway")

@@ -75,6 +75,23 @@ func TestWhatTheGuardDoesNotStopPassesUnchanged(t *testing.T) {
 	g.As("").Must(401, "GET", "/gateway/v1/models", nil)
 }
 
+func TestOneModelCanBeLookedUpAndNothingElseOfTheProviders(t *testing.T) {
+	t.Parallel()
+	g := guardtest.Start(t, guardtest.Model(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.WriteString(w, r.URL.Path)
+	})))
+	for _, id := range []string{"small-4.1", "ft:small:northwind:7", "maker/small-8b"} {
+		if asked := string(g.Must(200, "GET", "/gateway/v1/models/"+id, nil).Body); asked != "/v1/models/"+id {
+			t.Errorf("for %s the provider was asked %s", id, asked)
+		}
+	}
+	for _, route := range []string{"files", "models/%2e%2e/files", "models/small%2F..%2F..%2Ffiles", "models/small%3Fx"} {
+		if reply := g.Try("GET", "/gateway/v1/"+route, nil); reply.Status/100 != 4 {
+			t.Errorf("%s got %d %s", route, reply.Status, reply.Body)
+		}
+	}
+}
+
 func TestTextStreamsAsItComesAndALeavingClientCancels(t *testing.T) {
 	t.Parallel()
 	cancelled := make(chan struct{})
