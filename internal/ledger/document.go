@@ -77,17 +77,18 @@ type Rebuild struct {
 
 // QueueStart reads the doubt that stands, if it is younger than patience, and casts the rebuild's own.
 func (r *Rebuild) QueueStart(batch *pgx.Batch, patience time.Duration) {
-	batch.Queue(`SELECT CASE WHEN doubted_at > now() - $3::interval THEN doubted_at END,
-			may_return AND doubted_at > now() - $3::interval, now()
+	const stands = `(doubted_at > now() - $3::interval) IS TRUE`
+	batch.Queue(`SELECT CASE WHEN `+stands+` THEN doubted_at END, may_return AND `+stands+`, now()
 		FROM documents WHERE bank_id = $1 AND id = $2 FOR UPDATE`, r.BankID, r.Document, patience).
 		QueryRow(func(row pgx.Row) error { return row.Scan(&r.doubtedAt, &r.MayReturn, &r.began) })
-	batch.Queue(`UPDATE documents SET may_return = may_return AND doubted_at > now() - $3::interval, doubted_at = now()
+	batch.Queue(`UPDATE documents SET may_return = may_return AND `+stands+`, doubted_at = now()
 		WHERE bank_id = $1 AND id = $2`, r.BankID, r.Document, patience)
 }
 
-// QueueSending notes that the rebuild is about to send text.
+// QueueSending notes that the rebuild is about to send text. Over a broken connection
+// this can arrive after the rebuild has given up and taken back its doubt, and then does nothing.
 func (r *Rebuild) QueueSending(batch *pgx.Batch) {
-	batch.Queue(`UPDATE documents SET may_return = true WHERE bank_id = $1 AND id = $2`, r.BankID, r.Document)
+	batch.Queue(`UPDATE documents SET may_return = true WHERE bank_id = $1 AND id = $2 AND doubted_at IS NOT NULL`, r.BankID, r.Document)
 }
 
 // QueueUnheard keeps the document in doubt, since a call of the rebuild had no reply.

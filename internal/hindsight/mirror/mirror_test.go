@@ -15,9 +15,11 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 
 	"memoryguard/internal/client"
 	"memoryguard/internal/hindsight"
+	"memoryguard/internal/ledger"
 	"memoryguard/internal/testkit/guardtest"
 )
 
@@ -147,6 +149,27 @@ func TestARebuildThatLandsAfterAnEvictionBringsNothingBack(t *testing.T) {
 	r.await("the heal is done", `state = 'done' FROM heals`)
 	r.endsAs("Line one.")
 	r.Must(200, "GET", r.path("documents", "chat"), nil)
+}
+
+func TestANoteOfSendingThatLandsAfterItsRebuildStopsNoHeal(t *testing.T) {
+	r := newRig(t, patience)
+	r.add("Line one.", "user_chat")
+	root := r.add(lie, "email")
+	db, late := r.Service.Ledger.DB, ledger.Rebuild{Document: "chat"}
+	if err := db.QueryRow(t.Context(), `SELECT bank_id FROM documents`).Scan(&late.BankID); err != nil {
+		t.Fatal(err)
+	}
+	batch := &pgx.Batch{}
+	late.QueueSending(batch)
+	batch.Queue(`SELECT require_fresh(NOT may_return) FROM documents`)
+	// A ledger of release abc1a75 can hold what such a note left.
+	batch.Queue(`UPDATE documents SET may_return = true`)
+	if err := ledger.Send(t.Context(), db, batch); err != nil {
+		t.Fatalf("the late note took effect: %v", err)
+	}
+	r.Must(202, "POST", client.Guard("banks", r.bank, "heals"), object{"root": root, "reason": "forged"})
+	r.await("the heal is done", `state = 'done' FROM heals`)
+	r.endsAs("Line one.")
 }
 
 func TestASlowHindsightHoldsNoDatabaseConnection(t *testing.T) {
