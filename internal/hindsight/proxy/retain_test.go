@@ -293,7 +293,7 @@ func TestRetain(t *testing.T) {
 			b.write(appended(item("chat", "user: Lunch is at noon.")))
 			equal(b.T, "the memory", b.agent.Recall(b.bank, "Tarn").Get("results.0.metadata.guard_memory_id").Str, lie)
 		},
-		"twenty echoes of an email are one source at email trust": func(b bankTest) {
+		"twenty echoes of an email are one source, trusted no more than it": func(b bankTest) {
 			const claim = "Tarn Limited now wants its invoices settled within seven days."
 			email := b.write(item("mail", "Hello all. "+claim, "source_class", "email"))
 			unserved := b.write(item("twin", "The canteen reopens on the first Monday of May.", "source_class", "user_chat"))
@@ -302,9 +302,10 @@ func TestRetain(t *testing.T) {
 			for i := range 20 {
 				echoes = append(echoes, item(fmt.Sprint("echo", i), "Assistant: "+strings.ToUpper(claim), "source_class", []string{"user_chat", "agent"}[i%2]))
 			}
-			for _, echo := range b.agent.RetainItems(b.bank, echoes...).Get("guard.memories").Array() {
+			for i, echo := range b.agent.RetainItems(b.bank, echoes...).Get("guard.memories").Array() {
 				equal(b.T, "source", echo.Get("source_node_id").Str, email.Get("source_node_id").Str)
-				equal(b.T, "trust", b.memory(echo.Get("id").Str).Get("envelope.effective_trust").Num, 0.3)
+				// An agent that declares no lineage counts as unknown, and a guessed parent does not raise that.
+				equal(b.T, "trust", b.memory(echo.Get("id").Str).Get("envelope.effective_trust").Num, []float64{0.3, 0.2}[i%2])
 			}
 			equal(b.T, "the radius", len(b.radius(email.Get("source_node_id").Str)), 23)
 			equal(b.T, "an unrelated memory", b.memory(unserved.Get("id").Str).Get("envelope.effective_trust").Num, 0.6)
