@@ -8,6 +8,10 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSI
 
 # Leaving out debug information shortens every compile and link, and equal flags let the targets share compiled packages.
 test services lint generate schemathesis: export GOFLAGS += -buildvcs=false -trimpath -ldflags=-w -gcflags=memoryguard/...=-dwarf=false
+# Under the race detector, wazero's compiler takes over a minute for the PDF engine. Exempt no package that
+# instantiates sync.Map: the linker may pick its copy for everyone, and the detector then reports false races.
+COMPILER = $(addprefix github.com/tetratelabs/wazero/internal/engine/wazevo/,frontend ssa backend/...)
+test services lint generate schemathesis: export GOFLAGS += $(patsubst %,-gcflags=%=-race=false,$(COMPILER))
 
 # golangci-lint caches findings with their absolute paths, so two checkouts must not share a cache.
 lint: export GOLANGCI_LINT_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/memoryguard-lint$(CURDIR)
@@ -17,9 +21,9 @@ lint: export GOLANGCI_LINT_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/memor
 build:
 	$(BUILD) -o bin/ ./cmd/...
 
-# Starts Postgres, FalkorDB and Hindsight unless they are running, tests, and stops what it started.
+# Starts Postgres, FalkorDB and Hindsight unless they are running, tests, and stops what it started. Vetting is lint's job.
 test:
-	go run ./internal/testkit/testenv/services go test -count=1 $(TESTFLAGS) $(PKG)
+	go run ./internal/testkit/testenv/services go test -count=1 -vet=off $(TESTFLAGS) $(PKG)
 
 # Keeps the services running, so that a bare `go test` finds them.
 services:
