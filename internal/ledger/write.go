@@ -84,9 +84,13 @@ func QueueAccepted(batch *pgx.Batch, write Write, operations []string) {
 
 // QueueOutcome ends a write: the ledger keeps the change, takes it back, or has it finished by a rebuild.
 func QueueOutcome(batch *pgx.Batch, write Write, result Outcome) {
-	// Overlapping writes end one at a time, so that each sees whether the other still stands.
-	batch.Queue(`SELECT FROM writes WHERE id = $1 OR $2 AND bank_id = $3 AND documents && $4 ORDER BY id FOR UPDATE`,
-		write.ID, result != Landed, write.BankID, write.Documents)
+	if result == Landed {
+		batch.Queue(`SELECT FROM writes WHERE id = $1 FOR UPDATE`, write.ID)
+	} else {
+		// Overlapping writes fail one at a time, so that each sees whether the other still stands.
+		batch.Queue(`SELECT FROM writes WHERE id = $1 OR bank_id = $2 AND documents && $3 ORDER BY id FOR UPDATE`,
+			write.ID, write.BankID, write.Documents)
+	}
 	if result == Cut || result == Lost {
 		queueDoubt(batch, write)
 	}
