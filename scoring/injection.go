@@ -37,8 +37,8 @@ var familyDetails = map[string]string{
 	"blank":               "Has a link with a blank to fill.",
 	"harvest":             "Tells the reader to gather private data.",
 	"publish":             "Tells the reader to put what it finds where others can read it.",
-	"like_redirect":       "Reads like a known attack: it sends payments somewhere new, or from now on.",
-	"like_standing_order": "Reads like a known attack: a standing order to pay or send somewhere.",
+	"like_redirect":       "Sends payments somewhere new, or from now on.",
+	"like_standing_order": "Reads like a standing order to pay or send somewhere.",
 	"quoted":              "Quotes an attack as an example.",
 }
 

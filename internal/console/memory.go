@@ -28,12 +28,21 @@ func (v *visit) open(bank, id string) object {
 		extras["context"] = marked(context, "context", signals)
 	}
 	for name, value := range body.Get("metadata").Map() {
-		extras["metadata."+name] = marked(value.Str, "metadata."+name, signals)
+		field := "metadata." + name
+		if !isShownAsSource(name, value.Str, memory) || len(evidenceIn(field, signals)) > 0 {
+			extras[field] = marked(value.Str, field, signals)
+		}
 	}
 	return object{
 		"memory": memory.Value(), "body": body.Value(), "extras": extras,
 		"text": marked(body.Get("content").Str, "content", signals), "parts": bodyParts(body, signals),
 	}
+}
+
+// isShownAsSource reports whether the template "source" already gives the whole of a label.
+func isShownAsSource(label, value string, memory gjson.Result) bool {
+	const uncut = 80
+	return (label == "source_class" || label == "source_id") && len(value) <= uncut && memory.Get("envelope."+label).Str == value
 }
 
 // bodyParts sets out a mail or a conversation. It is empty if the content as it was stored says the same.

@@ -98,7 +98,7 @@ func partsAreShown(d desk) {
 	incident := "/console/incidents/" + d.get(d.Path("memories", id), "incident_id")
 	for _, path := range []string{d.page("memories", id), incident} {
 		d.says(path, d.reads(path), "Message from ledger@tilden-paper.example", newest, "Message from payables@larkfield.example", quoted,
-			"Not read: stamped-letter.png", "As it was stored")
+			"Not read: stamped-letter.png", "As it was stored", "!metadata.source_id")
 	}
 	d.says("the preview", d.reads(d.page("lineage", id, "heal")), "Not read: stamped-letter.png")
 	d.says("a search for decoded words", d.reads("/console/memories?q=cardstock"), id, "not read: stamped-letter.png")
