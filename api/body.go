@@ -56,7 +56,6 @@ func (m *meteredBody) Read(buffer []byte) (int, error) {
 func (m *meteredBody) charge() error {
 	err := m.share.need(int64(float64(max(m.declared, m.read)) * m.weight))
 	if err != nil {
-		m.share.release()
 		_, _ = io.Copy(io.Discard, m.body) // So that the client gets to read the refusal.
 	}
 	return err

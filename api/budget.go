@@ -2,6 +2,7 @@ package api
 
 import (
 	"net/http"
+	"sync"
 
 	"golang.org/x/sync/semaphore"
 
@@ -20,6 +21,7 @@ type budget struct {
 	reserved, open *semaphore.Weighted
 	// largest is the most that one request holds. One that is thought to need more runs with no other large one.
 	largest int64
+	growing sync.Mutex
 }
 
 func newBudget(limit int64) *budget {
@@ -34,8 +36,11 @@ type share struct {
 	held int64
 }
 
-// need raises the share to a total, or fails if that is not free.
+// need raises the share to a total. If that is not free it fails, and gives up the share in the
+// same step, so that the last of several requests that stand in each other's way goes on.
 func (s *share) need(total int64) error {
+	s.growing.Lock()
+	defer s.growing.Unlock()
 	total = min(total, s.largest)
 	switch {
 	case total <= s.held:
@@ -46,6 +51,7 @@ func (s *share) need(total int64) error {
 		s.release()
 		s.from = s.open
 	default:
+		s.release()
 		return errOverBudget
 	}
 	s.held = max(s.held, total)
