@@ -18,6 +18,9 @@ import (
 )
 
 func TestATraceGoesOnFromTheClientToHindsight(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs the services")
+	}
 	t.Parallel()
 	const trace, unsampled, caller = "4bf92f3577b34da6a3ce929d0e0e4736", "0af7651916cd43dd8448eb211c80319c", "00f067aa0ba902b7"
 	var (
