@@ -65,6 +65,9 @@ func cypher(server, query string) (string, error) {
 }
 
 func TestServicesDieWithTheirParentAndTheirDataReopens(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts services of its own")
+	}
 	data := filepath.Join(t.TempDir(), "my data")
 	if err := os.Chmod(filepath.Dir(data), 0o700); err != nil { // as root's home is
 		t.Fatal(err)

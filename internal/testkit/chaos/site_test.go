@@ -62,6 +62,9 @@ type site struct {
 }
 
 func newSite(t *testing.T) *site {
+	if testing.Short() {
+		t.Skip("starts services of its own")
+	}
 	s := &site{
 		T: t, settings: config.Default(), snapshot: filepath.Join(t.TempDir(), "falkordb"),
 		postgres:  newService(t, stack.URLs{FalkorDB: unused, Hindsight: unused}, func(u stack.URLs) string { return u.Postgres }),
