@@ -43,12 +43,7 @@ func newRig(t testing.TB) *rig {
 }
 
 func (r *rig) start() {
-	if testing.Short() {
-		r.Skip("starts a FalkorDB of its own")
-	}
-	var err error
-	r.server, err = stack.Start(r.Context(), stack.Config{Data: r.data, External: stack.URLs{Postgres: "unused", Hindsight: "unused"}})
-	r.must(err)
+	r.server = testenv.StartOwn(r.TB, stack.Config{Data: r.data, External: stack.URLs{Postgres: "unused", Hindsight: "unused"}})
 }
 
 func (r *rig) replica(url string) *lineage.Lineage {

@@ -16,6 +16,7 @@ import (
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/stack"
 	"memoryguard/internal/testkit/guardtest"
+	"memoryguard/internal/testkit/testenv"
 )
 
 // follow runs, in a folder, a block of commands that the manual has under a heading.
@@ -123,8 +124,7 @@ func TestRestoreByTheManual(t *testing.T) {
 	// Hindsight is older than the ledger. Only its Postgres runs during the restore.
 	g.Stop(syscall.SIGTERM)
 	s.hindsight.Close()
-	database, err := stack.Start(t.Context(), stack.Config{Data: s.hindsight.config.Data, External: stack.URLs{FalkorDB: unused, Hindsight: unused}})
-	must(t, err)
+	database := testenv.StartOwn(t, stack.Config{Data: s.hindsight.config.Data, External: stack.URLs{FalkorDB: unused, Hindsight: unused}})
 	t.Cleanup(database.Close)
 	s.follow("Hindsight", 0, older)
 	database.Close()

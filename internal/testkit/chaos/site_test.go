@@ -13,6 +13,7 @@ import (
 	"memoryguard/internal/ledger"
 	"memoryguard/internal/stack"
 	"memoryguard/internal/testkit/guardtest"
+	"memoryguard/internal/testkit/testenv"
 )
 
 // unused, as a URL, keeps a stack from starting that service.
@@ -34,8 +35,7 @@ func newService(t testing.TB, others stack.URLs, url func(stack.URLs) string) *s
 
 // start returns the URL by way of the link.
 func (s *service) start(t testing.TB) string {
-	started, err := stack.Start(t.Context(), s.config)
-	must(t, err)
+	started := testenv.StartOwn(t, s.config)
 	if s.Stack == nil {
 		t.Cleanup(func() { s.Kill() })
 	}
@@ -62,9 +62,6 @@ type site struct {
 }
 
 func newSite(t *testing.T) *site {
-	if testing.Short() {
-		t.Skip("starts services of its own")
-	}
 	s := &site{
 		T: t, settings: config.Default(), snapshot: filepath.Join(t.TempDir(), "falkordb"),
 		postgres:  newService(t, stack.URLs{FalkorDB: unused, Hindsight: unused}, func(u stack.URLs) string { return u.Postgres }),
